@@ -1,0 +1,208 @@
+//! What is wrong with an entry that parses.
+
+use std::path::Path;
+
+use chrono::TimeDelta;
+use foldhash::HashSet;
+use serde::Serialize;
+
+use super::fields::{CONSTRAINT, ENTRY, RECORD};
+use super::time::{self, Time};
+use super::{Entry, Field, List, Log, Record, Shape, is_placeholder};
+use crate::json::{Kind, Node};
+use crate::{Problem, text};
+
+const STALE_AFTER_DAYS: i64 = 30;
+/// Finding a line means counting from the top, so only this many findings get one.
+const MOST_PLACED: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Error,
+    Warning,
+}
+
+#[derive(Default)]
+pub struct Findings(pub Vec<(Level, Problem)>);
+
+impl Findings {
+    /// The warnings, or else the first error.
+    pub fn into_warnings(self) -> Result<Vec<Problem>, Problem> {
+        self.0.into_iter().map(|(level, it)| if level == Level::Error { Err(it) } else { Ok(it) }).collect()
+    }
+
+    pub fn warn(&mut self, problem: Problem) {
+        self.0.push((Level::Warning, problem));
+    }
+
+    fn report(&mut self, level: Level, problem: Problem, node: Option<Node>) {
+        let place = node.filter(|_| self.0.len() < MOST_PLACED).map(|node| Box::new(node.place()));
+        self.0.push((level, Problem { place, ..problem }));
+    }
+
+    fn warn_at(&mut self, node: Node, message: String, hint: impl Into<String>) {
+        self.report(Level::Warning, Problem::new(message).hint(hint), Some(node));
+    }
+}
+
+impl Entry {
+    /// Required fields and shapes, outside the records.
+    pub fn check_fields(&self) -> Findings {
+        let mut findings = Findings::default();
+        self.check_object(self.root(), ENTRY, "", &mut findings);
+        let lid = self.lid();
+        if let Some(node) = self.get("lid").filter(|node| node.text().is_some_and(|own| own != lid.as_str()))
+        {
+            let hint = format!("ulc update --lid {0} --set lid={0}", lid.quoted());
+            findings.warn_at(
+                node,
+                format!("`lid` differs from the file's name, so the entry is {lid}"),
+                hint,
+            );
+        }
+        for node in self.items(List::Constraints).filter(|node| node.kind() == Kind::Object) {
+            self.check_object(node, CONSTRAINT, "constraints[].", &mut findings);
+        }
+        findings
+    }
+
+    /// The fields, and whether the entry is fit to start a conversation.
+    pub fn check_for_wake(&self, now: Time) -> Findings {
+        let mut findings = self.check_fields();
+        let update = format!("ulc update --lid {}", self.lid().quoted());
+        let mut warn = |message: &str, flags: &str| {
+            findings
+                .warn(Problem::new(format!("{}: {message}", self.lid())).hint(format!("{update} {flags}")));
+        };
+        if is_placeholder(&self.summary()) {
+            warn("the summary is still a TODO placeholder", "--summary \"What this project is\"");
+        }
+        if let Some(goal) = self.texts(List::Goals).find(|goal| is_placeholder(goal)) {
+            let flags = format!("--add-goal \"A real goal\" --remove-goal {}", text::shell_word(&goal));
+            warn("a goal is still a TODO placeholder", &flags);
+        } else if self.texts(List::Goals).next().is_none() {
+            warn("there are no goals", "--add-goal \"What the work is for\"");
+        }
+        let age = self.as_of().and_then(|as_of| time::parse(&as_of)).map(|as_of| now - as_of);
+        if let Some(age) = age.filter(|age| *age > TimeDelta::days(STALE_AFTER_DAYS)) {
+            let message = format!("the last known state is stale, {} days old", age.num_days());
+            warn(&message, "--add-note \"Where things stand\"");
+        }
+        findings
+    }
+
+    /// Every record's fields, ids and links, and its files if the project's folder is known.
+    pub fn check_log(&self, project_dir: Option<&Path>, findings: &mut Findings) {
+        let mut ids = HashSet::default();
+        for node in self.get("log").filter(|log| log.kind().is_container()).into_iter().flat_map(Node::items)
+        {
+            let Some(record) = Record::new(node) else {
+                let hint = "write it as {\"type\": \"progress\", \"text\": \"…\"}";
+                findings.warn_at(node, "this item of `log` is not a record, and is not shown".into(), hint);
+                continue;
+            };
+            self.check_object(node, RECORD, "log[].", findings);
+            if !ids.insert(record.id()) {
+                let message = format!("the id {} is repeated", record.id());
+                findings.warn_at(
+                    node.get("id").unwrap_or(node),
+                    message,
+                    "delete the copy, or give it another id",
+                );
+            }
+        }
+        let log = self.log();
+        check_links(&log, findings);
+        if let Some(dir) = project_dir {
+            check_files(&log, dir, findings);
+        }
+    }
+
+    fn check_object(&self, object: Node, fields: &[Field], prefix: &str, findings: &mut Findings) {
+        let strangers: Vec<_> =
+            object.members().filter(|it| fields.iter().all(|field| field.name != it.key())).collect();
+        for field in fields {
+            let name = field.name;
+            // Blank text says no more than a missing field does.
+            let value = object.get(name).filter(|node| node.kind() != Kind::String || node.text().is_some());
+            if let Some(node) = value {
+                match (field.shape.expected_of(node), field.shape) {
+                    (Some(expected), _) => {
+                        let hint =
+                            format!("the value is kept; `ulc edit {}` to change it", self.lid().quoted());
+                        findings.warn_at(node, format!("`{prefix}{name}` should be {expected}"), hint);
+                    }
+                    (None, Shape::Object(inner)) => {
+                        self.check_object(node, inner, &format!("{name}."), findings)
+                    }
+                    (None, _) => {}
+                }
+                continue;
+            }
+            let level = if field.required && prefix.is_empty() { Level::Error } else { Level::Warning };
+            let near_miss = strangers.iter().find(|stranger| is_near_miss(&stranger.key(), name));
+            let missing = || format!("{}: the required field `{prefix}{name}` is missing", self.lid());
+            match near_miss {
+                Some(node) => {
+                    let found = node.key();
+                    let message = match field.required {
+                        true => format!("{}, but there is a `{found}`", missing()),
+                        false => format!("`{found}` is not a field that ulc reads"),
+                    };
+                    let problem = Problem::new(message).hint(format!("did you mean `{name}`?"));
+                    findings.report(level, problem, Some(*node));
+                }
+                None if level == Level::Error => {
+                    let lid = self.lid().quoted();
+                    let value = match field.shape {
+                        _ if name == "lid" => lid.to_string(),
+                        Shape::Time => time::now().date_naive().to_string(),
+                        _ => "\"…\"".into(),
+                    };
+                    let hint = format!("ulc update --lid {lid} --set {name}={value}");
+                    findings.report(level, Problem::new(missing()).hint(hint), object.member(name));
+                }
+                None if field.required => findings.warn_at(object, missing(), "add it with `ulc edit`"),
+                None => {}
+            }
+        }
+    }
+}
+
+/// Close enough to be a slip, which is much closer than for a suggestion: unknown fields are welcome.
+fn is_near_miss(found: &str, name: &str) -> bool {
+    if found.len().abs_diff(name.len()) > 2 {
+        return false;
+    }
+    let bare = |word: &str| word.to_lowercase().replace(['_', '-', ' '], "");
+    strsim::osa_distance(&bare(found), &bare(name)) <= usize::from(name.len() >= 5 && name != "$schema")
+}
+
+fn check_links(log: &Log, findings: &mut Findings) {
+    for link in log.links() {
+        let record = log.get(link.from).record;
+        let node = record.node().get("supersedes").or(record.node().get("resolves")).unwrap_or(record.node());
+        let (id, target) = (record.id(), text::clip(&link.target, 80));
+        if link.to.is_none() {
+            let message = format!("{id} has a dangling link: no one record has the id {target}");
+            findings.warn_at(node, message, "correct the id with `ulc edit`");
+        } else if link.closes_circle {
+            let message = format!("{id} has a circular link to {target}, which is kept in force");
+            findings.warn_at(node, message, "remove the link with `ulc edit`");
+        }
+    }
+}
+
+fn check_files(log: &Log, dir: &Path, findings: &mut Findings) {
+    let mut seen = HashSet::default();
+    for record in log.newest_first().filter(|logged| logged.is_active()).map(|logged| logged.record) {
+        for path in record.paths() {
+            if seen.insert(path.clone()) && !dir.join(&path).exists() {
+                let node = record.node().get("files").unwrap_or(record.node());
+                let message = format!("{} names {path}, which no longer exists", record.id());
+                findings.warn_at(node, message, "if that outdates the record, add one that --supersedes it");
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The format as a table, from which the checks, the JSON Schema and `--set` all work.
+
+use super::{RecordType, Severity, time};
+use crate::json::{Kind, Node};
+
+pub struct Field {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub required: bool,
+    pub about: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Text,
+    Time,
+    Flag,
+    ByteCount,
+    Fraction,
+    Word(&'static [&'static str]),
+    Texts,
+    Constraints,
+    Records,
+    Object(&'static [Field]),
+}
+
+const fn required(name: &'static str, shape: Shape, about: &'static str) -> Field {
+    Field { name, shape, required: true, about }
+}
+
+const fn optional(name: &'static str, shape: Shape, about: &'static str) -> Field {
+    Field { name, shape, required: false, about }
+}
+
+pub(super) const ENTRY: &[Field] = &[
+    optional("$schema", Shape::Text, "Where editors find this schema."),
+    required("lid", Shape::Text, "The entry's name. It should equal the file's name without .json."),
+    required("project", Shape::Text, "The project's name."),
+    required("summary", Shape::Text, "What the project is, in a sentence or two."),
+    required("created_at", Shape::Time, "When the entry was made."),
+    optional("modified_at", Shape::Time, "When a command last changed the entry."),
+    optional("goals", Shape::Texts, "What the work is for."),
+    optional("constraints", Shape::Constraints, "What must hold. Each is always in the block."),
+    optional("style", Shape::Object(STYLE), "How a model should answer."),
+    optional("instructions", Shape::Texts, "Standing instructions for a model."),
+    optional("grounding", Shape::Texts, "Docs that say what the project stands for, relative to its folder."),
+    optional("private", Shape::Flag, "Keeps the entry out of searches made from other projects."),
+    optional("wake", Shape::Object(WAKE), "Defaults for `ulc wake`."),
+    optional("last_state", Shape::Object(LAST_STATE), "Where things stand."),
+    optional("log", Shape::Records, "Records, which commands only ever append."),
+];
+
+const STYLE: &[Field] = &[
+    optional("tone", Shape::Text, "The tone of answers."),
+    optional("format", Shape::Text, "The form of answers."),
+    optional("ask_when_uncertain", Shape::Flag, "Whether to ask rather than guess."),
+];
+
+const WAKE: &[Field] = &[
+    optional("budget", Shape::ByteCount, "The block's size in bytes; 0 for no limit."),
+    optional("template", Shape::Text, "text, markdown, xml, or the name of one in ~/.ulc/templates."),
+];
+
+const LAST_STATE: &[Field] = &[
+    optional("as_of", Shape::Time, "When the state was last brought up to date."),
+    optional("notes", Shape::Texts, "Short notes, oldest first."),
+];
+
+pub(super) const CONSTRAINT: &[Field] = &[
+    required("text", Shape::Text, "What must hold."),
+    optional("severity", Shape::Word(Severity::WORDS), "The most severe come first in the block."),
+];
+
+pub(super) const RECORD: &[Field] = &[
+    optional("id", Shape::Text, "Set by ulc. Without one, a record answers to an id made from its content."),
+    optional("at", Shape::Time, "When it happened."),
+    required("type", Shape::Word(RecordType::WORDS), "What kind of record this is."),
+    required("text", Shape::Text, "What was decided, done or found."),
+    optional("why", Shape::Text, "The reason."),
+    optional("alternatives", Shape::Texts, "What else was considered."),
+    optional("uncertainties", Shape::Texts, "What is still in doubt."),
+    optional("confidence", Shape::Fraction, "How sure, from 0 to 1."),
+    optional("next", Shape::Text, "The next step."),
+    optional("files", Shape::Texts, "Files concerned, as path or path:line."),
+    optional("tags", Shape::Texts, "Labels to filter by. A decision tagged proposed is shown as such."),
+    optional("agent", Shape::Text, "Who wrote it."),
+    optional("model", Shape::Text, "The model behind the agent."),
+    optional("session", Shape::Text, "The session it came from."),
+    optional("ticket", Shape::Text, "A ticket or issue."),
+    optional(
+        "severity",
+        Shape::Word(Severity::WORDS),
+        "High and critical decisions are the last to be left out.",
+    ),
+    optional("docs", Shape::Texts, "The grounding docs that guided it."),
+    optional("alignment", Shape::Text, "How it follows those docs."),
+    optional("supersedes", Shape::Texts, "Ids of the records that it replaces."),
+    optional("resolves", Shape::Texts, "Ids of the blockers and alerts that it ends."),
+    optional("source", Shape::Text, "Where an import found it."),
+    optional("details", Shape::Text, "The rest of an imported document. Searched, but never in the block."),
+];
+
+impl Field {
+    /// The field at a dotted path of an entry.
+    pub fn at(path: &str) -> Option<&'static Field> {
+        let find = |fields: &'static [Field], name| fields.iter().find(|field| field.name == name);
+        match path.split_once('.') {
+            None => find(ENTRY, path),
+            Some((outer, inner)) => match find(ENTRY, outer)?.shape {
+                Shape::Object(fields) => find(fields, inner),
+                _ => None,
+            },
+        }
+    }
+
+    pub fn of_record(name: &str) -> Option<&'static Field> {
+        RECORD.iter().find(|field| field.name == name)
+    }
+}
+
+impl Shape {
+    pub fn is_text(self) -> bool {
+        matches!(self, Shape::Text | Shape::Time)
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self, Shape::Texts | Shape::Constraints | Shape::Records)
+    }
+
+    /// What `node` should be instead, if it does not read as this shape.
+    pub fn expected_of(self, node: Node) -> Option<String> {
+        let is_plain = |node: Node| !node.kind().is_container();
+        let text = || node.text().filter(|_| is_plain(node)).unwrap_or_default();
+        let (fits, expected) = match self {
+            Shape::Text => (is_plain(node), "text"),
+            Shape::Time => (time::parse(&text()).is_some(), "a date or time, such as 2027-01-31"),
+            Shape::Flag => (node.flag().is_some(), "true or false"),
+            Shape::ByteCount => (byte_count(node).is_some(), "a whole number of bytes"),
+            Shape::Fraction => {
+                (node.number().is_some_and(|it| (0.0..=1.0).contains(&it)), "a number from 0 to 1")
+            }
+            Shape::Word(words) if words.iter().any(|word| word.eq_ignore_ascii_case(text().trim())) => {
+                return None;
+            }
+            Shape::Word(words) => return Some(format!("one of {}", words.join(", "))),
+            Shape::Texts => (node.items().all(is_plain) && (node.kind() != Kind::Bool), "a list of texts"),
+            Shape::Constraints => (node.items().all(|it| it.kind() != Kind::Array), "a list of constraints"),
+            Shape::Records => (node.kind().is_container(), "a list of records"),
+            Shape::Object(_) => (node.kind() == Kind::Object, "an object"),
+        };
+        (!fits).then(|| expected.to_owned())
+    }
+}
+
+pub(super) fn byte_count(node: Node) -> Option<usize> {
+    node.number().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as usize)
+}

@@ -1,0 +1,113 @@
+//! Which records `log`, `recall` and `ask` look at.
+
+use std::cmp::Ordering;
+use std::str::FromStr;
+
+use chrono::{NaiveDate, TimeDelta};
+
+use super::time::{self, Time};
+use super::{Logged, Record};
+use crate::Problem;
+
+/// Every condition that is set must hold.
+#[derive(Clone, Default, PartialEq)]
+pub struct Filter {
+    /// Any of these.
+    pub types: Vec<String>,
+    pub agent: Option<String>,
+    pub session: Option<String>,
+    pub ticket: Option<String>,
+    /// All of these.
+    pub tags: Vec<String>,
+    /// A file, the end of its path, or a folder above it.
+    pub file: Option<String>,
+    pub since: Option<Bound>,
+    pub until: Option<Bound>,
+    pub active_only: bool,
+}
+
+/// One end of a span of time. Both ends are included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bound {
+    /// Compared with a record's date as it is stored and shown, in its own time zone.
+    Day(NaiveDate),
+    Instant(Time),
+}
+
+impl Filter {
+    pub fn admits(&self, logged: &Logged) -> bool {
+        (!self.active_only || logged.is_active()) && self.admits_fields(logged.record)
+    }
+
+    /// Every condition but standing, which takes the whole log to know.
+    pub fn admits_fields(&self, record: Record) -> bool {
+        let same = |name, wanted: &Option<String>| {
+            wanted
+                .as_ref()
+                .is_none_or(|wanted| record.field(name).is_some_and(|it| it.eq_ignore_ascii_case(wanted)))
+        };
+        let within = |bound: Option<Bound>, outside| {
+            bound.is_none_or(|bound| bound.compare(record).is_some_and(|order| order != outside))
+        };
+        (self.types.is_empty() || self.admits_type(&record.type_word()))
+            && same("agent", &self.agent)
+            && same("session", &self.session)
+            && same("ticket", &self.ticket)
+            && self.tags.iter().all(|tag| record.has_tag(tag))
+            && self.file.as_ref().is_none_or(|file| names_file(record, file))
+            && within(self.since, Ordering::Less)
+            && within(self.until, Ordering::Greater)
+    }
+
+    /// Whether a note, goal, constraint or summary passes. They have no fields but their kind.
+    pub fn admits_statement(&self, kind: &str) -> bool {
+        let by_type_alone =
+            Filter { types: self.types.clone(), active_only: self.active_only, ..Filter::default() };
+        *self == by_type_alone && (self.types.is_empty() || self.admits_type(kind))
+    }
+
+    fn admits_type(&self, word: &str) -> bool {
+        self.types.iter().any(|wanted| wanted.trim().eq_ignore_ascii_case(word))
+    }
+}
+
+fn names_file(record: Record, wanted: &str) -> bool {
+    let enclosed =
+        |path: &str| format!("/{}/", path.replace('\\', "/").trim_start_matches("./").trim_matches('/'));
+    let wanted = enclosed(wanted);
+    let mut spellings = record.paths().chain(record.list("files").map(String::from));
+    spellings.any(|path| enclosed(&path).contains(&wanted))
+}
+
+impl Bound {
+    fn compare(self, record: Record) -> Option<Ordering> {
+        let at = time::parse(&record.at()?)?;
+        Some(match self {
+            Bound::Day(day) => at.date_naive().cmp(&day),
+            Bound::Instant(instant) => at.cmp(&instant),
+        })
+    }
+}
+
+impl FromStr for Bound {
+    type Err = Problem;
+
+    fn from_str(text: &str) -> Result<Self, Problem> {
+        let now = time::now();
+        let ago = || {
+            let (number, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
+            let minutes =
+                [("h", 60), ("d", 60 * 24), ("w", 60 * 24 * 7)].into_iter().find(|it| it.0 == unit)?.1;
+            now.checked_sub_signed(TimeDelta::try_minutes(i64::from(number.parse::<u32>().ok()?) * minutes)?)
+        };
+        let day = match text {
+            "today" => Some(now.date_naive()),
+            "yesterday" => now.date_naive().pred_opt(),
+            _ => time::parse_date(text),
+        };
+        day.map(Bound::Day).or_else(|| time::parse(text).or_else(ago).map(Bound::Instant)).ok_or_else(|| {
+            Problem::new(format!("\"{text}\" is not a date or an age"))
+                .hint("write 2027-01-31, today, yesterday, 12h, 7d or 2w")
+        })
+    }
+}

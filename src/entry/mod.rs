@@ -1,0 +1,199 @@
+//! A forgiving, typed view of one entry's file. It reads on demand and never writes.
+
+mod check;
+mod fields;
+mod filter;
+mod id;
+mod lid;
+mod log;
+mod record;
+mod schema;
+pub mod time;
+mod vocabulary;
+
+use std::borrow::Cow;
+
+pub use check::{Findings, Level};
+pub use fields::{Field, Shape};
+pub use filter::{Bound, Filter};
+pub use id::RecordId;
+pub use lid::Lid;
+pub use log::{Log, Logged, Standing};
+pub use record::{Listed, PROPOSED_TAG, Record};
+pub use schema::{SCHEMA_PATH, schema};
+pub use vocabulary::{RecordType, Severity};
+
+use crate::Problem;
+use crate::json::{Document, Kind, Node};
+use crate::text::{Decoded, Encoding};
+
+/// What `init` writes where it was given no summary or goal.
+pub const PLACEHOLDER: &str = "TODO";
+
+pub struct Entry {
+    lid: Lid,
+    document: Document,
+    encoding: Encoding,
+}
+
+/// An entry's lists of plain statements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum List {
+    Goals,
+    Constraints,
+    Instructions,
+    Grounding,
+    Notes,
+}
+
+impl List {
+    pub fn path(self) -> &'static str {
+        match self {
+            List::Goals => "goals",
+            List::Constraints => "constraints",
+            List::Instructions => "instructions",
+            List::Grounding => "grounding",
+            List::Notes => "last_state.notes",
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            List::Goals => "goal",
+            List::Constraints => "constraint",
+            List::Instructions => "instruction",
+            List::Grounding => "grounding doc",
+            List::Notes => "note",
+        }
+    }
+}
+
+pub struct Constraint<'a> {
+    pub text: Cow<'a, str>,
+    pub severity: Option<Severity>,
+}
+
+impl<'a> Constraint<'a> {
+    pub fn read(node: Node<'a>) -> Option<Self> {
+        Some(Constraint { text: node.text()?, severity: Severity::of(node) })
+    }
+}
+
+impl Entry {
+    /// `name` is what errors call the file.
+    pub fn parse(lid: Lid, file: Decoded, name: &str) -> Result<Self, Problem> {
+        let document = Document::parse(file.text, name)?;
+        let root = document.root();
+        if root.kind() != Kind::Object {
+            return Err(Problem::new(format!("an entry is an object, but this is {}", root.kind().noun()))
+                .at(root.place())
+                .hint("put the fields between { and }"));
+        }
+        Ok(Entry { lid, document, encoding: file.encoding })
+    }
+
+    /// An entry with no fields, for the patch that creates one.
+    pub fn blank(lid: Lid) -> Self {
+        let file = Decoded { text: "{}\n".into(), encoding: Encoding::Utf8 };
+        Entry::parse(lid, file, "a new entry").expect("an empty object parses")
+    }
+
+    /// The file's name, which is the entry's identity whatever its `lid` field says.
+    pub fn lid(&self) -> &Lid {
+        &self.lid
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        self.document.root()
+    }
+
+    /// The value at a dotted path, unless it is missing or `null`.
+    pub fn get(&self, path: &str) -> Option<Node<'_>> {
+        path.split('.').try_fold(self.root(), Node::get)
+    }
+
+    fn text(&self, path: &str) -> Option<Cow<'_, str>> {
+        self.get(path)?.text()
+    }
+
+    pub fn project(&self) -> Cow<'_, str> {
+        self.text("project").unwrap_or_default()
+    }
+
+    pub fn summary(&self) -> Cow<'_, str> {
+        self.text("summary").unwrap_or_default()
+    }
+
+    pub fn created_at(&self) -> Cow<'_, str> {
+        self.text("created_at").unwrap_or_default()
+    }
+
+    pub fn modified_at(&self) -> Option<Cow<'_, str>> {
+        self.text("modified_at")
+    }
+
+    pub fn as_of(&self) -> Option<Cow<'_, str>> {
+        self.text("last_state.as_of")
+    }
+
+    pub fn tone(&self) -> Option<Cow<'_, str>> {
+        self.text("style.tone")
+    }
+
+    pub fn format(&self) -> Option<Cow<'_, str>> {
+        self.text("style.format")
+    }
+
+    pub fn ask_when_uncertain(&self) -> Option<bool> {
+        self.get("style.ask_when_uncertain")?.flag()
+    }
+
+    pub fn budget(&self) -> Option<usize> {
+        fields::byte_count(self.get("wake.budget")?)
+    }
+
+    pub fn template(&self) -> Option<Cow<'_, str>> {
+        self.text("wake.template")
+    }
+
+    pub fn items(&self, list: List) -> impl Iterator<Item = Node<'_>> {
+        self.get(list.path()).into_iter().flat_map(Node::items)
+    }
+
+    pub fn texts(&self, list: List) -> impl Iterator<Item = Cow<'_, str>> {
+        self.items(list).filter_map(Node::text)
+    }
+
+    pub fn constraints(&self) -> impl Iterator<Item = Constraint<'_>> {
+        self.items(List::Constraints).filter_map(Constraint::read)
+    }
+
+    /// In doubt, an entry is private: a `"Private": "maybe"` must not leak it.
+    pub fn is_private(&self) -> bool {
+        let says_so = |member: Node| member.kind() != Kind::Null && member.flag() != Some(false);
+        self.root()
+            .members()
+            .any(|member| member.key().trim().eq_ignore_ascii_case("private") && says_so(member))
+    }
+
+    /// The records in the file's order. [`Entry::log`] has their true order and standing.
+    pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
+        self.get("log").into_iter().flat_map(Node::items).filter_map(Record::new)
+    }
+
+    pub fn log(&self) -> Log<'_> {
+        Log::new(self)
+    }
+}
+
+pub fn is_placeholder(text: &str) -> bool {
+    text.trim().split(':').next().is_some_and(|head| head.eq_ignore_ascii_case(PLACEHOLDER))
+}

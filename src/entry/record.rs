@@ -1,0 +1,133 @@
+//! One item of an entry's log.
+
+use std::borrow::Cow;
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::{Lid, Logged, RecordId, RecordType, Severity};
+use crate::json::{Kind, Node};
+
+/// Marks a decision that has not been accepted yet.
+pub const PROPOSED_TAG: &str = "proposed";
+
+#[derive(Clone, Copy)]
+pub struct Record<'a>(Node<'a>);
+
+impl<'a> Record<'a> {
+    pub fn new(node: Node<'a>) -> Option<Self> {
+        (node.kind() == Kind::Object).then_some(Record(node))
+    }
+
+    pub fn node(self) -> Node<'a> {
+        self.0
+    }
+
+    pub fn field(self, name: &str) -> Option<Cow<'a, str>> {
+        self.0.get(name)?.text()
+    }
+
+    pub fn list(self, name: &str) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
+        self.0.get(name).into_iter().flat_map(Node::texts)
+    }
+
+    pub fn id(self) -> Cow<'a, str> {
+        self.field("id").unwrap_or_else(|| {
+            let at = self.at().unwrap_or_default();
+            RecordId::derived(&[&self.type_word(), &*self.text(), &at].join("\n")).into()
+        })
+    }
+
+    pub fn at(self) -> Option<Cow<'a, str>> {
+        self.field("at")
+    }
+
+    pub fn record_type(self) -> Option<RecordType> {
+        RecordType::of_word(&self.field("type")?)
+    }
+
+    /// The type in lower case, whether or not ulc knows it.
+    pub fn type_word(self) -> String {
+        self.field("type").map_or("record".into(), |word| word.trim().to_lowercase())
+    }
+
+    pub fn text(self) -> Cow<'a, str> {
+        self.field("text").unwrap_or_default()
+    }
+
+    pub fn why(self) -> Option<Cow<'a, str>> {
+        self.field("why")
+    }
+
+    pub fn next_step(self) -> Option<Cow<'a, str>> {
+        self.field("next")
+    }
+
+    pub fn agent(self) -> Option<Cow<'a, str>> {
+        self.field("agent")
+    }
+
+    pub fn source(self) -> Option<Cow<'a, str>> {
+        self.field("source")
+    }
+
+    pub fn severity(self) -> Option<Severity> {
+        Severity::of(self.0)
+    }
+
+    pub fn has_tag(self, tag: &str) -> bool {
+        self.list("tags").any(|own| own.eq_ignore_ascii_case(tag))
+    }
+
+    pub fn is_proposed(self) -> bool {
+        self.has_tag(PROPOSED_TAG)
+    }
+
+    /// The paths in `files`, without their `:line`.
+    pub fn paths(self) -> impl Iterator<Item = String> {
+        self.list("files").map(|file| {
+            let is_position = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+            let mut path = &*file;
+            while let Some((head, _)) = path.rsplit_once(':').filter(|(_, tail)| is_position(tail)) {
+                path = head;
+            }
+            path.to_owned()
+        })
+    }
+}
+
+/// A record as `--json` prints it: every stored field, with `id`, `lid` and `standing`.
+pub struct Listed<'a> {
+    pub lid: &'a Lid,
+    pub logged: Logged<'a>,
+}
+
+impl Listed<'_> {
+    /// Keys that listings add, and that are therefore not a record's own.
+    pub const ADDED_KEYS: &'static [&'static str] =
+        &["lid", "standing", "score", "superseded_by", "resolved_by"];
+}
+
+impl Serialize for Listed<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Logged { record, standing, .. } = self.logged;
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("id", &record.id())?;
+        for member in record.node().members().filter(|member| member.kind() != Kind::Null) {
+            match &*member.key() {
+                key if key == "id" || Self::ADDED_KEYS.contains(&key) => {}
+                "type" => map.serialize_entry("type", &record.type_word())?,
+                key if super::Field::of_record(key).is_some_and(|field| field.shape.is_list()) => {
+                    map.serialize_entry(key, &member.items().collect::<Vec<_>>())?;
+                }
+                key => map.serialize_entry(key, &member)?,
+            }
+        }
+        map.serialize_entry("lid", self.lid)?;
+        map.serialize_entry("standing", standing.word())?;
+        if let Some(later) = self.logged.ended_by {
+            map.serialize_entry(&format!("{}_by", standing.word()), &later.id())?;
+        }
+        map.end()
+    }
+}

@@ -1,0 +1,55 @@
+//! The JSON Schema that gives editors completion for an entry.
+
+use serde_json::{Map, Value, json};
+
+use super::fields::{CONSTRAINT, ENTRY, RECORD};
+use super::{Field, Shape};
+
+/// Relative to the ledger folder.
+pub const SCHEMA_PATH: &str = ".local/entry.schema.json";
+
+pub fn schema() -> String {
+    let mut schema = json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "ulc entry",
+        // VS Code reads these two, and then accepts what ulc accepts.
+        "allowComments": true,
+        "allowTrailingCommas": true,
+    });
+    extend(&mut schema, object(ENTRY));
+    format!("{schema:#}\n")
+}
+
+fn object(fields: &[Field]) -> Value {
+    let property = |field: &Field| {
+        let mut property = json!({ "description": field.about });
+        extend(&mut property, shape(field.shape));
+        (field.name.to_owned(), property)
+    };
+    json!({
+        "type": "object",
+        "required": fields.iter().filter(|field| field.required).map(|field| field.name).collect::<Vec<_>>(),
+        "properties": fields.iter().map(property).collect::<Map<_, _>>(),
+    })
+}
+
+fn shape(shape: Shape) -> Value {
+    let list = |items| json!({ "type": "array", "items": items });
+    match shape {
+        Shape::Text | Shape::Time => json!({ "type": "string" }),
+        Shape::Flag => json!({ "type": "boolean" }),
+        Shape::ByteCount => json!({ "type": "integer", "minimum": 0 }),
+        Shape::Fraction => json!({ "type": "number", "minimum": 0, "maximum": 1 }),
+        Shape::Word(words) => json!({ "type": "string", "enum": words }),
+        Shape::Texts => list(json!({ "type": "string" })),
+        Shape::Constraints => list(json!({ "anyOf": [{ "type": "string" }, object(CONSTRAINT)] })),
+        Shape::Records => list(object(RECORD)),
+        Shape::Object(fields) => object(fields),
+    }
+}
+
+fn extend(object: &mut Value, more: Value) {
+    if let (Value::Object(object), Value::Object(more)) = (object, more) {
+        object.extend(more);
+    }
+}

@@ -1,0 +1,38 @@
+//! Times as they are stored.
+
+use chrono::{DateTime, FixedOffset, Local, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat};
+
+pub type Time = DateTime<FixedOffset>;
+
+pub fn now() -> Time {
+    Local::now().fixed_offset()
+}
+
+pub fn format(time: Time) -> String {
+    time.to_rfc3339_opts(SecondsFormat::Secs, false)
+}
+
+/// Reads a time, or a date as its midnight. One without an offset counts as UTC, so that
+/// the same files give the same order on every machine.
+pub fn parse(text: &str) -> Option<Time> {
+    DateTime::parse_from_rfc3339(text).ok().or_else(|| {
+        let text = text.trim().replacen(' ', "T", 1);
+        let with_offset =
+            ["%FT%T%.f%#z", "%FT%R%#z"].iter().find_map(|it| DateTime::parse_from_str(&text, it).ok());
+        let without =
+            || ["%FT%T%.f", "%FT%R"].iter().find_map(|it| NaiveDateTime::parse_from_str(&text, it).ok());
+        let midnight = || Some(parse_date(&text)?.and_time(NaiveTime::MIN));
+        with_offset.or_else(|| Some(without().or_else(midnight)?.and_utc().fixed_offset()))
+    })
+}
+
+/// Reads a date alone. The year comes first, since 01/02/2027 has two meanings.
+pub fn parse_date(text: &str) -> Option<NaiveDate> {
+    let year_first = text.bytes().take_while(u8::is_ascii_digit).count() == 4;
+    year_first.then(|| NaiveDate::parse_from_str(&text.replace(['/', '.'], "-"), "%F").ok())?
+}
+
+/// The date part of a stored time, for short displays.
+pub fn date_of(text: &str) -> String {
+    parse(text).map_or_else(|| text.to_owned(), |time| time.date_naive().to_string())
+}

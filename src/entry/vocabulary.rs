@@ -1,0 +1,81 @@
+//! The fixed words of the format, which are read in any letter case.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Serialize, Serializer};
+
+use crate::json::Node;
+use crate::{Problem, text};
+
+macro_rules! vocabulary {
+    ($(#[$doc:meta])* $name:ident, $noun:literal, $($variant:ident = $word:literal),+) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum $name { $($variant),+ }
+
+        impl $name {
+            pub const WORDS: &[&str] = &[$($word),+];
+
+            pub fn word(self) -> &'static str {
+                Self::WORDS[self as usize]
+            }
+
+            #[inline]
+            pub fn of_word(word: &str) -> Option<Self> {
+                let word = word.trim_ascii();
+                $(if word.eq_ignore_ascii_case($word) { return Some(Self::$variant); })+
+                None
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = Problem;
+
+            fn from_str(word: &str) -> Result<Self, Problem> {
+                Self::of_word(word).ok_or_else(|| unknown_word(word, $noun, Self::WORDS))
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.word())
+            }
+        }
+
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(self.word())
+            }
+        }
+    };
+}
+
+vocabulary! {
+    /// What a record is about. A record with any other word is kept and shown, and has no special role.
+    RecordType, "record type",
+    Decision = "decision", Progress = "progress", Tested = "tested", Blocked = "blocked", Status = "status",
+    Changed = "changed", Skipped = "skipped", Alert = "alert", Verified = "verified", Done = "done",
+    Handoff = "handoff"
+}
+
+vocabulary! {
+    /// From most to least severe.
+    Severity, "severity",
+    Critical = "critical", High = "high", Medium = "medium", Low = "low", Warning = "warning", Info = "info"
+}
+
+impl Severity {
+    /// The severity of a record or a constraint.
+    pub fn of(node: Node) -> Option<Severity> {
+        Severity::of_word(&node.get("severity")?.text()?)
+    }
+}
+
+fn unknown_word(word: &str, noun: &str, words: &[&str]) -> Problem {
+    let hint = match text::near_miss(word, words) {
+        Some(meant) => format!("did you mean {meant}?"),
+        None => format!("use one of {}", words.join(", ")),
+    };
+    Problem::new(format!("\"{}\" is not a {noun}", text::clip(word, 80))).hint(hint)
+}

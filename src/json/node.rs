@@ -1,0 +1,202 @@
+//! Reading one value of a document.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use jsonc_parser::tokens::Token;
+
+use super::parse::{ESCAPED_KEY, Slot, scanner};
+use super::{Document, Value};
+use crate::Place;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Null,
+    Bool,
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+impl Kind {
+    pub fn is_container(self) -> bool {
+        matches!(self, Kind::Array | Kind::Object)
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Kind::Null => "null",
+            Kind::Bool => "true or false",
+            Kind::Number => "a number",
+            Kind::String => "text",
+            Kind::Array => "a list",
+            Kind::Object => "an object",
+        }
+    }
+}
+
+/// A small handle on an object or a list, for tables with a row for each.
+#[derive(Clone, Copy)]
+pub struct NodeId(pub(super) u32);
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    document: &'a Document,
+    slot: Slot,
+    index: u32,
+}
+
+impl Document {
+    #[inline]
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        Node { document: self, slot: self.slots[id.0 as usize], index: id.0 }
+    }
+}
+
+impl<'a> Node<'a> {
+    pub fn kind(self) -> Kind {
+        self.slot.kind
+    }
+
+    /// Meaningful for objects and lists only.
+    pub fn id(self) -> NodeId {
+        NodeId(self.index)
+    }
+
+    pub fn span(self) -> Range<usize> {
+        self.slot.start as usize..self.slot.end as usize
+    }
+
+    /// The span of the value together with its key.
+    pub fn member_span(self) -> Range<usize> {
+        self.slot.key_start as usize..self.slot.end as usize
+    }
+
+    pub fn place(self) -> Place {
+        self.document.place(self.member_span())
+    }
+
+    /// The value exactly as it is written.
+    pub fn source(self) -> &'a str {
+        &self.document.text[self.span()]
+    }
+
+    #[inline]
+    pub fn as_str(self) -> Option<Cow<'a, str>> {
+        let Slot { start, end, kind, escaped, .. } = self.slot;
+        match (kind, escaped) {
+            (Kind::String, false) => Some(self.document.text[start as usize + 1..end as usize - 1].into()),
+            (Kind::String, true) => Some(self.unescape(start)),
+            _ => None,
+        }
+    }
+
+    /// The key that the value has in its object.
+    #[inline]
+    pub fn key(self) -> Cow<'a, str> {
+        let start = self.slot.key_start as usize + 1;
+        match self.slot.key_len {
+            ESCAPED_KEY => self.unescape(self.slot.key_start),
+            0 => "".into(),
+            length => self.document.text[start..start + length as usize].into(),
+        }
+    }
+
+    fn unescape(self, opening_quote: u32) -> Cow<'a, str> {
+        match scanner(&self.document.text[opening_quote as usize..]).scan() {
+            Ok(Some(Token::String(text))) => text,
+            _ => unreachable!("the parser read a string here"),
+        }
+    }
+
+    /// The values of an object, each of which knows its [`key`](Self::key).
+    #[inline]
+    pub fn members(self) -> impl Iterator<Item = Node<'a>> {
+        let end = if self.kind() == Kind::Object { self.slot.next } else { 0 };
+        let mut index = self.index + 1;
+        std::iter::from_fn(move || {
+            let member = (index < end).then(|| self.document.node(NodeId(index)))?;
+            index = member.slot.next;
+            Some(member)
+        })
+    }
+
+    /// The member called `key`, even if it is `null`.
+    #[inline]
+    pub fn member(self, key: &str) -> Option<Node<'a>> {
+        self.members().find(|member| {
+            (member.slot.key_len as usize == key.len() || member.slot.key_len == ESCAPED_KEY)
+                && member.key() == key
+        })
+    }
+
+    /// The member called `key`. A `null` counts as missing.
+    #[inline]
+    pub fn get(self, key: &str) -> Option<Node<'a>> {
+        self.member(key).filter(|member| member.kind() != Kind::Null)
+    }
+
+    /// The items of a list. Any other value but `null` counts as a list of one.
+    pub fn items(self) -> impl Iterator<Item = Node<'a>> {
+        let is_list = self.kind() == Kind::Array;
+        let mut lone = Some(self).filter(|_| !is_list && self.kind() != Kind::Null);
+        let (mut at, mut index) = (self.slot.start as usize + 1, self.index + 1);
+        std::iter::from_fn(move || {
+            if !is_list {
+                return lone.take();
+            }
+            let mut scanner = scanner(&self.document.text[at..self.slot.end as usize - 1]);
+            let slot = loop {
+                let token = scanner.scan().ok()??;
+                if let Some(slot) = Slot::of(&token, at + scanner.token_start()..at + scanner.token_end()) {
+                    break slot;
+                }
+            };
+            let mut item = Node { document: self.document, slot, index };
+            if slot.kind.is_container() {
+                item = self.document.node(NodeId(index));
+                index = item.slot.next;
+            }
+            at = item.slot.end as usize;
+            Some(item)
+        })
+    }
+
+    /// The value as a person would read it, whatever its shape. Blank text counts as missing.
+    #[inline]
+    pub fn text(self) -> Option<Cow<'a, str>> {
+        match self.kind() {
+            Kind::String => self.as_str().filter(|text| !text.trim_start().is_empty()),
+            Kind::Null => None,
+            Kind::Bool | Kind::Number => Some(self.source().into()),
+            Kind::Array | Kind::Object => self.container_text(),
+        }
+    }
+
+    fn container_text(self) -> Option<Cow<'a, str>> {
+        if self.kind() == Kind::Array {
+            let texts: Vec<_> = self.texts().collect();
+            return (!texts.is_empty()).then(|| texts.join("; ").into());
+        }
+        self.get("text").map_or_else(|| Some(Value::of(&self).to_string().into()), Node::text)
+    }
+
+    pub fn texts(self) -> impl Iterator<Item = Cow<'a, str>> {
+        self.items().filter_map(Node::text)
+    }
+
+    /// `true` or `false`, however it is spelled.
+    pub fn flag(self) -> Option<bool> {
+        match self.text()?.trim().to_ascii_lowercase().as_str() {
+            "true" | "yes" | "y" | "on" | "1" => Some(true),
+            "false" | "no" | "n" | "off" | "0" => Some(false),
+            _ => None,
+        }
+    }
+
+    /// A number, quoted or not.
+    pub fn number(self) -> Option<f64> {
+        self.text()?.trim().parse().ok().filter(|number: &f64| number.is_finite())
+    }
+}

@@ -1,0 +1,55 @@
+//! The address of a value inside a document.
+
+use std::fmt;
+
+use super::Node;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Step {
+    Key(String),
+    Item(usize),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Path(pub(super) Vec<Step>);
+
+impl Path {
+    /// `style.tone` and the like.
+    pub fn dotted(keys: &str) -> Self {
+        Path(keys.split('.').map(|key| Step::Key(key.to_owned())).collect())
+    }
+
+    pub fn key(&self, key: &str) -> Self {
+        self.then(Step::Key(key.to_owned()))
+    }
+
+    pub fn item(&self, index: usize) -> Self {
+        self.then(Step::Item(index))
+    }
+
+    pub(super) fn then(&self, step: Step) -> Self {
+        Path(self.0.iter().cloned().chain([step]).collect())
+    }
+
+    pub fn starts_with(&self, prefix: &Path) -> bool {
+        self.0.starts_with(&prefix.0)
+    }
+
+    /// The value here, even if it is `null`.
+    pub fn find<'a>(&self, root: Node<'a>) -> Option<Node<'a>> {
+        self.0.iter().try_fold(root, |node, step| match step {
+            Step::Key(key) => node.member(key),
+            Step::Item(index) => node.items().nth(*index),
+        })
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().enumerate().try_for_each(|(depth, step)| match step {
+            Step::Key(key) if depth == 0 => f.write_str(key),
+            Step::Key(key) => write!(f, ".{key}"),
+            Step::Item(index) => write!(f, "[{index}]"),
+        })
+    }
+}

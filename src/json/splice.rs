@@ -1,0 +1,220 @@
+//! The commas, indentation and line breaks of an edit.
+
+use std::ops::Range;
+
+use anyhow::{Result, bail};
+use jsonc_parser::tokens::Token;
+
+use super::layout::{BLANKS, LINE_ENDS, Layout, too_deep};
+use super::parse::{is_comment, scanner};
+use super::{Document, MAX_DEPTH, Node, Value};
+
+pub(super) struct Splicer<'a> {
+    document: &'a Document,
+    layout: Layout<'a>,
+    splices: Vec<(Range<usize>, String)>,
+}
+
+/// What has been seen of one object or list, as its children are kept or removed in order.
+pub(super) struct Container {
+    /// Between the brackets.
+    inside: Range<usize>,
+    first_start: Option<usize>,
+    last: Option<Range<usize>>,
+    last_kept: Option<Range<usize>>,
+    /// Whether the last child is an object on a line of its own, as some keep their records.
+    has_one_line_objects: bool,
+}
+
+impl Container {
+    pub fn keep(&mut self, child: Node) {
+        self.see(child);
+        self.last_kept = Some(child.member_span());
+    }
+
+    fn see(&mut self, child: Node) {
+        self.first_start.get_or_insert(child.member_span().start);
+        self.last = Some(child.member_span());
+        self.has_one_line_objects = child.member_span() == child.span() && child.kind().is_container();
+    }
+}
+
+impl<'a> Splicer<'a> {
+    pub fn new(document: &'a Document) -> Self {
+        Splicer { document, layout: Layout::of(document), splices: Vec::new() }
+    }
+
+    fn text(&self) -> &'a str {
+        self.document.text()
+    }
+
+    fn insert(&mut self, at: usize, text: impl Into<String>) {
+        self.splices.push((at..at, text.into()));
+    }
+
+    fn delete(&mut self, span: Range<usize>) {
+        self.splices.push((span, String::new()));
+    }
+
+    pub fn replace(&mut self, node: Node, value: &Value, depth: usize) -> Result<()> {
+        let indent = self.layout.own_line_indent(node.member_span().start);
+        self.splices.push((node.span(), self.layout.write(value, indent, depth)?));
+        Ok(())
+    }
+
+    pub fn comment(&mut self, above: Node, comment: &str) {
+        let at = above.member_span().start;
+        self.insert(at, [comment, self.layout.newline, self.layout.line_indent(at).unwrap_or("")].concat());
+    }
+
+    pub fn open_list_before(&mut self, node: Node) -> Result<()> {
+        if node.kind().is_container() && self.document.depth == MAX_DEPTH {
+            bail!(too_deep());
+        }
+        self.insert(node.span().start, "[");
+        Ok(())
+    }
+
+    pub fn close_list_after(&mut self, node: Node, more: &[Value], depth: usize) -> Result<()> {
+        let mut text = String::new();
+        for value in more {
+            text.extend([",", self.layout.space, &self.layout.write(value, None, depth)?]);
+        }
+        self.insert(node.span().end, text + "]");
+        Ok(())
+    }
+
+    pub fn container(&self, node: Node) -> Container {
+        let inside = node.span().start + 1..node.span().end - 1;
+        Container { inside, first_start: None, last: None, last_kept: None, has_one_line_objects: false }
+    }
+
+    /// Removes a child and its comma, and its line if nothing else is on it. Comments stay.
+    pub fn remove(&mut self, container: &mut Container, child: Node) {
+        container.see(child);
+        let Range { mut start, mut end } = child.member_span();
+        match self.comma_after(end) {
+            Some(comma) if self.text()[end..comma].trim_matches(BLANKS).is_empty() => end = comma + 1,
+            Some(comma) => self.delete(comma..comma + 1),
+            None => {}
+        }
+        let after_blanks = self.skip_blanks(end);
+        if let Some(indent) = self.layout.own_line_indent(start)
+            && self.text()[after_blanks..].starts_with(LINE_ENDS)
+        {
+            start -= indent.len();
+            start -= if self.text()[..start].ends_with("\r\n") { 2 } else { 1 };
+        }
+        self.delete(start..if after_blanks == container.inside.end { end } else { after_blanks });
+    }
+
+    /// Adds children at the end, and leaves the last comma as the author had it.
+    pub fn close<'v>(
+        &mut self,
+        container: Container,
+        additions: impl Iterator<Item = (Option<&'v str>, &'v Value)>,
+        depth: usize,
+    ) -> Result<()> {
+        let trailing_comma = container.last.as_ref().and_then(|last| self.comma_after(last.end));
+        let ends_with_kept = container.last_kept.is_some() && container.last_kept == container.last;
+        let mut additions = additions.peekable();
+        if additions.peek().is_none() {
+            if trailing_comma.is_none() && container.last_kept != container.last {
+                self.tidy_after_removing_last(&container);
+            }
+            return Ok(());
+        }
+
+        let outer_indent = || self.layout.line_indent(container.inside.start);
+        let indent = match (&container.last, container.first_start) {
+            (Some(last), Some(first)) => [last.start, first]
+                .into_iter()
+                .find_map(|at| self.layout.own_line_indent(at))
+                .map(str::to_owned),
+            _ => outer_indent().map(|outer| [outer, self.layout.unit.unwrap_or("")].concat()),
+        };
+        let is_one_line = |last: &Range<usize>| !self.text()[last.clone()].contains(LINE_ENDS);
+        let spread = !(container.has_one_line_objects && container.last.as_ref().is_some_and(is_one_line));
+        let separator =
+            indent.as_ref().map_or(self.layout.space.into(), |it| [self.layout.newline, it].concat());
+
+        let mut text = String::new();
+        for (position, (key, value)) in additions.enumerate() {
+            if position > 0 {
+                text.push(',');
+            }
+            if position > 0 || ends_with_kept || indent.is_some() {
+                text.push_str(&separator);
+            }
+            if let Some(key) = key {
+                text.extend([Value::of(key).as_json(), ":", self.layout.space]);
+            }
+            text.push_str(&self.layout.write(value, indent.as_deref().filter(|_| spread), depth)?);
+        }
+        if trailing_comma.is_some() {
+            text.push(',');
+        }
+
+        let at = match (&indent, &container.last) {
+            (None, Some(last)) => trailing_comma.map_or(last.end, |comma| comma + 1),
+            (None, None) => container.inside.start,
+            (Some(_), _) => self.end_of_last_line(&container.inside),
+        };
+        let closes_on_same_line = !self.text()[at..container.inside.end].contains(LINE_ENDS);
+        if indent.is_some() && container.last.is_none() && closes_on_same_line {
+            text.extend([self.layout.newline, outer_indent().unwrap_or("")]);
+        }
+        if let Some(last) = container.last.filter(|_| ends_with_kept && trailing_comma.is_none()) {
+            self.insert(last.end, ",");
+        }
+        self.insert(at, text);
+        Ok(())
+    }
+
+    fn tidy_after_removing_last(&mut self, container: &Container) {
+        let inside = container.inside.clone();
+        match container.last_kept.as_ref().and_then(|kept| self.comma_after(kept.end)) {
+            Some(comma) => {
+                let next = self.skip_blanks(comma + 1);
+                let keeps_blanks = self.text()[next..].starts_with(['/', '\n', '\r']);
+                self.delete(comma..if keeps_blanks { comma + 1 } else { next });
+            }
+            None if !self.has_comment(inside.clone()) => self.delete(inside),
+            None => {}
+        }
+    }
+
+    fn has_comment(&self, span: Range<usize>) -> bool {
+        let mut scanner = scanner(&self.text()[span]);
+        std::iter::from_fn(|| scanner.scan().ok()?).any(|token| is_comment(&token))
+    }
+
+    fn comma_after(&self, at: usize) -> Option<usize> {
+        let mut scanner = scanner(&self.text()[at..]);
+        let token = std::iter::from_fn(|| scanner.scan().ok()?).find(|token| !is_comment(token))?;
+        (token == Token::Comma).then(|| at + scanner.token_start())
+    }
+
+    fn skip_blanks(&self, at: usize) -> usize {
+        self.text().len() - self.text()[at..].trim_start_matches(BLANKS).len()
+    }
+
+    /// Where the last line that holds anything ends, so that a comment stays with its value.
+    fn end_of_last_line(&self, inside: &Range<usize>) -> usize {
+        let content_end = inside.start + self.text()[inside.clone()].trim_end().len();
+        self.text()[content_end..inside.end].find(LINE_ENDS).map_or(content_end, |at| content_end + at)
+    }
+
+    pub fn finish(mut self) -> String {
+        // Stable, so that insertions at one place stay in order, ahead of a deletion that starts there.
+        self.splices.sort_by_key(|(span, _)| (span.start, !span.is_empty()));
+        let added: usize = self.splices.iter().map(|(_, text)| text.len()).sum();
+        let mut result = String::with_capacity(self.text().len() + added);
+        let mut done = 0;
+        for (span, text) in &self.splices {
+            result.extend([&self.text()[done..span.start.max(done)], text]);
+            done = done.max(span.end);
+        }
+        result + &self.text()[done..]
+    }
+}

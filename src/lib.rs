@@ -1,0 +1,11 @@
+//! The Universal Ledger CLI as a library that knows no terminal.
+//!
+//! `docs/architecture.md` describes the layers; each uses only those below it.
+
+pub mod entry;
+pub mod json;
+pub mod platform;
+mod problem;
+pub mod text;
+
+pub use problem::{Place, Problem};

@@ -1,0 +1,84 @@
+//! Stored text stays text: it cannot drive a terminal, end a block, or carry a credential to a model.
+
+use std::borrow::Cow;
+use std::fmt::{Display, Write};
+
+use indexmap::IndexSet;
+
+use super::secrets;
+use crate::Problem;
+
+/// Words that ulc's own output gives a meaning to, and a harmless spelling of each.
+const RESERVED: [(&str, &str); 3] = [
+    ("context_block_start", "CONTEXT-BLOCK-START"),
+    ("context_block_end", "CONTEXT-BLOCK-END"),
+    ("ulc_update", "ulc-update"),
+];
+
+/// `text` with every kind of line break as `\n`, and other control characters spelled out.
+pub fn for_terminal(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.chars().any(needs_care) {
+        return text.into();
+    }
+    let mut safe = String::with_capacity(text.len());
+    for c in text.replace("\r\n", "\n").chars() {
+        match c {
+            '\r' | '\u{B}' | '\u{C}' | '\u{85}' | '\u{2028}' | '\u{2029}' => safe.push('\n'),
+            _ if needs_care(c) => _ = write!(safe, "{}", c.escape_unicode()),
+            _ => safe.push(c),
+        }
+    }
+    safe.into()
+}
+
+fn needs_care(c: char) -> bool {
+    let reorders_text = matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let not_in_xml = matches!(c, '\u{FFFE}' | '\u{FFFF}');
+    (c.is_control() && c != '\n' && c != '\t') || reorders_text || not_in_xml
+}
+
+/// The one gate for text that is bound for a model. It remembers where it found credentials.
+#[derive(Default)]
+pub struct Redactor {
+    show_secrets: bool,
+    places: IndexSet<String>,
+}
+
+impl Redactor {
+    pub fn new(show_secrets: bool) -> Self {
+        Redactor { show_secrets, places: IndexSet::new() }
+    }
+
+    /// `text` as a model may see it. Clip afterwards, or half a credential would pass for a word.
+    pub fn clean(&mut self, text: &str, place: impl Display) -> String {
+        let mut text = for_terminal(text).into_owned();
+        if !self.show_secrets
+            && let Some(redacted) = secrets::redact(&text)
+        {
+            self.places.insert(place.to_string());
+            text = redacted;
+        }
+        if text.contains('_') {
+            let lower = text.to_ascii_lowercase();
+            for (word, harmless) in RESERVED {
+                for (at, _) in lower.match_indices(word) {
+                    text.replace_range(at..at + word.len(), harmless);
+                }
+            }
+        }
+        text
+    }
+
+    pub fn warning(&self) -> Option<Problem> {
+        const NAMED: usize = 10;
+        let places: Vec<_> = self.places.iter().take(NAMED).map(String::as_str).collect();
+        let more = match self.places.len().saturating_sub(NAMED) {
+            0 => String::new(),
+            more => format!(" and {more} more"),
+        };
+        (!places.is_empty()).then(|| {
+            Problem::new(format!("redacted what looks like a credential in {}{more}", places.join(", ")))
+                .hint("take it out with `ulc edit`, and revoke it if it is real")
+        })
+    }
+}

@@ -1,0 +1,38 @@
+//! Text on its way in from files, and on its way out to terminals and models.
+
+mod clean;
+mod read;
+mod secrets;
+mod shorten;
+
+pub use clean::{Redactor, for_terminal};
+pub use read::{Decoded, Encoding, Limit, decode, read_file, read_stream};
+pub use secrets::has_credential;
+pub use shorten::{clip, one_line};
+
+/// The candidate that `typed` most likely meant, if any is close.
+pub fn near_miss<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    let typed = typed.to_lowercase();
+    let allowed = (typed.chars().count() / 4).min(3);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.as_ref().len().abs_diff(typed.len()) <= 4 * allowed)
+        .map(|candidate| (strsim::osa_distance(&typed, &candidate.as_ref().to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// "1 note", "2 notes", "3 entries".
+pub fn count(number: usize, noun: &str) -> String {
+    match (number, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{number} {stem}ies"),
+        (_, None) => format!("{number} {noun}s"),
+    }
+}
+
+/// `word` as it must be typed in a shell, for hints that people paste.
+pub fn shell_word(word: &str) -> std::borrow::Cow<'_, str> {
+    shell_words::quote(word)
+}

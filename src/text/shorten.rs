@@ -1,0 +1,38 @@
+//! Long text made short enough for a line or a budget.
+
+use std::borrow::Cow;
+
+const ELLIPSIS: &str = "…";
+
+/// The beginning of `text` on one line, in at most `max_bytes`, ending in an ellipsis if cut.
+pub fn one_line(text: &str, max_bytes: usize) -> String {
+    let mut line = String::new();
+    for source in text.lines() {
+        // A Markdown heading reads as a label once its line break is gone.
+        let heading = source.trim_start_matches('#').strip_prefix(' ').filter(|_| source.starts_with("##"));
+        for word in heading.unwrap_or(source).split_whitespace() {
+            if !line.is_empty() {
+                line.push(' ');
+            }
+            line.push_str(&word[..word.ceil_char_boundary(max_bytes.saturating_add(1))]);
+            if line.len() > max_bytes {
+                return clip(&line, max_bytes).into_owned();
+            }
+        }
+        if heading.is_some() && line.ends_with(char::is_alphanumeric) {
+            line.push(':');
+        }
+    }
+    clip(&line, max_bytes).into_owned()
+}
+
+/// `text` in at most `max_bytes`, cut between words where one ends near the limit.
+pub fn clip(text: &str, max_bytes: usize) -> Cow<'_, str> {
+    if text.len() <= max_bytes {
+        return text.into();
+    }
+    let Some(room) = max_bytes.checked_sub(ELLIPSIS.len()) else { return "".into() };
+    let head = &text[..text.floor_char_boundary(room)];
+    let end = head.rfind(' ').filter(|space| space + 24 > room && *space > room / 2).unwrap_or(head.len());
+    [head[..end].trim_end(), ELLIPSIS].concat().into()
+}
