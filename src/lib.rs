@@ -4,8 +4,10 @@
 
 pub mod entry;
 pub mod json;
+pub mod patch;
 pub mod platform;
 mod problem;
+pub mod store;
 pub mod text;
 
 pub use problem::{Place, Problem};

@@ -79,3 +79,10 @@ fn unknown_word(word: &str, noun: &str, words: &[&str]) -> Problem {
     };
     Problem::new(format!("\"{}\" is not a {noun}", text::clip(word, 80))).hint(hint)
 }
+
+impl Default for RecordType {
+    /// The type that claims least.
+    fn default() -> Self {
+        RecordType::Progress
+    }
+}

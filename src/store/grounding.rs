@@ -1,0 +1,70 @@
+//! Grounding docs, which must lie inside the project. An entry can come from a teammate or a
+//! chat, and must not be able to pull `~/.ssh` into a block.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::real_path;
+use crate::Problem;
+use crate::entry::Lid;
+use crate::text::{self, Limit};
+
+pub struct ProjectDir(PathBuf);
+
+impl ProjectDir {
+    /// `dir` has every link resolved.
+    pub fn new(dir: PathBuf) -> Self {
+        ProjectDir(dir)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn missing_for(lid: &Lid) -> Problem {
+        Problem::new(format!("{lid} is bound to no directory, so its grounding docs cannot be found"))
+            .hint(format!("in the project's folder, run: ulc use {}", lid.quoted()))
+    }
+
+    /// How `path`, which need not exist, is stored: relative to the project, with forward slashes.
+    pub fn stored_name(&self, path: &Path) -> Result<String> {
+        let real = real_path(path)?;
+        // The doc keeps its own name even if it is a link, since that is the name that agents know.
+        let named =
+            path.parent().zip(path.file_name()).map(|(dir, name)| real_path(dir).map(|dir| dir.join(name)));
+        let named = named.transpose()?.filter(|named| named.starts_with(&self.0)).unwrap_or(real.clone());
+        let is_plain = |path: &&Path| path.components().all(|part| matches!(part, Component::Normal(_)));
+        match named.strip_prefix(&self.0).ok().filter(is_plain).filter(|_| real.starts_with(&self.0)) {
+            Some(inside) => {
+                Ok(inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
+            }
+            None => bail!(
+                Problem::new(format!(
+                    "the grounding doc {} is outside the project {}",
+                    path.display(),
+                    self.0.display()
+                ))
+                .hint("copy it into the project")
+            ),
+        }
+    }
+
+    /// The file that a stored name stands for, if it is there, inside the project and within the limit.
+    pub fn locate(&self, stored: &str) -> Result<PathBuf> {
+        let path = self.0.join(stored.replace('\\', "/"));
+        self.stored_name(&path)?;
+        if !path.exists() {
+            bail!(
+                Problem::new(format!("the grounding doc {stored} is missing from {}", self.0.display()))
+                    .hint(format!("create it, or run: ulc ground remove {}", text::shell_word(stored)))
+            );
+        }
+        Limit::GROUNDING_DOC.check_file(&path)?;
+        Ok(path)
+    }
+
+    pub fn read(&self, stored: &str) -> Result<String> {
+        Ok(text::read_file(&self.locate(stored)?, Limit::GROUNDING_DOC)?.text)
+    }
+}

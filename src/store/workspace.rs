@@ -1,0 +1,120 @@
+//! Where the user stands, and which entry that means. It never guesses: the wrong
+//! project's block in a chat is a leak.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::{Result, bail};
+
+use super::bindings::Bindings;
+use super::checkout::{main_checkout_of, work_tree_around};
+use super::{Ledger, ProjectDir};
+use crate::Problem;
+use crate::entry::Lid;
+
+pub struct Workspace {
+    pub ledger: Ledger,
+    home: PathBuf,
+    /// With every link resolved, as bound directories are.
+    cwd: PathBuf,
+    bindings: OnceLock<Result<Vec<Binding>, Problem>>,
+}
+
+#[derive(Clone)]
+pub struct Binding {
+    pub dir: PathBuf,
+    pub lid: Lid,
+}
+
+/// The entry to use when none was named.
+pub enum Choice {
+    Bound(Binding),
+    Only(Lid),
+    /// It takes a person to pick one of these.
+    Undecided(Vec<Lid>),
+}
+
+impl Workspace {
+    pub fn new(home: PathBuf, ledger_dir: Option<PathBuf>, cwd: PathBuf) -> Self {
+        let ledger = Ledger::new(ledger_dir.unwrap_or_else(|| home.join(".ulc").join("ledger")));
+        Workspace { ledger, home, cwd, bindings: OnceLock::new() }
+    }
+
+    /// The same ledger as seen from `cwd`, with the bindings as they are now.
+    pub fn seen_from(&self, cwd: &Path) -> Self {
+        let cwd = dunce::canonicalize(cwd).unwrap_or_else(|_| cwd.to_owned());
+        Workspace::new(self.home.clone(), Some(self.ledger.dir().to_owned()), cwd)
+    }
+
+    pub fn cwd(&self) -> &Path {
+        &self.cwd
+    }
+
+    pub fn config_dir(&self) -> PathBuf {
+        self.home.join(".ulc")
+    }
+
+    fn bindings(&self) -> Result<&[Binding], Problem> {
+        let read = || Bindings::new(&self.config_dir(), &self.ledger).all().map_err(Problem::from);
+        self.bindings.get_or_init(read).as_deref().map_err(Problem::clone)
+    }
+
+    /// The nearest binding at or above the current directory, no higher than its git work tree.
+    pub fn binding(&self) -> Result<Option<Binding>> {
+        let bindings = self.bindings()?;
+        if bindings.is_empty() {
+            return Ok(None);
+        }
+        let bound = |dir: &Path| bindings.iter().find(|binding| binding.dir == dir).cloned();
+        let top = work_tree_around(&self.cwd);
+        let own =
+            self.cwd.ancestors().take_while(|dir| top.is_none_or(|top| dir.starts_with(top))).find_map(bound);
+        Ok(own.or_else(|| Some(Binding { dir: top?.to_owned(), lid: bound(&main_checkout_of(top?)?)?.lid })))
+    }
+
+    pub fn choose(&self) -> Result<Choice> {
+        if let Some(binding) = self.binding()? {
+            if !self.ledger.has(&binding.lid) {
+                let message = format!("{} is bound to {}, which is gone", binding.dir.display(), binding.lid);
+                bail!(Problem::new(message).hint("`ulc use LID` binds another entry; `ulc list` shows them"));
+            }
+            return Ok(Choice::Bound(binding));
+        }
+        let lids = self.ledger.listing()?.lids;
+        let is_bound =
+            |lid: &Lid| self.bindings().is_ok_and(|all| all.iter().any(|binding| binding.lid == *lid));
+        Ok(match &lids[..] {
+            [] => bail!(
+                Problem::new(format!("there are no entries in {}", self.ledger.dir().display()))
+                    .hint("ulc init --lid my-project --project \"My project\"")
+            ),
+            [only] if !(is_bound(only) && work_tree_around(&self.cwd).is_some()) => {
+                Choice::Only(only.clone())
+            }
+            _ => Choice::Undecided(lids),
+        })
+    }
+
+    /// The git work tree around here. The home folder does not count even if dotfiles make it one:
+    /// binding it would hand its entry to every folder below.
+    pub fn work_tree(&self) -> Option<&Path> {
+        work_tree_around(&self.cwd).filter(|top| dunce::canonicalize(&self.home).ok().as_deref() != Some(top))
+    }
+
+    /// The git work tree, or else the current directory.
+    pub fn bindable_dir(&self) -> &Path {
+        self.work_tree().unwrap_or(&self.cwd)
+    }
+
+    /// Binds `dir`, or with no `lid` unbinds it.
+    pub fn bind(&self, dir: &Path, lid: Option<&Lid>) -> Result<()> {
+        Bindings::new(&self.config_dir(), &self.ledger).set(dir, lid)
+    }
+
+    /// Of the directories bound to an entry, the one that the user stands in, or else the first.
+    pub fn project_dir(&self, lid: &Lid) -> Result<Option<ProjectDir>> {
+        let here = self.binding()?.filter(|binding| binding.lid == *lid);
+        let first = self.bindings()?.iter().find(|binding| binding.lid == *lid && binding.dir.is_dir());
+        Ok(here.or(first.cloned()).map(|binding| ProjectDir::new(binding.dir)))
+    }
+}

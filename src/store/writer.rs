@@ -1,0 +1,183 @@
+//! Every write to an entry: under the lock, within the limit, atomic, durable, and undoable.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, bail};
+
+use super::history::History;
+use super::listing::marked_original;
+use super::{Ledger, Privacy, real_path, replace_file};
+use crate::entry::time::{self, Time};
+use crate::entry::{self, Entry, Lid};
+use crate::patch::{Patch, Report};
+use crate::text::Limit;
+use crate::{Problem, platform};
+
+/// Holds the ledger's lock until it is dropped.
+pub struct Writer<'a> {
+    ledger: &'a Ledger,
+    _lock: File,
+}
+
+/// A patch, and what came of it.
+pub struct Outcome<T> {
+    pub before: Entry,
+    /// `None` if nothing changed.
+    pub after: Option<String>,
+    pub report: Report,
+    pub value: T,
+}
+
+impl<T> Outcome<T> {
+    pub fn of(before: Entry, now: Time, build: impl FnOnce(&mut Patch) -> Result<T>) -> Result<Self> {
+        let mut patch = Patch::new(&before, now);
+        let value = build(&mut patch)?;
+        let (after, report) = patch.finish()?;
+        Ok(Outcome { before, after, report, value })
+    }
+}
+
+/// An entry's file as it was when a write began. It may not exist.
+pub struct Stored {
+    lid: Lid,
+    target: PathBuf,
+    seen: Option<(u64, Option<SystemTime>)>,
+    /// Two ledgers can link to one file, and then share no lock but its folder's.
+    _folder_lock: Option<File>,
+}
+
+fn size_and_age(path: &Path) -> Option<(u64, Option<SystemTime>)> {
+    fs::metadata(path).ok().map(|metadata| (metadata.len(), metadata.modified().ok()))
+}
+
+impl Ledger {
+    /// Waits for other writers. Creates the ledger if need be.
+    pub fn lock(&self) -> Result<Writer<'_>> {
+        let local = self.local_dir();
+        let lock = platform::create_private_dir(&local)
+            .and_then(|()| platform::lock(&local.join("lock")))
+            .with_context(|| format!("cannot write to the ledger {}", self.dir().display()))?;
+        let writer = Writer { ledger: self, _lock: lock };
+        let ignore = local.join(".gitignore");
+        if !ignore.exists() {
+            writer.refresh_schema()?;
+            replace_file(&ignore, b"*\n", Privacy::OwnerOnly)?;
+        }
+        Ok(writer)
+    }
+}
+
+impl Writer<'_> {
+    pub fn update<T>(&self, lid: &Lid, build: impl FnOnce(&mut Patch) -> Result<T>) -> Result<Outcome<T>> {
+        let stored = self.begin(lid)?;
+        self.save_patch(stored, self.ledger.read(lid)?, build)
+    }
+
+    /// Writes a new entry. One that exists is replaced only if `force` is set and it parses.
+    pub fn create<T>(
+        &self,
+        lid: &Lid,
+        force: bool,
+        build: impl FnOnce(&mut Patch) -> Result<T>,
+    ) -> Result<Outcome<T>> {
+        let stored = self.begin(lid)?;
+        self.ensure_name_is_free(lid)?;
+        if stored.seen.is_some() && force {
+            self.ledger.read(lid).context("a file that does not parse is never written over")?;
+        } else if stored.seen.is_some() {
+            bail!(
+                Problem::new(format!("the entry {lid} already exists"))
+                    .hint(format!("`ulc update --lid {}` changes it; --force starts it again", lid.quoted()))
+            );
+        }
+        self.refresh_schema()?;
+        self.save_patch(stored, Entry::blank(lid.clone()), build)
+    }
+
+    pub fn ensure_name_is_free(&self, lid: &Lid) -> Result<()> {
+        if marked_original(lid.as_str()).is_some() {
+            bail!(
+                Problem::new(format!("\"{lid}\" is how sync tools name a conflict copy"))
+                    .hint("choose another lid")
+            );
+        }
+        let lower = lid.as_str().to_lowercase();
+        match self.ledger.listing()?.lids.iter().find(|it| *it != lid && it.as_str().to_lowercase() == lower)
+        {
+            Some(twin) => bail!(
+                Problem::new(format!("{lid} differs from the entry {twin} only in case"))
+                    .hint("choose another lid: on macOS and Windows the two would be one file")
+            ),
+            None => Ok(()),
+        }
+    }
+
+    fn save_patch<T>(
+        &self,
+        stored: Stored,
+        before: Entry,
+        build: impl FnOnce(&mut Patch) -> Result<T>,
+    ) -> Result<Outcome<T>> {
+        // Read under the lock, so that ids and times are in the order of the writes.
+        let outcome = Outcome::of(before, time::now(), build)?;
+        if let Some(text) = &outcome.after {
+            self.save(stored, &outcome.before.encoding().encode(text))?;
+        }
+        Ok(outcome)
+    }
+
+    /// Call before reading an entry that will be saved. Only one can be open at a time.
+    pub fn begin(&self, lid: &Lid) -> Result<Stored> {
+        let target = real_path(&self.ledger.path(lid))?;
+        let folder_lock = target.parent().and_then(platform::lock_dir);
+        Ok(Stored { lid: lid.clone(), seen: size_and_age(&target), target, _folder_lock: folder_lock })
+    }
+
+    /// Saves a whole version of an entry, which the caller has made sure parses.
+    pub fn save(&self, stored: Stored, bytes: &[u8]) -> Result<()> {
+        Limit::ENTRY.check(bytes.len() as u64, format_args!("with this change, {}", stored.lid))?;
+        self.keeping_history(&stored, Some(bytes), || replace_file(&stored.target, bytes, Privacy::OwnerOnly))
+    }
+
+    /// Takes an entry out of the ledger. `undo` brings it back.
+    pub fn remove(&self, stored: Stored) -> Result<()> {
+        let path = self.ledger.path(&stored.lid);
+        let remove = || fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()));
+        self.keeping_history(&stored, None, remove)
+    }
+
+    fn keeping_history(
+        &self,
+        stored: &Stored,
+        after: Option<&[u8]>,
+        write: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        // Editors and sync tools take no lock.
+        if size_and_age(&stored.target) != stored.seen {
+            bail!(
+                Problem::new(format!("another program saved {} just now", stored.lid))
+                    .hint("run the command again")
+            );
+        }
+        match stored.seen {
+            Some(_) => History::of(self.ledger, &stored.lid).keep_while(&stored.target, after, write),
+            None => write(),
+        }
+    }
+
+    /// Takes back the last write, and returns where the version that it had made is kept.
+    pub fn undo(&self, lid: &Lid) -> Result<PathBuf> {
+        let stored = self.begin(lid)?;
+        History::of(self.ledger, lid).restore(&stored.target)
+    }
+
+    fn refresh_schema(&self) -> Result<()> {
+        let (path, schema) = (self.ledger.dir().join(entry::SCHEMA_PATH), entry::schema());
+        match fs::read(&path) {
+            Ok(current) if current == schema.as_bytes() => Ok(()),
+            _ => replace_file(&path, schema.as_bytes(), Privacy::OwnerOnly),
+        }
+    }
+}
