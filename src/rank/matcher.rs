@@ -1,0 +1,189 @@
+//! Finds a question's terms in text.
+//!
+//! The text is never split into words. A vectorised search finds the letters that every form of
+//! a term begins with, and only the words found there are stemmed.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use memchr::memmem::Finder;
+
+use super::english::{common_beginning, stem, stems_of};
+use super::fold::{fold_into, is_hump, is_word_char, starts_part, symbol_ending};
+use super::query::Pattern;
+
+/// How much a word counts for when it is the term, a form of it, begins with it, or is a slip away.
+const EXACT: f32 = 1.0;
+const SAME_STEM: f32 = 0.9;
+const PREFIX: f32 = 0.35;
+const TYPO: f32 = 0.5;
+/// Shorter terms begin too many other words, and are a slip away from too many.
+const SHORTEST_INEXACT: usize = 4;
+/// Anything longer is data, such as a hash or an image.
+const LONGEST_WORD: usize = 128;
+
+pub struct Matcher {
+    pattern: Pattern,
+    stems: Vec<String>,
+    beginnings: Vec<Finder<'static>>,
+    forgives_typos: bool,
+}
+
+pub struct Hit {
+    pub span: Range<usize>,
+    pub strength: f32,
+}
+
+/// Folded text, in its own case and in lower case, with the same offsets in both.
+#[derive(Default)]
+pub struct Haystack {
+    cased: String,
+    lower: String,
+}
+
+/// The strength of each word that one matcher has judged so far.
+pub type Memo = HashMap<String, f32>;
+
+impl Haystack {
+    /// Holds `text` and then `more`, a line each, and returns the length of the first.
+    pub fn fill<'a>(&mut self, text: &str, more: impl IntoIterator<Item = &'a str>) -> usize {
+        self.cased.clear();
+        fold_into(text, &mut self.cased);
+        let first = self.cased.len();
+        for text in more {
+            self.cased.push('\n');
+            fold_into(text, &mut self.cased);
+        }
+        self.lower.clone_from(&self.cased);
+        self.lower.make_ascii_lowercase();
+        first
+    }
+
+    pub fn len(&self) -> usize {
+        self.lower.len()
+    }
+}
+
+impl Matcher {
+    pub fn new(pattern: Pattern) -> Self {
+        let finder = |needle: &str| Finder::new(needle).into_owned();
+        let (stems, beginnings) = match &pattern {
+            Pattern::Literal(literal) => (Vec::new(), vec![finder(literal)]),
+            Pattern::Word(word) => {
+                let stems = stems_of(word);
+                let mut beginnings: Vec<_> = stems.iter().map(|stem| common_beginning(stem)).collect();
+                // Exceptions such as "dying" do not begin as their stem does.
+                if !word.starts_with(beginnings[0]) {
+                    beginnings.push(word);
+                }
+                beginnings.sort_unstable();
+                beginnings.dedup_by(|longer, shorter| longer.starts_with(*shorter));
+                let finders = beginnings.into_iter().map(finder).collect();
+                (stems, finders)
+            }
+        };
+        Matcher { pattern, stems, beginnings, forgives_typos: false }
+    }
+
+    /// From now on, also matches words that are a slip away. Returns whether the term is one that can have a typo.
+    pub fn forgive_typos(&mut self) -> bool {
+        self.forgives_typos = matches!(&self.pattern, Pattern::Word(word)
+            if word.chars().count() >= SHORTEST_INEXACT && word.chars().all(char::is_alphabetic));
+        self.forgives_typos
+    }
+
+    #[inline]
+    pub fn find(&self, haystack: &Haystack, memo: &mut Memo, mut found: impl FnMut(Hit)) {
+        let mut try_at = |start| {
+            let hit = match &self.pattern {
+                Pattern::Word(word) => self.word_at(word, haystack, start, memo),
+                Pattern::Literal(literal) => literal_at(literal, haystack, start),
+            };
+            hit.map(&mut found);
+        };
+        if self.forgives_typos {
+            return haystack.lower.char_indices().for_each(|(start, _)| try_at(start));
+        }
+        for beginning in &self.beginnings {
+            let mut from = 0;
+            while let Some(start) = beginning.find(&haystack.lower.as_bytes()[from..]).map(|at| from + at) {
+                try_at(start);
+                from = start + beginning.needle().len();
+            }
+        }
+    }
+
+    /// The best match that starts at `start` and ends where the word, or a part of it, does.
+    #[inline]
+    fn word_at(&self, word: &str, haystack: &Haystack, start: usize, memo: &mut Memo) -> Option<Hit> {
+        let Haystack { cased, lower } = haystack;
+        if !starts_part(cased, start) {
+            return None;
+        }
+        let mut best: Option<Hit> = None;
+        for (length, next) in lower[start..].char_indices().chain([(lower.len() - start, ' ')]) {
+            let (end, is_last) = (start + length, !is_word_char(next));
+            if length > 0 && (is_last || is_hump(cased.as_bytes(), end)) {
+                let (candidate, rest) = (&lower[start..end], &lower[end..]);
+                let is_other_word = symbol_ending(candidate, rest) > 0 || rest.starts_with("'t");
+                let strength = if is_other_word { 0.0 } else { self.strength(word, candidate, memo) };
+                if strength > best.as_ref().map_or(0.0, |hit| hit.strength) {
+                    best = Some(Hit { span: start..end, strength });
+                }
+            }
+            if is_last || length > LONGEST_WORD.max(word.len()) {
+                break;
+            }
+        }
+        best
+    }
+
+    #[inline]
+    fn strength(&self, word: &str, candidate: &str, memo: &mut Memo) -> f32 {
+        if candidate == word {
+            return EXACT;
+        }
+        if self.forgives_typos && candidate.len().abs_diff(word.len()) > 4 {
+            return 0.0;
+        }
+        if let Some(known) = memo.get(candidate) {
+            return *known;
+        }
+        let strength = match stem(candidate) {
+            own if self.stems.iter().any(|stem| *stem == own) => SAME_STEM,
+            _ if word.len() >= SHORTEST_INEXACT && candidate.starts_with(word) && !ends_in_digit(word) => {
+                PREFIX
+            }
+            own if self.forgives_typos
+                && (is_slip(word, candidate) || (own.len() > 4 && is_slip(word, &own))) =>
+            {
+                TYPO
+            }
+            _ => 0.0,
+        };
+        memo.insert(candidate.to_owned(), strength);
+        strength
+    }
+}
+
+fn ends_in_digit(word: &str) -> bool {
+    word.ends_with(|c: char| c.is_ascii_digit())
+}
+
+fn is_slip(typed: &str, meant: &str) -> bool {
+    let (typed_length, meant_length) = (typed.chars().count(), meant.chars().count());
+    let allowed = match typed_length {
+        // Changing one letter of four makes another word, so only a dropped letter counts.
+        ..=4 if meant_length <= typed_length => 0,
+        ..=8 => 1,
+        _ => 1 + usize::from(typed.chars().take(3).eq(meant.chars().take(3))),
+    };
+    typed_length.abs_diff(meant_length) <= allowed && strsim::osa_distance(typed, meant) <= allowed
+}
+
+fn literal_at(literal: &str, haystack: &Haystack, start: usize) -> Option<Hit> {
+    let end = start + literal.len();
+    let starts_well = !literal.starts_with(is_word_char) || starts_part(&haystack.cased, start);
+    let ends_well = !literal.ends_with(is_word_char) || !haystack.lower[end..].starts_with(is_word_char);
+    (starts_well && ends_well).then_some(Hit { span: start..end, strength: EXACT })
+}

@@ -1,0 +1,80 @@
+//! The parts of an entry that are searched.
+
+use std::borrow::Cow;
+
+use crate::entry::{Entry, Filter, List, is_placeholder};
+use crate::json::{Kind, Node};
+
+/// Where in its entry a passage is. Later in the order is, on the whole, newer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Spot {
+    Summary,
+    /// By its place in [`Entry::texts`].
+    Item(List, u32),
+    /// By its place in [`Entry::records`].
+    Record(u32),
+}
+
+#[derive(Default)]
+pub struct Passage<'a> {
+    pub text: Cow<'a, str>,
+    /// Reasons, alternatives, tags and the like, which count for less.
+    pub support: Vec<Cow<'a, str>>,
+}
+
+pub fn scan_entry(entry: &Entry, filter: &Filter, visit: &mut dyn FnMut(Spot, &Passage)) {
+    let mut statement = |spot, text: Cow<str>| {
+        if !is_placeholder(&text) {
+            visit(spot, &Passage { text, support: Vec::new() });
+        }
+    };
+    if filter.admits_statement("summary") {
+        statement(Spot::Summary, entry.summary());
+    }
+    for list in
+        [List::Goals, List::Constraints].into_iter().filter(|list| filter.admits_statement(list.noun()))
+    {
+        (0..).zip(entry.texts(list)).for_each(|(at, text)| statement(Spot::Item(list, at), text));
+    }
+    let mut passage = Passage::default();
+    for (at, note) in
+        (0..).zip(entry.texts(List::Notes)).filter(|_| filter.admits_statement(List::Notes.noun()))
+    {
+        passage.text = note;
+        visit(Spot::Item(List::Notes, at), &passage);
+    }
+
+    // Standing takes a pass over the whole log, so it is worked out only when it is asked for.
+    let mut is_dead = Vec::new();
+    if filter.active_only {
+        let log = entry.log();
+        is_dead.resize(log.len(), false);
+        log.newest_first().for_each(|logged| is_dead[logged.position] = !logged.is_active());
+    }
+    let admits_all = *filter == Filter::default();
+    for (position, record) in entry.records().enumerate() {
+        if !admits_all && (is_dead.get(position) == Some(&true) || !filter.admits_fields(record)) {
+            continue;
+        }
+        passage.text = "".into();
+        passage.support.clear();
+        for member in record.node().members() {
+            match &*member.key() {
+                "text" => passage.text = member.text().unwrap_or_default(),
+                "id" | "at" | "type" | "agent" | "model" | "session" | "severity" | "confidence" | "docs"
+                | "supersedes" | "resolves" | "source" => {}
+                // Fields that ulc does not know hold someone's words too.
+                _ => gather_strings(member, &mut passage.support),
+            }
+        }
+        visit(Spot::Record(position as u32), &passage);
+    }
+}
+
+fn gather_strings<'a>(node: Node<'a>, strings: &mut Vec<Cow<'a, str>>) {
+    match node.kind() {
+        Kind::Array => node.items().for_each(|item| gather_strings(item, strings)),
+        Kind::Object => node.members().for_each(|member| gather_strings(member, strings)),
+        _ => strings.extend(node.as_str()),
+    }
+}

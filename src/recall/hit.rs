@@ -1,0 +1,67 @@
+//! One result of a search.
+
+use std::borrow::Cow;
+
+use serde::{Serialize, Serializer};
+
+use crate::entry::{Entry, Listed, Logged, Record, Standing};
+
+pub struct Hit<'a> {
+    pub entry: &'a Entry,
+    pub subject: Subject<'a>,
+    pub score: f32,
+}
+
+pub enum Subject<'a> {
+    /// With the record that is in force in its place, if it is not.
+    Record {
+        logged: Logged<'a>,
+        current: Option<Record<'a>>,
+    },
+    Statement(Statement<'a>),
+}
+
+/// A summary, goal, constraint or note, in the shape of a record.
+#[derive(Serialize)]
+pub struct Statement<'a> {
+    /// Like `shop:note-3`. It is for citing, and changes if the list does.
+    pub id: String,
+    #[serde(rename = "type")]
+    pub kind: &'static str,
+    pub text: Cow<'a, str>,
+}
+
+impl Serialize for Hit<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Scored<'a, T> {
+            #[serde(flatten)]
+            subject: T,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            lid: Option<&'a str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            standing: Option<&'a str>,
+            score: f32,
+        }
+        let (lid, score) = (self.entry.lid(), self.score);
+        match &self.subject {
+            Subject::Record { logged, .. } => {
+                Scored { subject: Listed { lid, logged: *logged }, lid: None, standing: None, score }
+                    .serialize(serializer)
+            }
+            Subject::Statement(subject) => {
+                Scored { subject, lid: Some(lid.as_str()), standing: Some(Standing::Active.word()), score }
+                    .serialize(serializer)
+            }
+        }
+    }
+}
+
+impl<'a> Hit<'a> {
+    pub fn id(&self) -> Cow<'_, str> {
+        match &self.subject {
+            Subject::Record { logged, .. } => logged.record.id(),
+            Subject::Statement(statement) => statement.id.as_str().into(),
+        }
+    }
+}
