@@ -11,3 +11,7 @@ pub mod store;
 pub mod text;
 
 pub use problem::{Place, Problem};
+pub mod debrief;
+pub mod rank;
+pub mod recall;
+pub mod wake;

@@ -39,6 +39,17 @@ impl RecordId {
         (rest.len() == 4).then(|| minute.and_utc().fixed_offset())
     }
 
+    /// Whether `word` looks like an id that ulc makes, whether or not any record has it.
+    pub fn has_form(word: &str) -> bool {
+        let digits =
+            |part: &str, count| part.len() == count && part.bytes().all(|byte| byte.is_ascii_digit());
+        match word.split('-').collect::<Vec<_>>()[..] {
+            [day, minute, tick] => digits(day, 8) && digits(minute, 4) && tick.len() == 4,
+            ["H", digest] => digest.len() == 8,
+            _ => false,
+        }
+    }
+
     /// An id for a record that has none, the same on every machine for as long as `content` is.
     pub fn derived(content: &str) -> String {
         format!("H-{}", base36(xxh3_64(content.as_bytes()), 8))

@@ -37,7 +37,7 @@ pub struct Entry {
 }
 
 /// An entry's lists of plain statements.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum List {
     Goals,
     Constraints,

@@ -34,8 +34,12 @@ impl ProjectDir {
         let named =
             path.parent().zip(path.file_name()).map(|(dir, name)| real_path(dir).map(|dir| dir.join(name)));
         let named = named.transpose()?.filter(|named| named.starts_with(&self.0)).unwrap_or(real.clone());
-        let is_plain = |path: &&Path| path.components().all(|part| matches!(part, Component::Normal(_)));
-        match named.strip_prefix(&self.0).ok().filter(is_plain).filter(|_| real.starts_with(&self.0)) {
+        match named
+            .strip_prefix(&self.0)
+            .ok()
+            .filter(|inside| is_plain(inside))
+            .filter(|_| real.starts_with(&self.0))
+        {
             Some(inside) => {
                 Ok(inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
             }
@@ -50,9 +54,22 @@ impl ProjectDir {
         }
     }
 
+    /// Whether a stored name stays inside any project, as far as its spelling tells.
+    pub fn could_hold(stored: &str) -> bool {
+        !stored.starts_with('~') && is_plain(Path::new(&stored.replace('\\', "/")))
+    }
+
+    pub fn holds(&self, stored: &str) -> bool {
+        !stored.starts_with('~') && self.stored_name(&self.join(stored)).is_ok()
+    }
+
+    fn join(&self, stored: &str) -> PathBuf {
+        self.0.join(stored.replace('\\', "/"))
+    }
+
     /// The file that a stored name stands for, if it is there, inside the project and within the limit.
     pub fn locate(&self, stored: &str) -> Result<PathBuf> {
-        let path = self.0.join(stored.replace('\\', "/"));
+        let path = self.join(stored);
         self.stored_name(&path)?;
         if !path.exists() {
             bail!(
@@ -67,4 +84,8 @@ impl ProjectDir {
     pub fn read(&self, stored: &str) -> Result<String> {
         Ok(text::read_file(&self.locate(stored)?, Limit::GROUNDING_DOC)?.text)
     }
+}
+
+fn is_plain(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }

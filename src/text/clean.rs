@@ -69,6 +69,25 @@ impl Redactor {
         text
     }
 
+    /// The cleaned beginning of `text`, on one line of at most `max_bytes`.
+    pub fn one_line(&mut self, text: &str, max_bytes: usize, place: impl Display) -> String {
+        // Only what could be shown is scanned. The cut is at a space, which no credential has inside.
+        let (head, tail) =
+            text.split_at(text.ceil_char_boundary(max_bytes.saturating_mul(2).saturating_add(256)));
+        let end = head.len() + tail.find(char::is_whitespace).unwrap_or(tail.len());
+        let more = if end < text.len() { " …" } else { "" };
+        super::one_line(&(self.clean(&text[..end], place) + more), max_bytes)
+    }
+
+    /// Cleans the value of a field, whose name may be all that marks it as a credential.
+    pub fn clean_field(&mut self, name: &str, value: &str, place: impl Display) -> String {
+        let labelled = self.clean(&format!("{name}: {value}"), &place);
+        match labelled.strip_prefix(name).and_then(|rest| rest.strip_prefix(": ")) {
+            Some(value) => value.to_owned(),
+            None => self.clean(value, place),
+        }
+    }
+
     pub fn warning(&self) -> Option<Problem> {
         const NAMED: usize = 10;
         let places: Vec<_> = self.places.iter().take(NAMED).map(String::as_str).collect();

@@ -22,6 +22,7 @@ impl Limit {
     pub const INPUT: Limit = Limit { mebibytes: 16, of: "input" };
     pub const GROUNDING_DOC: Limit = Limit { mebibytes: 1, of: "a grounding doc" };
     pub const TEMPLATE: Limit = Limit { mebibytes: 1, of: "a template" };
+    pub const BLOCK: Limit = Limit { mebibytes: 128, of: "a block" };
     /// Files that other programs own: decision records, settings and instructions.
     pub const FOREIGN_FILE: Limit = Limit { mebibytes: 64, of: "a file" };
 

@@ -1,0 +1,147 @@
+//! The block that starts a conversation.
+//!
+//! `plan` puts everything that could be shown in order of importance. `fit` finds how much of
+//! that order the budget holds, by rendering a `view` of it with the `template`.
+
+mod about;
+mod fit;
+mod plan;
+mod template;
+mod view;
+
+use std::path::Path;
+
+use anyhow::Result;
+
+pub use template::{BUILT_IN_TEMPLATES, built_in_template};
+
+use self::fit::Fitter;
+use self::plan::Plan;
+use self::template::Template;
+use crate::Problem;
+use crate::entry::{Entry, Lid, List, time};
+use crate::store::{ProjectDir, Workspace};
+
+/// Agents and chat pages cut or detach text past 10,000 characters.
+const DEFAULT_BUDGET: usize = 8_000;
+
+#[derive(Default)]
+pub struct Request {
+    pub format: Format,
+    /// In bytes; 0 is no limit. The default is the entry's own.
+    pub budget: Option<usize>,
+    /// A size that the reader cannot take more than. Unlike the budget, it cuts even the fixed part.
+    pub cap: Option<usize>,
+    pub about: Option<String>,
+    /// Whether grounding docs are included whole, for a reader that cannot open files.
+    pub with_docs: bool,
+    pub show_secrets: bool,
+}
+
+#[derive(Default)]
+pub enum Format {
+    /// The entry's own template, or else `text`.
+    #[default]
+    Usual,
+    Template(String),
+    Json,
+}
+
+pub struct Block {
+    pub text: String,
+    pub warnings: Vec<Problem>,
+}
+
+pub fn wake(workspace: &Workspace, lid: &Lid, request: &Request) -> Result<Block> {
+    let entry = workspace.ledger.read(lid)?;
+    let mut warnings = entry.check_for_wake(time::now()).into_warnings()?;
+    let copies = workspace.ledger.listing().unwrap_or_default().copies;
+    warnings.extend(copies.iter().filter(|copy| copy.of == *lid).map(|copy| copy.warning()));
+    let docs = read_docs(workspace, &entry, request.with_docs, &mut warnings);
+    let mut block = render(&entry, &docs, &workspace.config_dir().join("templates"), request)?;
+    warnings.append(&mut block.warnings);
+    Ok(Block { warnings, ..block })
+}
+
+/// A grounding doc that may be named to a model.
+pub struct Doc {
+    pub path: String,
+    pub text: Option<String>,
+}
+
+/// The block for an entry that is already in hand.
+pub fn render(entry: &Entry, docs: &[Doc], templates_dir: &Path, request: &Request) -> Result<Block> {
+    let mut warnings = Vec::new();
+    let (template, usual_budget) = match &request.format {
+        Format::Json => (Template::Json, 0),
+        Format::Template(name) => {
+            (Template::named_or_at(name, templates_dir)?, entry.budget().unwrap_or(DEFAULT_BUDGET))
+        }
+        Format::Usual => {
+            (Template::usual(entry, templates_dir, &mut warnings)?, entry.budget().unwrap_or(DEFAULT_BUDGET))
+        }
+    };
+    let budget = Some(request.budget.unwrap_or(usual_budget)).filter(|budget| *budget > 0);
+    let budget = budget.into_iter().chain(request.cap).min();
+
+    let log = entry.log();
+    let relevance =
+        request.about.as_deref().map(|topic| about::Relevance::of(entry, &log, topic)).transpose()?;
+    let plan = Plan::new(entry, &log, docs, relevance.as_ref(), budget);
+    let fitter = Fitter {
+        plan: &plan,
+        renderer: template.compile(plan.steps.len())?,
+        show_secrets: request.show_secrets,
+    };
+    let mut fitted = fitter.fit(budget)?;
+    if let Some(cap) = request.cap.filter(|cap| fitted.text.len() > *cap) {
+        fitted = fitter.squeeze(cap)?;
+    }
+
+    let (size, vital_left_out) = (fitted.text.len(), plan.vital_left_out(fitted.cut.steps));
+    let wider = format!("ulc wake {} --budget 0", entry.lid().quoted());
+    match budget {
+        Some(budget) if size > budget || fitted.cut.clip.fixed < usize::MAX => {
+            let message = format!(
+                "the summary, goals, constraints, style and instructions alone are over the budget of {budget} bytes"
+            );
+            warnings.push(Problem::new(message).hint(format!("shorten them, or run: {wider}")));
+        }
+        Some(budget) if vital_left_out > 0 => {
+            let message = format!(
+                "the budget of {budget} bytes leaves out {vital_left_out} of the decisions and open items"
+            );
+            warnings.push(Problem::new(message).hint(format!("choose with --about TOPIC, or run: {wider}")));
+        }
+        _ => {}
+    }
+    let (text, redactor) = fitter.with_docs(fitted)?;
+    warnings.extend(redactor.warning());
+    Ok(Block { text, warnings })
+}
+
+fn read_docs(workspace: &Workspace, entry: &Entry, with_text: bool, warnings: &mut Vec<Problem>) -> Vec<Doc> {
+    let mut docs: Vec<_> =
+        entry.texts(List::Grounding).map(|path| Doc { path: path.into(), text: None }).collect();
+    if docs.is_empty() {
+        return docs;
+    }
+    let project = workspace
+        .project_dir(entry.lid())
+        .and_then(|dir| Ok(dir.ok_or_else(|| ProjectDir::missing_for(entry.lid()))?));
+    let project = project.map_err(|error| warnings.push(error.into())).ok();
+    docs.retain_mut(|doc| {
+        let Some(project) = &project else { return ProjectDir::could_hold(&doc.path) };
+        let text = match with_text {
+            true => project.read(&doc.path).map(Some),
+            false => project.locate(&doc.path).map(|_| None),
+        };
+        doc.text = text.unwrap_or_else(|error| {
+            warnings.push(error.into());
+            None
+        });
+        // An agent would open whatever path it is given.
+        project.holds(&doc.path)
+    });
+    docs
+}

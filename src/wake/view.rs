@@ -1,0 +1,336 @@
+//! What templates and `--json` are given. Every text in it is already safe to print anywhere in a block.
+
+use std::fmt::Display;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use super::plan::{Clip, Plan, Step};
+use super::template::Needs;
+use crate::entry::{Field, Logged, RecordType, Severity, time};
+use crate::json::{Kind, Node};
+use crate::text::{self, Redactor};
+
+/// For names, ids and dates, which a hand edit could make any length.
+const LABEL_BYTES: usize = 200;
+
+/// How much of a plan to show.
+#[derive(Clone, Copy)]
+pub struct Cut {
+    pub steps: usize,
+    pub clip: Clip,
+    pub says_left_out: bool,
+    pub says_as_of: bool,
+    pub has_doc_text: bool,
+}
+
+impl Cut {
+    pub fn new(steps: usize, clip: Clip) -> Self {
+        Cut { steps, clip, says_left_out: true, says_as_of: true, has_doc_text: false }
+    }
+}
+
+#[derive(Default, Serialize)]
+pub struct View {
+    meta: Meta,
+    summary: String,
+    goals: Vec<String>,
+    constraints: Vec<String>,
+    /// The severity of each constraint, in the same order.
+    constraint_severities: Vec<Option<Severity>>,
+    style: Style,
+    instructions: Vec<String>,
+    grounding: Vec<Doc>,
+    handoff: Option<Shown>,
+    blockers: Vec<Shown>,
+    alerts: Vec<Shown>,
+    last_known_state: State,
+    decisions: Vec<Shown>,
+    recent: Vec<Shown>,
+    pub left_out: LeftOut,
+    /// `entry` and the entry's own unknown fields, for a user's template that names them.
+    #[serde(flatten)]
+    own_fields: IndexMap<String, Json>,
+}
+
+#[derive(Default, Serialize)]
+struct Meta {
+    source: &'static str,
+    version: &'static str,
+    lid: String,
+    created_at: String,
+    project: String,
+}
+
+#[derive(Default, Serialize)]
+struct Style {
+    tone: Option<String>,
+    format: Option<String>,
+    ask_when_uncertain: Option<bool>,
+}
+
+#[derive(Default, Serialize)]
+struct State {
+    as_of: String,
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Doc {
+    path: String,
+    text: Option<String>,
+}
+
+#[derive(Default, Serialize)]
+struct Shown {
+    id: String,
+    #[serde(rename = "type")]
+    type_word: String,
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    date: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agent: Option<String>,
+    /// A word on how to take it: `proposed`, `rejected`, or a severity.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    alternatives: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    clipped: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fields: Option<Json>,
+}
+
+#[derive(Default, Serialize)]
+pub struct LeftOut {
+    /// One sentence with the counts and the command that shows it all.
+    line: Option<String>,
+    pub clipped: usize,
+}
+
+struct Builder<'a> {
+    needs: &'a Needs,
+    redactor: &'a mut Redactor,
+    clipped: usize,
+}
+
+impl View {
+    pub fn of(plan: &Plan, cut: Cut, needs: &Needs, redactor: &mut Redactor) -> Self {
+        let (entry, clip) = (plan.entry, cut.clip);
+        let mut build = Builder { needs, redactor, clipped: 0 };
+        let mut view = View {
+            meta: Meta {
+                source: "Universal Ledger CLI",
+                version: env!("CARGO_PKG_VERSION"),
+                lid: build.label(entry.lid().as_str(), "the lid"),
+                created_at: build.label(&entry.created_at(), "created_at"),
+                project: build.text(&entry.project(), clip.fixed, "the project's name"),
+            },
+            summary: build.text(&entry.summary(), clip.fixed, "the summary"),
+            style: Style {
+                tone: entry.tone().map(|tone| build.text(&tone, clip.fixed, "style.tone")),
+                format: entry.format().map(|format| build.text(&format, clip.fixed, "style.format")),
+                ask_when_uncertain: entry.ask_when_uncertain(),
+            },
+            own_fields: build.own_fields(entry.root()),
+            ..View::default()
+        };
+        let as_of = entry.as_of().filter(|_| cut.says_as_of);
+        view.last_known_state.as_of = as_of.map(|as_of| build.label(&as_of, "as_of")).unwrap_or_default();
+
+        let steps = &plan.steps[..cut.steps];
+        let reasons: foldhash::HashSet<_> = steps.iter().filter_map(Step::reason_of).collect();
+        let mut notes = Vec::new();
+        for step in steps {
+            let mut item = |texts: &[std::borrow::Cow<str>], at: u32, most, noun| {
+                build.text(&texts[at as usize], most, format_args!("{noun} {}", at + 1))
+            };
+            match *step {
+                Step::Goal(at) => view.goals.push(item(&plan.goals, at, clip.fixed, "goal")),
+                Step::Instruction(at) => {
+                    view.instructions.push(item(&plan.instructions, at, clip.fixed, "instruction"))
+                }
+                Step::Note(at) => notes.push((at, item(&plan.notes, at, plan.note_clip(at, clip), "note"))),
+                Step::Constraint(at) => {
+                    let constraint = &plan.constraints[at as usize];
+                    view.constraints.push(build.text(&constraint.text, clip.fixed, "a constraint"));
+                    view.constraint_severities.push(constraint.severity);
+                }
+                Step::Doc(at) => view.grounding.push(build.doc(&plan.docs[at as usize], cut)),
+                Step::Handoff(index) => view.handoff = Some(build.pinned(plan.logged(index), clip)),
+                Step::Open(index) => {
+                    let logged = plan.logged(index);
+                    let list =
+                        if logged.is(RecordType::Alert) { &mut view.alerts } else { &mut view.blockers };
+                    list.push(build.pinned(logged, clip));
+                }
+                Step::Decision(index) | Step::Other(index) => {
+                    let list = if matches!(step, Step::Decision(_)) {
+                        &mut view.decisions
+                    } else {
+                        &mut view.recent
+                    };
+                    list.push(build.record(
+                        plan.logged(index),
+                        clip.other,
+                        reasons.contains(&index).then(|| clip.reason()),
+                    ));
+                }
+                Step::Reason(_) => {}
+            }
+        }
+        notes.sort_unstable_by_key(|(at, _)| *at);
+        view.last_known_state.notes = notes.into_iter().map(|(_, note)| note).collect();
+        let line = left_out_line(plan, &view, cut.steps, build.clipped).filter(|_| cut.says_left_out);
+        view.left_out =
+            LeftOut { line: line.map(|line| build.redactor.clean(&line, "the lid")), clipped: build.clipped };
+        view
+    }
+}
+
+impl Builder<'_> {
+    fn label(&mut self, text: &str, place: impl Display) -> String {
+        self.redactor.one_line(text, LABEL_BYTES, place)
+    }
+
+    fn text(&mut self, text: &str, most: usize, place: impl Display) -> String {
+        if text.len() <= most {
+            return self.needs.quoting.item(self.redactor.clean(text, place));
+        }
+        let line = self.redactor.one_line(text, most, place);
+        self.clipped += usize::from(line.ends_with('…'));
+        self.needs.quoting.item(line)
+    }
+
+    fn doc(&mut self, doc: &super::Doc, cut: Cut) -> Doc {
+        let text = doc.text.as_ref().map(|text| match cut.has_doc_text {
+            true => self.needs.quoting.document(self.redactor.clean(text, &doc.path)),
+            false => String::new(),
+        });
+        Doc { path: self.text(&doc.path, cut.clip.fixed, "a grounding doc's path"), text }
+    }
+
+    fn record(&mut self, logged: Logged, most: usize, most_for_reasons: Option<usize>) -> Shown {
+        let (record, clipped_before) = (logged.record, self.clipped);
+        let id = record.id();
+        let place = format_args!("record {id}");
+        let mut reason = |name| {
+            Some(self.text(
+                &record.field(name).filter(|_| most_for_reasons.is_some())?,
+                most_for_reasons?,
+                place,
+            ))
+        };
+        let (why, alternatives) = (reason("why"), reason("alternatives"));
+        let tagged = record
+            .list("tags")
+            .find_map(|tag| STATUS_TAGS.iter().copied().find(|it| tag.eq_ignore_ascii_case(it)));
+        Shown {
+            id: self.label(&id, place),
+            type_word: logged
+                .record_type
+                .map_or_else(|| self.label(&record.type_word(), place), |it| it.word().into()),
+            text: self.text(&record.text(), most, place),
+            date: record.at().and_then(|at| time::parse(&at)).map(|at| at.date_naive().to_string()),
+            agent: record.agent().map(|agent| self.label(&agent, place)),
+            label: tagged.or(record.severity().map(Severity::word)),
+            why,
+            alternatives,
+            next: None,
+            clipped: self.clipped > clipped_before,
+            fields: self.needs.record_fields.then(|| self.json(record.node(), "", &format!("record {id}"))),
+        }
+    }
+
+    fn pinned(&mut self, logged: Logged, clip: Clip) -> Shown {
+        let (record, shown) = (logged.record, self.record(logged, clip.pinned, Some(clip.reason())));
+        let next =
+            record.next_step().map(|next| self.text(&next, clip.pinned, format_args!("record {}", shown.id)));
+        Shown { next, ..shown }
+    }
+
+    fn own_fields(&mut self, root: Node) -> IndexMap<String, Json> {
+        let mut fields = IndexMap::new();
+        for name in &self.needs.variables {
+            if name == "entry" {
+                let members = root.members().filter(|member| member.key() != "log");
+                fields.insert(name.clone(), self.object(members, "the entry"));
+            } else if let Some(node) = root.get(name).filter(|_| !is_provided(name)) {
+                fields.insert(name.clone(), self.json(node, name, &format!("`{name}`")));
+            }
+        }
+        fields
+    }
+
+    fn object<'n>(&mut self, members: impl Iterator<Item = Node<'n>>, place: &str) -> Json {
+        members.map(|it| (self.label(&it.key(), place), self.json(it, &it.key(), place))).collect()
+    }
+
+    fn json(&mut self, node: Node, name: &str, place: &str) -> Json {
+        match (node.kind(), node.as_str()) {
+            (_, Some(text)) => self.needs.quoting.item(self.redactor.clean_field(name, &text, place)).into(),
+            (Kind::Object, _) => self.object(node.members(), place),
+            (Kind::Array, _) => node.items().map(|item| self.json(item, name, place)).collect(),
+            // A number that would not print as it is written, such as 1.10, stays text.
+            _ => serde_json::from_str(node.source())
+                .ok()
+                .filter(|it: &Json| it.to_string() == node.source())
+                .unwrap_or_else(|| node.source().into()),
+        }
+    }
+}
+
+/// Tags that change how a record should be taken.
+const STATUS_TAGS: [&str; 6] =
+    [crate::entry::PROPOSED_TAG, "rejected", "deprecated", "withdrawn", "superseded", "partly-superseded"];
+
+/// Whether the view has a variable of this name, or leaves it out on purpose.
+fn is_provided(name: &str) -> bool {
+    const OWN: &[&str] = &[
+        "meta",
+        "constraint_severities",
+        "handoff",
+        "blockers",
+        "alerts",
+        "last_known_state",
+        "decisions",
+        "recent",
+        "left_out",
+    ];
+    let is_plain_field = ["lid", "project", "created_at", "modified_at"].contains(&name);
+    OWN.contains(&name) || (Field::at(name).is_some() && !is_plain_field)
+}
+
+fn left_out_line(plan: &Plan, view: &View, shown: usize, clipped: usize) -> Option<String> {
+    let missing = |range: std::ops::Range<usize>| range.end - shown.clamp(range.start, range.end);
+    let notes = plan.notes.len() - view.last_known_state.notes.len();
+    let decisions = missing(plan.pinned_end..plan.vital_end);
+    let counts = [
+        (plan.constraints.len() - view.constraints.len(), "constraint"),
+        (plan.goals.len() - view.goals.len(), "goal"),
+        (plan.instructions.len() - view.instructions.len(), "instruction"),
+        (plan.docs.len() - view.grounding.len(), "grounding doc"),
+        (plan.vital_left_out(shown) - decisions, "open item"),
+        (decisions, "decision"),
+        (missing(plan.reasons.clone()), "reason"),
+        (notes, "note"),
+        (plan.other_records - view.recent.len(), "other record"),
+    ];
+    let mut parts: Vec<_> = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, noun)| text::count(*count, noun))
+        .collect();
+    if clipped > 0 {
+        parts.push(format!("the end of {}", text::count(clipped, "clipped text")));
+    }
+    let lid = plan.entry.lid().quoted();
+    (!parts.is_empty())
+        .then(|| format!("Left out: {}. `ulc wake {lid} --budget 0` shows all.", parts.join(", ")))
+}
