@@ -1,0 +1,228 @@
+//! Plans every change to a project's agent files, so that one refusal leaves all of them untouched.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use indexmap::IndexMap;
+
+use super::originals::Originals;
+use super::settings::Settings;
+use super::table::{Hook, Instructions, Server};
+use super::{AGENTS, Agent, with_passage, without_passage};
+use crate::store::{Privacy, Workspace, real_path, replace_file};
+use crate::text::{self, Encoding, Limit};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Action {
+    Add { with_server: bool },
+    Remove,
+}
+
+pub struct Integration {
+    pub project: PathBuf,
+    /// By real path, so that files which link to each other are one file.
+    files: IndexMap<PathBuf, FileChange>,
+    /// What only the user can do.
+    pub steps: Vec<String>,
+    originals: Originals,
+}
+
+/// `None` stands for no file.
+pub struct FileChange {
+    pub name: &'static str,
+    pub before: Option<String>,
+    pub after: Option<String>,
+    /// What was added or removed, in a word or two each.
+    pub parts: Vec<&'static str>,
+    encoding: Encoding,
+}
+
+/// One thing that ulc puts into one file.
+enum Part {
+    Passage(&'static Instructions),
+    Hook(&'static Hook, String),
+    Server(&'static Server),
+}
+
+impl Integration {
+    pub fn plan(workspace: &Workspace, agents: &[&'static Agent], action: Action) -> Result<Self> {
+        let binding = workspace.binding()?;
+        let mut plan = Integration {
+            project: binding.as_ref().map_or(workspace.bindable_dir(), |binding| &binding.dir).to_owned(),
+            files: IndexMap::new(),
+            steps: Vec::new(),
+            originals: Originals::new(&workspace.config_dir()),
+        };
+        for agent in agents {
+            match action {
+                Action::Add { with_server } => plan.add_agent(agent, with_server)?,
+                Action::Remove => plan.remove_agent(agent, agents)?,
+            }
+        }
+        let ledger = workspace.ledger.dir().to_string_lossy();
+        plan.steps.iter_mut().for_each(|step| *step = step.replace("{ledger}", &ledger));
+        if action != Action::Remove && !workspace.has_usual_ledger() {
+            plan.steps.push(format!("start your agents with ULC_LEDGER_DIR={}", text::shell_word(&ledger)));
+        }
+        if action != Action::Remove && binding.is_none() {
+            plan.steps.push("bind this project, or hooks print nothing: ulc use LID".into());
+        }
+        Ok(plan)
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = &FileChange> {
+        self.files.values().filter(|file| file.before != file.after)
+    }
+
+    pub fn carry_out(&self) -> Result<()> {
+        for (path, file) in self.files.iter().filter(|(_, file)| file.before != file.after) {
+            match &file.after {
+                Some(text) => replace_file(path, &file.encoding.encode(text), Privacy::Ordinary)?,
+                None => {
+                    fs::remove_file(path).with_context(|| format!("cannot remove {}", file.name))?;
+                    // Only an empty folder can be removed this way.
+                    let folders = path
+                        .ancestors()
+                        .skip(1)
+                        .take_while(|dir| *dir != self.project && dir.starts_with(&self.project));
+                    _ = folders.into_iter().try_for_each(fs::remove_dir);
+                }
+            }
+        }
+        self.originals.save()
+    }
+
+    fn add_agent(&mut self, agent: &'static Agent, with_server: bool) -> Result<()> {
+        if !self.has_passage(agent)? {
+            let existing =
+                agent.instructions.iter().find(|it| self.project.join(it.file).symlink_metadata().is_ok());
+            existing.or(agent.instructions.last()).map(|it| self.add(&Part::Passage(it))).transpose()?;
+        }
+        if let Some(hook) = &agent.hook {
+            self.add(&Part::Hook(hook, agent.hook_command()))?;
+        }
+        let mut steps = agent.by_hand.to_vec();
+        match &agent.server {
+            Ok(server) if with_server => self.add(&Part::Server(server))?,
+            Err(step) if with_server => steps.push(step),
+            _ => {}
+        }
+        self.steps.extend(steps.iter().map(|step| format!("{}: {step}", agent.name)));
+        Ok(())
+    }
+
+    fn remove_agent(&mut self, agent: &'static Agent, leaving: &[&Agent]) -> Result<()> {
+        if let Ok(server) = &agent.server {
+            let stays = |other: &&Agent| leaving.iter().all(|it| it.name != other.name);
+            let mut sharers = AGENTS
+                .iter()
+                .filter(stays)
+                .filter(|it| it.server.as_ref().is_ok_and(|own| own.file == server.file));
+            if !sharers.any(|other| self.has_passage(other).unwrap_or(true)) {
+                self.remove(&Part::Server(server))?;
+            }
+        }
+        if let Some(hook) = &agent.hook {
+            self.remove(&Part::Hook(hook, agent.hook_command()))?;
+        }
+        agent.instructions.iter().try_for_each(|it| self.remove(&Part::Passage(it)))
+    }
+
+    fn has_passage(&mut self, agent: &'static Agent) -> Result<bool> {
+        for instructions in agent.instructions {
+            let path = self.load(instructions.file)?;
+            if without_passage(self.files[&path].after.as_deref().unwrap_or_default(), instructions.file)?
+                .is_some()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn add(&mut self, part: &Part) -> Result<()> {
+        let path = self.load(part.file())?;
+        let file = &mut self.files[&path];
+        if let Some(added) = part.added_to(file.after.as_deref())? {
+            self.originals.note(
+                &path,
+                file.after.as_deref(),
+                part.removed_from(&added)?.flatten().as_deref(),
+            );
+            file.after = Some(added);
+            file.parts.push(part.noun());
+        }
+        Ok(())
+    }
+
+    fn remove(&mut self, part: &Part) -> Result<()> {
+        let path = self.load(part.file())?;
+        let file = &mut self.files[&path];
+        while let Some(rest) =
+            file.after.as_deref().map(|text| part.removed_from(text)).transpose()?.flatten()
+        {
+            file.after = self.originals.restore(&path, rest);
+            file.parts.push(part.noun());
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, name: &'static str) -> Result<PathBuf> {
+        let path = real_path(&self.project.join(name))?;
+        if !self.files.contains_key(&path) {
+            self.files.insert(path.clone(), FileChange::read(name, &path)?);
+        }
+        Ok(path)
+    }
+}
+
+impl FileChange {
+    fn read(name: &'static str, path: &Path) -> Result<Self> {
+        let file = path.exists().then(|| text::read_file(path, Limit::FOREIGN_FILE)).transpose()?;
+        let encoding = file.as_ref().map(|file| file.encoding).unwrap_or_default();
+        let before = file.map(|file| file.text);
+        Ok(FileChange { name, after: before.clone(), before, parts: Vec::new(), encoding })
+    }
+}
+
+impl Part {
+    fn file(&self) -> &'static str {
+        match self {
+            Part::Passage(instructions) => instructions.file,
+            Part::Hook(hook, _) => hook.file,
+            Part::Server(server) => server.file,
+        }
+    }
+
+    fn noun(&self) -> &'static str {
+        match self {
+            Part::Passage(_) => "instructions",
+            Part::Hook(..) => "session-start hook",
+            Part::Server(_) => "MCP server",
+        }
+    }
+
+    /// `None` if it is there already.
+    fn added_to(&self, text: Option<&str>) -> Result<Option<String>> {
+        let settings = || Settings::parse(text.unwrap_or_default(), self.file());
+        match self {
+            Part::Passage(it) => Ok(with_passage(text.unwrap_or(it.header), it.file)?),
+            Part::Hook(hook, command) => settings()?.with_hook(hook, command),
+            Part::Server(server) => settings()?.with_server(server),
+        }
+    }
+
+    /// `None` if it is not there, and `Some(None)` if the file held nothing else.
+    fn removed_from(&self, text: &str) -> Result<Option<Option<String>>> {
+        let settings = || Settings::parse(text, self.file());
+        let (rest, header) = match self {
+            // A file that never had ulc in it is none of our business, even if it is broken.
+            _ if !text.contains("ulc") => return Ok(None),
+            Part::Passage(it) => (without_passage(text, it.file)?, it.header),
+            Part::Hook(hook, command) => (settings()?.without_hook(hook, command)?, ""),
+            Part::Server(server) => (settings()?.without_server(server)?, ""),
+        };
+        Ok(rest.map(|rest| Some(rest).filter(|rest| rest.replace('\r', "") != header)))
+    }
+}
