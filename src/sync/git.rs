@@ -1,0 +1,199 @@
+//! The user's own git, through plumbing only. Git never writes an entry: only the store does,
+//! so no checkout can drop a write, break a link, change a mode or leave a conflict marker.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use anyhow::{Context, Result, bail};
+
+use crate::Problem;
+use crate::text::Redactor;
+
+/// The id of a commit, tree or blob.
+pub type Oid = String;
+
+/// The top level of a commit, by file name.
+pub type Tree = BTreeMap<String, TreeItem>;
+
+#[derive(Clone, PartialEq)]
+pub struct TreeItem {
+    /// Such as `100644 blob`.
+    mode_and_type: String,
+    pub oid: Oid,
+}
+
+impl TreeItem {
+    pub fn file(oid: Oid) -> Self {
+        TreeItem { mode_and_type: "100644 blob".into(), oid }
+    }
+}
+
+pub struct Git<'a> {
+    pub dir: &'a Path,
+}
+
+const TRACKING: &str = "refs/remotes/origin/";
+
+impl Git<'_> {
+    pub fn has_repository(&self) -> bool {
+        self.dir.join(".git").exists()
+    }
+
+    /// Safe to run again, which also finishes one that was interrupted.
+    pub fn init(&self, url: &str) -> Result<()> {
+        self.run(&["init", "--quiet"])?;
+        self.run(&["config", "--", "remote.origin.url", url])?;
+        self.run(&["config", "--replace-all", "remote.origin.fetch", &format!("+refs/heads/*:{TRACKING}*")])
+            .map(drop)
+    }
+
+    pub fn has_remote(&self) -> Result<bool> {
+        Ok(self.has_repository() && self.ask(&["config", "remote.origin.url"])?.is_some())
+    }
+
+    pub fn branch(&self) -> Result<String> {
+        self.run(&["symbolic-ref", "--short", "HEAD"])
+    }
+
+    pub fn head(&self) -> Result<Option<Oid>> {
+        self.ask(&["rev-parse", "--quiet", "--verify", "HEAD"])
+    }
+
+    /// The remote's branches, by name.
+    pub fn fetch(&self) -> Result<BTreeMap<String, Oid>> {
+        self.run(&[
+            "fetch",
+            "--quiet",
+            "--prune",
+            "--no-tags",
+            "origin",
+            &format!("+refs/heads/*:{TRACKING}*"),
+        ])?;
+        let refs = self.run(&["for-each-ref", "--format=%(objectname) %(refname:lstrip=3)", TRACKING])?;
+        let branches =
+            refs.lines().filter_map(|line| line.split_once(' ')).filter(|(_, name)| *name != "HEAD");
+        Ok(branches.map(|(oid, name)| (name.to_owned(), oid.to_owned())).collect())
+    }
+
+    pub fn push(&self, commit: &str, branch: &str) -> Result<()> {
+        self.run(&["push", "--quiet", "origin", &format!("{commit}:refs/heads/{branch}")]).map(drop)
+    }
+
+    pub fn merge_base(&self, ours: &str, theirs: &str) -> Result<Option<Oid>> {
+        if ours == theirs { Ok(Some(ours.to_owned())) } else { self.ask(&["merge-base", ours, theirs]) }
+    }
+
+    pub fn tree(&self, commit: Option<&str>) -> Result<Tree> {
+        let Some(commit) = commit else { return Ok(Tree::new()) };
+        let item = |line: &str| {
+            let (details, name) = line.split_once('\t')?;
+            let (mode_and_type, oid) = details.rsplit_once(' ')?;
+            Some((name.to_owned(), TreeItem { mode_and_type: mode_and_type.into(), oid: oid.into() }))
+        };
+        Ok(self.run(&["ls-tree", "-z", commit])?.split('\0').filter_map(item).collect())
+    }
+
+    /// Stores files of the ledger byte for byte, through any links.
+    pub fn store_files(&self, names: &[String]) -> Result<Vec<Oid>> {
+        let paths: String = names.iter().map(|name| format!("./{name}\n")).collect();
+        let oids = self.feed(&["hash-object", "-w", "--no-filters", "--stdin-paths"], &paths)?;
+        Ok(String::from_utf8(oids)?.lines().map(str::to_owned).collect())
+    }
+
+    pub fn blobs(&self, oids: &[&Oid]) -> Result<BTreeMap<Oid, Vec<u8>>> {
+        let output = self.feed(
+            &["cat-file", "--batch=%(objectsize)"],
+            &oids.iter().map(|oid| format!("{oid}\n")).collect::<String>(),
+        )?;
+        let mut rest = &output[..];
+        let mut next = || {
+            let header = memchr::memchr(b'\n', rest)?;
+            let size = str::from_utf8(&rest[..header]).ok()?.parse().ok()?;
+            let (blob, after) = rest[header + 1..].split_at_checked(size)?;
+            rest = after.get(1..)?;
+            Some(blob.to_vec())
+        };
+        oids.iter()
+            .map(|oid| {
+                Ok(((*oid).clone(), next().with_context(|| format!("git has lost the object {oid}"))?))
+            })
+            .collect()
+    }
+
+    pub fn commit(&self, tree: &Tree, parents: &[&Oid], message: &str) -> Result<Oid> {
+        let listing: String = tree
+            .iter()
+            .map(|(name, item)| format!("{} {}\t{name}\0", item.mode_and_type, item.oid))
+            .collect();
+        let tree = String::from_utf8(self.feed(&["mktree", "-z"], &listing)?)?;
+        let mut args = vec!["commit-tree", tree.trim(), "-m", message];
+        args.extend(parents.iter().flat_map(|parent| ["-p", parent]));
+        // A new machine often has no identity yet.
+        let anonymous = ["-c", "user.name=ulc", "-c", "user.email=ulc@localhost"];
+        self.run(&args).or_else(|_| self.run(&[&anonymous[..], &args].concat()))
+    }
+
+    pub fn move_head(&self, commit: &str) -> Result<()> {
+        self.run(&["update-ref", "HEAD", commit])?;
+        // Only so that `git status` in the ledger tells the truth.
+        self.ask(&["read-tree", commit]).map(drop)
+    }
+
+    /// Removes the locks that a killed git leaves. The caller knows that the last sync was killed.
+    pub fn clear_stale_locks(&self) {
+        let files = walkdir::WalkDir::new(self.dir.join(".git"))
+            .into_iter()
+            .filter_entry(|it| it.file_name() != "objects");
+        for file in files.flatten().filter(|file| file.path().extension().is_some_and(|it| it == "lock")) {
+            _ = std::fs::remove_file(file.path());
+        }
+    }
+
+    fn run(&self, args: &[&str]) -> Result<String> {
+        Ok(String::from_utf8(self.feed(args, "")?)?.trim_end_matches('\n').to_owned())
+    }
+
+    /// For questions that git answers "no" to by failing.
+    fn ask(&self, args: &[&str]) -> Result<Option<String>> {
+        let output = self.output(args, "")?;
+        Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
+    }
+
+    fn feed(&self, args: &[&str], input: &str) -> Result<Vec<u8>> {
+        let output = self.output(args, input)?;
+        if !output.status.success() {
+            // A remote's URL can hold a token.
+            let said = Redactor::default().one_line(&String::from_utf8_lossy(&output.stderr), 600, "git");
+            bail!(
+                Problem::new(format!("git {} failed: {said}", args[0]))
+                    .hint("your entries are safe; run `ulc sync` again")
+            );
+        }
+        Ok(output.stdout)
+    }
+
+    fn output(&self, args: &[&str], input: &str) -> Result<Output> {
+        let mut command = Command::new("git");
+        // Inside a git hook these point at the enclosing project.
+        for name in
+            ["GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE"]
+        {
+            command.env_remove(name);
+        }
+        // Named outright, so that git never looks upwards for a repository.
+        command.current_dir(self.dir).env("GIT_DIR", ".git").args(["-c", "core.fsync=committed"]).args(args);
+        let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut child =
+            spawned.map_err(|error| Problem::new(format!("cannot run git: {error}")).hint("install git"))?;
+        let stdin = child.stdin.take();
+        std::thread::scope(|scope| {
+            // Git answers as it reads, so both pipes have to move at once. If it stops reading, its status says why.
+            if let Some(mut stdin) = stdin.filter(|_| !input.is_empty()) {
+                scope.spawn(move || _ = stdin.write_all(input.as_bytes()));
+            }
+            Ok(child.wait_with_output()?)
+        })
+    }
+}

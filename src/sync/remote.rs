@@ -1,0 +1,207 @@
+//! `ulc sync`: commit, fetch, merge, push. It can stop after any step, and the next run goes on.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result, bail};
+
+use super::exchange::{self, Versions};
+use super::git::{Git, Oid, Tree, TreeItem};
+use super::held::{self, Held};
+use crate::entry::Lid;
+use crate::store::{Ledger, Writer, case_twin_problem};
+use crate::text::Limit;
+use crate::{Problem, platform};
+
+/// How often to fetch and merge again when another machine pushes first.
+const ATTEMPTS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Received {
+    Added,
+    Updated,
+    Merged,
+    Deleted,
+}
+
+/// What has happened so far, which is worth telling even if a later step fails.
+#[derive(Default)]
+pub struct Synced {
+    pub received: BTreeMap<Lid, Received>,
+    pub sent: Vec<Lid>,
+    pub warnings: Vec<Problem>,
+    /// Entries that could not be sent or taken in.
+    pub left_behind: BTreeMap<Lid, Problem>,
+}
+
+struct Run<'a> {
+    ledger: &'a Ledger,
+    git: Git<'a>,
+    head: Option<Oid>,
+    held: Held,
+    synced: &'a mut Synced,
+}
+
+pub fn sync(ledger: &Ledger, remote: Option<&str>, synced: &mut Synced) -> Result<()> {
+    let git = Git { dir: ledger.dir() };
+    if remote.is_none() && !git.has_remote()? {
+        let hint = "make an empty private repository, then run: ulc sync --remote URL";
+        bail!(
+            Problem::new(format!("the ledger {} has no remote of its own", ledger.dir().display()))
+                .hint(hint)
+        );
+    }
+    drop(ledger.lock()?);
+    // Not the ledger's lock, which would keep every writer waiting on the network.
+    // The file has a length for as long as a sync is under way.
+    let lock = platform::lock(&ledger.local_dir().join("sync.lock")).context("cannot lock the ledger")?;
+    if lock.metadata()?.len() > 0 {
+        git.clear_stale_locks();
+    }
+    lock.set_len(1)?;
+    let run = || {
+        remote.map(|url| git.init(url)).transpose()?;
+        synced.warnings.extend(ledger.listing()?.copies.iter().map(|copy| copy.warning()));
+        Run { ledger, head: git.head()?, git, held: held::load(ledger)?, synced }.until_pushed()
+    };
+    let result = run();
+    lock.set_len(0)?;
+    result
+}
+
+impl Run<'_> {
+    fn until_pushed(mut self) -> Result<()> {
+        let own_branch = self.git.branch()?;
+        let committed = self.git.tree(self.head.as_deref())?;
+        let mut tree = self.snapshot(&self.ledger.lock()?, committed.clone())?;
+        if tree != committed {
+            self.advance(self.git.commit(&tree, &Vec::from_iter(&self.head), "Record changes")?)?;
+        }
+        let mut refused: Option<(Option<Oid>, anyhow::Error)> = None;
+        for _ in 0..ATTEMPTS {
+            let branches = self.git.fetch().context("cannot reach the remote")?;
+            // Machines differ in what git calls a first branch.
+            let known =
+                [&own_branch, "main", "master"].into_iter().find_map(|name| branches.get_key_value(name));
+            let (branch, theirs) = known
+                .or(branches.first_key_value())
+                .map_or((&own_branch, None), |(name, oid)| (name, Some(oid)));
+            if refused.as_ref().is_some_and(|(tip, _)| tip.as_ref() == theirs) {
+                break;
+            }
+            let their_tree = self.git.tree(theirs.map(String::as_str))?;
+            if let Some(theirs) = theirs {
+                tree = self.merge(tree, theirs, &their_tree)?;
+            }
+            let Some(head) = self.head.as_ref().filter(|head| Some(*head) != theirs) else { return Ok(()) };
+            match self.git.push(head, branch) {
+                Ok(()) => {
+                    let names: BTreeSet<_> = tree.keys().chain(their_tree.keys()).collect();
+                    let sent = names.into_iter().filter(|name| tree.get(*name) != their_tree.get(*name));
+                    self.synced.sent = sent.filter_map(|name| Lid::of_entry_file(name)).collect();
+                    return Ok(());
+                }
+                Err(error) => refused = Some((theirs.cloned(), error)),
+            }
+        }
+        refused.map_or(Ok(()), |(_, error)| Err(error.context("the remote rejected the push")))
+    }
+
+    fn advance(&mut self, commit: Oid) -> Result<()> {
+        self.git.move_head(&commit)?;
+        self.head = Some(commit);
+        Ok(())
+    }
+
+    /// `tree` with each entry as it is on disk. One that is broken or held stays as `tree` has it.
+    fn snapshot(&mut self, _lock: &Writer, mut tree: Tree) -> Result<Tree> {
+        let lids = self.ledger.listing()?.lids;
+        tree.retain(|name, _| {
+            self.held.contains_key(name)
+                || Lid::of_entry_file(name).is_none_or(|lid| lids.binary_search(&lid).is_ok())
+        });
+        let mut readable = Vec::new();
+        for lid in lids.into_iter().filter(|lid| !self.held.contains_key(&lid.file_name())) {
+            match Limit::ENTRY.check_file(&self.ledger.path(&lid)) {
+                Ok(_) => readable.push(lid),
+                Err(error) => _ = self.synced.left_behind.insert(lid, error.into()),
+            }
+        }
+        let oids = self.git.store_files(&readable.iter().map(Lid::file_name).collect::<Vec<_>>())?;
+        for (lid, oid) in readable.into_iter().zip(oids) {
+            if tree.get(&lid.file_name()).is_none_or(|item| item.oid != oid) {
+                match self.ledger.read(&lid) {
+                    Ok(_) => _ = tree.insert(lid.file_name(), TreeItem::file(oid)),
+                    Err(error) => _ = self.synced.left_behind.insert(lid, error.into()),
+                }
+            }
+        }
+        Ok(tree)
+    }
+
+    /// Takes in what the remote changed, commits the result, and returns its tree.
+    fn merge(&mut self, ours: Tree, theirs: &Oid, their_tree: &Tree) -> Result<Tree> {
+        let base = self.head.as_ref().map(|head| self.git.merge_base(head, theirs)).transpose()?.flatten();
+        let has_theirs = base.as_ref() == Some(theirs);
+        if has_theirs && self.held.is_empty() {
+            return Ok(ours);
+        }
+        let base_tree = self.git.tree(base.as_deref())?;
+        let oid_in = |tree: &Tree, name: &String| tree.get(name).map(|item| item.oid.clone());
+        let held = std::mem::take(&mut self.held);
+        let names: BTreeSet<_> = base_tree.keys().chain(their_tree.keys()).chain(held.keys()).collect();
+        let sides = |name| {
+            (
+                name,
+                held.get(name).cloned().unwrap_or_else(|| oid_in(&base_tree, name)),
+                oid_in(their_tree, name),
+            )
+        };
+        let changed: Vec<_> =
+            names.into_iter().map(sides).filter(|(_, base, theirs)| base != theirs).collect();
+        let entries = changed.iter().filter(|(name, ..)| Lid::of_entry_file(name).is_some());
+        let blobs = self
+            .git
+            .blobs(&entries.flat_map(|(_, base, theirs)| base.iter().chain(theirs)).collect::<Vec<_>>())?;
+
+        let writer = self.ledger.lock()?;
+        let mut present = self.ledger.listing()?.lids;
+        let mut tree = ours.clone();
+        for (name, base, theirs) in &changed {
+            match their_tree.get(*name) {
+                Some(item) => tree.insert((*name).clone(), item.clone()),
+                None => tree.remove(*name),
+            };
+            // Files that are not entries, such as a README, are carried along and never checked out.
+            let Some(lid) = Lid::of_entry_file(name) else { continue };
+            let bytes = |oid: &Option<Oid>| oid.as_ref().map(|oid| &blobs[oid][..]);
+            let versions = Versions { base: bytes(base), theirs: bytes(theirs) };
+            let received = match case_twin_problem(&lid, &present).filter(|_| base.is_none()) {
+                Some(twin) => Err(twin.into()),
+                None => exchange::receive(self.ledger, &writer, &lid, versions, &mut self.synced.warnings),
+            };
+            match received {
+                Ok(received) => {
+                    present.extend(received.filter(|it| *it == Received::Added).map(|_| lid.clone()));
+                    self.synced.received.extend(received.map(|received| (lid, received)));
+                }
+                Err(error) => {
+                    self.held.insert((*name).clone(), base.clone());
+                    self.synced.left_behind.insert(lid, error.into());
+                }
+            }
+        }
+        held::save(self.ledger, &self.held)?;
+        let tree = self.snapshot(&writer, tree)?;
+        drop(writer);
+
+        let commit = match self.head.as_ref().filter(|head| Some(*head) != base.as_ref() || has_theirs) {
+            None if tree == *their_tree => theirs.clone(),
+            None => self.git.commit(&tree, &[theirs], "Record changes")?,
+            Some(_) if has_theirs && tree == ours => return Ok(tree),
+            Some(head) if has_theirs => self.git.commit(&tree, &[head], "Record changes")?,
+            Some(head) => self.git.commit(&tree, &[head, theirs], "Merge changes from another machine")?,
+        };
+        self.advance(commit)?;
+        Ok(tree)
+    }
+}
