@@ -11,7 +11,10 @@ pub mod store;
 pub mod text;
 
 pub use problem::{Place, Problem};
+pub mod agents;
 pub mod debrief;
+pub mod import;
 pub mod rank;
 pub mod recall;
+pub mod sync;
 pub mod wake;

@@ -22,10 +22,6 @@ impl Lid {
         format!("{}.json", self.0)
     }
 
-    pub fn of_file_name(name: &str) -> Option<Lid> {
-        name.strip_suffix(".json")?.parse().ok()
-    }
-
     /// As it must be typed in a shell.
     pub fn quoted(&self) -> std::borrow::Cow<'_, str> {
         text::shell_word(&self.0)

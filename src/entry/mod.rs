@@ -19,7 +19,7 @@ pub use filter::{Bound, Filter};
 pub use id::RecordId;
 pub use lid::Lid;
 pub use log::{Log, Logged, Standing};
-pub use record::{Listed, PROPOSED_TAG, Record};
+pub use record::{Listed, PROPOSED_TAG, Record, STATUS_TAGS};
 pub use schema::{SCHEMA_PATH, schema};
 pub use vocabulary::{RecordType, Severity};
 

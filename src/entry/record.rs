@@ -11,6 +11,10 @@ use crate::json::{Kind, Node};
 /// Marks a decision that has not been accepted yet.
 pub const PROPOSED_TAG: &str = "proposed";
 
+/// Tags that change how a record should be taken, and are therefore shown beside its text.
+pub const STATUS_TAGS: [&str; 6] =
+    [PROPOSED_TAG, "partly-superseded", "superseded", "rejected", "deprecated", "withdrawn"];
+
 #[derive(Clone, Copy)]
 pub struct Record<'a>(Node<'a>);
 
@@ -79,8 +83,11 @@ impl<'a> Record<'a> {
         self.list("tags").any(|own| own.eq_ignore_ascii_case(tag))
     }
 
-    pub fn is_proposed(self) -> bool {
-        self.has_tag(PROPOSED_TAG)
+    /// A word on how to take the record: a status tag, or else its severity.
+    pub fn label(self) -> Option<&'static str> {
+        let status =
+            self.list("tags").find_map(|tag| STATUS_TAGS.into_iter().find(|it| tag.eq_ignore_ascii_case(it)));
+        status.or_else(|| self.severity().map(Severity::word))
     }
 
     /// The paths in `files`, without their `:line`.

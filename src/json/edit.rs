@@ -95,6 +95,12 @@ impl Edit {
         self.root.apply(root, &Path::default(), &mut splicer)?;
         Ok(splicer.finish())
     }
+
+    /// A copy of `node` with the changes made, their paths starting from it.
+    pub fn apply_to(&self, node: Node) -> Result<Value> {
+        let parse = |text| Document::parse(text, "the value");
+        Ok(Value::of(&parse(self.apply(&parse(node.source().to_owned())?)?)?.root()))
+    }
 }
 
 impl Within {

@@ -31,8 +31,8 @@ impl Path {
         Path(self.0.iter().cloned().chain([step]).collect())
     }
 
-    pub fn starts_with(&self, prefix: &Path) -> bool {
-        self.0.starts_with(&prefix.0)
+    pub fn parent(&self) -> Option<Path> {
+        self.0.split_last().map(|(_, parents)| Path(parents.to_vec()))
     }
 
     /// The value here, even if it is `null`.

@@ -22,7 +22,7 @@ pub fn excerpt(logged: &Logged, project: Option<&str>, max_bytes: usize, redacto
         project.map(|project| format!("project {project}")),
         record.at().map(|at| time::date_of(&at)),
         record.agent().map(|agent| format!("by {agent}")),
-        record.severity().map(|severity| severity.to_string()),
+        record.label().map(str::to_owned),
         standing,
     ];
     let mut line = |text: &str, max_bytes| redactor.one_line(text, max_bytes, &id);

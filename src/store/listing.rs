@@ -29,6 +29,23 @@ impl ConflictCopy {
     }
 }
 
+impl Lid {
+    /// The entry that a file is, going by its name alone.
+    pub fn of_entry_file(name: &str) -> Option<Lid> {
+        name.strip_suffix(".json").filter(|stem| marked_original(stem).is_none())?.parse().ok()
+    }
+}
+
+/// Why `lid` cannot be added beside `others`, if one of them differs from it only in case.
+pub fn case_twin_problem(lid: &Lid, others: &[Lid]) -> Option<Problem> {
+    fn folded(lid: &Lid) -> impl Iterator<Item = char> {
+        lid.as_str().chars().flat_map(char::to_lowercase)
+    }
+    let twin = others.iter().find(|other| *other != lid && folded(other).eq(folded(lid)))?;
+    let problem = Problem::new(format!("{lid} differs from the entry {twin} only in case"));
+    Some(problem.hint("rename one of them: on macOS and Windows the two would be one file"))
+}
+
 impl Ledger {
     pub fn listing(&self) -> Result<Listing> {
         let cannot_list = || format!("cannot read the ledger {}", self.dir().display());

@@ -13,7 +13,7 @@ mod writer;
 
 pub use grounding::ProjectDir;
 pub use ledger::Ledger;
-pub use listing::{ConflictCopy, Listing};
+pub use listing::{ConflictCopy, Listing, case_twin_problem};
 pub use reach::{Reach, in_parallel};
 pub use replace::{Privacy, real_path, replace_file};
 pub use workspace::{Binding, Choice, Workspace};

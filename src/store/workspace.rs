@@ -36,7 +36,7 @@ pub enum Choice {
 
 impl Workspace {
     pub fn new(home: PathBuf, ledger_dir: Option<PathBuf>, cwd: PathBuf) -> Self {
-        let ledger = Ledger::new(ledger_dir.unwrap_or_else(|| home.join(".ulc").join("ledger")));
+        let ledger = Ledger::new(ledger_dir.unwrap_or_else(|| usual_ledger_dir(&home)));
         Workspace { ledger, home, cwd, bindings: OnceLock::new() }
     }
 
@@ -52,6 +52,11 @@ impl Workspace {
 
     pub fn config_dir(&self) -> PathBuf {
         self.home.join(".ulc")
+    }
+
+    /// Whether a `ulc` with no flags and no variables would find this ledger.
+    pub fn has_usual_ledger(&self) -> bool {
+        self.ledger.dir() == usual_ledger_dir(&self.home)
     }
 
     fn bindings(&self) -> Result<&[Binding], Problem> {
@@ -117,4 +122,8 @@ impl Workspace {
         let first = self.bindings()?.iter().find(|binding| binding.lid == *lid && binding.dir.is_dir());
         Ok(here.or(first.cloned()).map(|binding| ProjectDir::new(binding.dir)))
     }
+}
+
+fn usual_ledger_dir(home: &Path) -> PathBuf {
+    home.join(".ulc").join("ledger")
 }

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail};
 
 use super::history::History;
-use super::listing::marked_original;
+use super::listing::{case_twin_problem, marked_original};
 use super::{Ledger, Privacy, real_path, replace_file};
 use crate::entry::time::{self, Time};
 use crate::entry::{self, Entry, Lid};
@@ -103,15 +103,7 @@ impl Writer<'_> {
                     .hint("choose another lid")
             );
         }
-        let lower = lid.as_str().to_lowercase();
-        match self.ledger.listing()?.lids.iter().find(|it| *it != lid && it.as_str().to_lowercase() == lower)
-        {
-            Some(twin) => bail!(
-                Problem::new(format!("{lid} differs from the entry {twin} only in case"))
-                    .hint("choose another lid: on macOS and Windows the two would be one file")
-            ),
-            None => Ok(()),
-        }
+        case_twin_problem(lid, &self.ledger.listing()?.lids).map_or(Ok(()), |twin| Err(twin.into()))
     }
 
     fn save_patch<T>(

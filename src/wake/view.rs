@@ -228,9 +228,6 @@ impl Builder<'_> {
             ))
         };
         let (why, alternatives) = (reason("why"), reason("alternatives"));
-        let tagged = record
-            .list("tags")
-            .find_map(|tag| STATUS_TAGS.iter().copied().find(|it| tag.eq_ignore_ascii_case(it)));
         Shown {
             id: self.label(&id, place),
             type_word: logged
@@ -239,7 +236,7 @@ impl Builder<'_> {
             text: self.text(&record.text(), most, place),
             date: record.at().and_then(|at| time::parse(&at)).map(|at| at.date_naive().to_string()),
             agent: record.agent().map(|agent| self.label(&agent, place)),
-            label: tagged.or(record.severity().map(Severity::word)),
+            label: record.label(),
             why,
             alternatives,
             next: None,
@@ -285,10 +282,6 @@ impl Builder<'_> {
         }
     }
 }
-
-/// Tags that change how a record should be taken.
-const STATUS_TAGS: [&str; 6] =
-    [crate::entry::PROPOSED_TAG, "rejected", "deprecated", "withdrawn", "superseded", "partly-superseded"];
 
 /// Whether the view has a variable of this name, or leaves it out on purpose.
 fn is_provided(name: &str) -> bool {

@@ -1,0 +1,53 @@
+//! Bringing in reasoning that is already written down elsewhere. Nothing is invented, and nothing dropped.
+
+pub mod adr;
+pub mod ledgersync;
+
+use anyhow::Result;
+
+use crate::Problem;
+use crate::entry::{Entry, Lid, PLACEHOLDER, time};
+use crate::patch::Patch;
+use crate::store::{Ledger, Outcome};
+
+/// Something that has been read and is ready to add. Reading comes first, so the lock is held briefly.
+pub trait Source {
+    /// The project's name and summary, for an entry that has to be created.
+    fn project(&self) -> (Option<&str>, Option<&str>) {
+        (None, None)
+    }
+
+    /// What was not imported, and why.
+    fn passed_over(&self) -> &[Problem];
+
+    /// Adds what the entry does not have yet.
+    fn add_to(&self, patch: &mut Patch) -> Result<Tally>;
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub added: usize,
+    pub known: usize,
+    pub created_entry: bool,
+}
+
+/// One write, to an entry that is created if need be.
+pub fn import(ledger: &Ledger, lid: &Lid, source: &dyn Source, dry_run: bool) -> Result<Outcome<Tally>> {
+    let add = |patch: &mut Patch| source.add_to(patch);
+    let create = |patch: &mut Patch| {
+        let (project, summary) = source.project();
+        patch.begin_entry(project.unwrap_or(lid.as_str()), summary.unwrap_or(PLACEHOLDER))?;
+        Ok(Tally { created_entry: true, ..source.add_to(patch)? })
+    };
+    let writer = (!dry_run).then(|| ledger.lock()).transpose()?;
+    match (writer, ledger.has(lid)) {
+        (Some(writer), true) => writer.update(lid, add),
+        (Some(writer), false) => writer.create(lid, false, create),
+        (None, true) => ledger.preview(lid, add),
+        (None, false) => Outcome::of(Entry::blank(lid.clone()), time::now(), create),
+    }
+}
+
+fn not_a_folder(dir: &std::path::Path) -> Problem {
+    Problem::new(format!("{} is not a folder", dir.display())).hint("check the path")
+}
