@@ -2,19 +2,19 @@
 //!
 //! `docs/architecture.md` describes the layers; each uses only those below it.
 
+pub mod agents;
+pub mod debrief;
 pub mod entry;
+pub mod import;
 pub mod json;
 pub mod patch;
 pub mod platform;
 mod problem;
-pub mod store;
-pub mod text;
-
-pub use problem::{Place, Problem};
-pub mod agents;
-pub mod debrief;
-pub mod import;
 pub mod rank;
 pub mod recall;
+pub mod store;
 pub mod sync;
+pub mod text;
 pub mod wake;
+
+pub use problem::{Place, Problem};

@@ -67,6 +67,13 @@ impl Entry {
         findings
     }
 
+    /// The first required field that is missing. It costs nothing if none is.
+    pub fn first_missing_field(&self) -> Option<Problem> {
+        let is_missing =
+            |field: &Field| field.required && self.root().get(field.name).and_then(Node::text).is_none();
+        ENTRY.iter().any(is_missing).then(|| self.check_fields().into_warnings().err())?
+    }
+
     /// The fields, and whether the entry is fit to start a conversation.
     pub fn check_for_wake(&self, now: Time) -> Findings {
         let mut findings = self.check_fields();

@@ -3,6 +3,7 @@
 use super::{RecordType, Severity, time};
 use crate::json::{Kind, Node};
 
+#[derive(Clone, Copy)]
 pub struct Field {
     pub name: &'static str,
     pub shape: Shape,

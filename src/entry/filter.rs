@@ -6,13 +6,13 @@ use std::str::FromStr;
 use chrono::{NaiveDate, TimeDelta};
 
 use super::time::{self, Time};
-use super::{Logged, Record};
-use crate::Problem;
+use super::{Logged, Record, RecordType};
+use crate::{Problem, text};
 
 /// Every condition that is set must hold.
 #[derive(Clone, Default, PartialEq)]
 pub struct Filter {
-    /// Any of these.
+    /// Any of these, each from [`Filter::type_word`].
     pub types: Vec<String>,
     pub agent: Option<String>,
     pub session: Option<String>,
@@ -35,6 +35,14 @@ pub enum Bound {
 }
 
 impl Filter {
+    /// Any word may be a type that someone typed by hand, but one that is nearly a known type is a slip.
+    pub fn type_word(word: &str) -> Result<String, Problem> {
+        match word.parse::<RecordType>() {
+            Err(slip) if text::near_miss(word, RecordType::WORDS).is_some() => Err(slip),
+            _ => Ok(word.trim().to_lowercase()),
+        }
+    }
+
     pub fn admits(&self, logged: &Logged) -> bool {
         (!self.active_only || logged.is_active()) && self.admits_fields(logged.record)
     }
@@ -67,7 +75,7 @@ impl Filter {
     }
 
     fn admits_type(&self, word: &str) -> bool {
-        self.types.iter().any(|wanted| wanted.trim().eq_ignore_ascii_case(word))
+        self.types.iter().any(|wanted| wanted == word)
     }
 }
 

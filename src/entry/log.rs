@@ -24,6 +24,11 @@ impl Standing {
             Standing::Resolved => "resolved",
         }
     }
+
+    /// What the later record does, which is also the name of its field.
+    pub fn verb(self) -> &'static str {
+        if self == Standing::Resolved { "resolves" } else { "supersedes" }
+    }
 }
 
 pub struct Log<'a> {
@@ -72,6 +77,11 @@ impl Logged<'_> {
         self.standing == Standing::Active
     }
 
+    /// "superseded by" or "resolved by" and an id, unless it is in force.
+    pub fn ending(&self) -> Option<String> {
+        self.ended_by.map(|later| format!("{} by {}", self.standing.word(), later.id()))
+    }
+
     pub fn is(&self, record_type: RecordType) -> bool {
         self.record_type == Some(record_type)
     }
@@ -111,9 +121,9 @@ impl<'a> Log<'a> {
     fn follow_links(&mut self, linking: &HashSet<u32>) {
         let mut links = Vec::new();
         for from in (0..self.len()).filter(|index| linking.contains(&self.rows[*index].position)) {
-            for (key, gives) in [("resolves", Standing::Resolved), ("supersedes", Standing::Superseded)] {
+            for gives in [Standing::Resolved, Standing::Superseded] {
                 let link = |target| Link { from, target, to: None, gives, closes_circle: false };
-                links.extend(self.record(from).list(key).map(link));
+                links.extend(self.record(from).list(gives.verb()).map(link));
             }
         }
         let mut targets: HashMap<Cow<str>, _> =
@@ -190,8 +200,18 @@ impl<'a> Log<'a> {
         std::iter::successors(self.ender(index), |index| self.ender(*index)).map(|index| self.get(index))
     }
 
-    /// The records that this one supersedes or resolves.
-    pub fn predecessors(&self, index: usize) -> impl Iterator<Item = Logged<'a>> {
+    /// All that a record replaced, directly or not, nearest first.
+    pub fn ancestors(&self, index: usize) -> Vec<Logged<'a>> {
+        let mut seen: HashSet<_> = self.successors(index).map(|later| later.index).chain([index]).collect();
+        let (mut ancestors, mut next) = (vec![self.get(index)], 0);
+        while let Some(logged) = ancestors.get(next) {
+            ancestors.extend(self.predecessors(logged.index).filter(|earlier| seen.insert(earlier.index)));
+            next += 1;
+        }
+        ancestors.split_off(1)
+    }
+
+    fn predecessors(&self, index: usize) -> impl Iterator<Item = Logged<'a>> {
         let own = self.links[self.links.partition_point(|link| link.from < index)..].iter();
         own.take_while(move |link| link.from == index).filter_map(|link| Some(self.get(link.to?)))
     }

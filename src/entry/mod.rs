@@ -9,6 +9,7 @@ mod log;
 mod record;
 mod schema;
 pub mod time;
+mod timeline;
 mod vocabulary;
 
 use std::borrow::Cow;
@@ -20,7 +21,8 @@ pub use id::RecordId;
 pub use lid::Lid;
 pub use log::{Log, Logged, Standing};
 pub use record::{Listed, PROPOSED_TAG, Record, STATUS_TAGS};
-pub use schema::{SCHEMA_PATH, schema};
+pub use schema::{SCHEMA_PATH, record_schema, schema};
+pub use timeline::{Page, timeline};
 pub use vocabulary::{RecordType, Severity};
 
 use crate::Problem;
@@ -109,6 +111,11 @@ impl Entry {
 
     pub fn encoding(&self) -> Encoding {
         self.encoding
+    }
+
+    /// The file's bytes, in the encoding that it came in.
+    pub fn bytes(&self) -> Cow<'_, [u8]> {
+        self.encoding.encode(self.document.text())
     }
 
     pub fn root(&self) -> Node<'_> {

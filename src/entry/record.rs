@@ -6,7 +6,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::{Lid, Logged, RecordId, RecordType, Severity};
-use crate::json::{Kind, Node};
+use crate::json::{Kind, Node, Value};
 
 /// Marks a decision that has not been accepted yet.
 pub const PROPOSED_TAG: &str = "proposed";
@@ -33,6 +33,14 @@ impl<'a> Record<'a> {
 
     pub fn list(self, name: &str) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
         self.0.get(name).into_iter().flat_map(Node::texts)
+    }
+
+    /// Every field that has a value, as text to read. An object is shown whole, as JSON.
+    pub fn fields(self) -> impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)> {
+        self.0.members().filter_map(|member| match member.items().any(|item| item.kind() == Kind::Object) {
+            true => Some((member.key(), Value::of(&member).to_string().into())),
+            false => Some((member.key(), member.text()?)),
+        })
     }
 
     pub fn id(self) -> Cow<'a, str> {

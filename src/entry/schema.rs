@@ -20,6 +20,12 @@ pub fn schema() -> String {
     format!("{schema:#}\n")
 }
 
+/// The schema of a record without the fields named in `except`.
+pub fn record_schema(except: &[&str]) -> Value {
+    let fields: Vec<_> = RECORD.iter().filter(|field| !except.contains(&field.name)).copied().collect();
+    object(&fields)
+}
+
 fn object(fields: &[Field]) -> Value {
     let property = |field: &Field| {
         let mut property = json!({ "description": field.about });

@@ -152,8 +152,8 @@ impl<'a> Patch<'a> {
         &mut self.edit
     }
 
-    fn warn_of_credential(&mut self, value: &str, place: &str) {
-        if text::has_credential(value) {
+    pub fn warn_of_credential(&mut self, value: &str, place: &str) {
+        if text::find_credential(value).is_some() {
             self.warn(
                 Problem::new(format!("{place} has what looks like a credential; models will see [redacted]"))
                     .hint("it is stored as plain text, and `ulc undo` takes it back"),

@@ -51,7 +51,7 @@ impl Patch<'_> {
     fn append(&mut self, id: String, mut draft: Draft, ends: Vec<Ended>) -> Result<()> {
         draft.id = Some(id.clone());
         self.edit.append(&Path::dotted("log"), Value::of(&draft))?;
-        if let Some(part) = draft.prose().find(|part| text::has_credential(part)) {
+        if let Some(part) = draft.prose().find(|part| text::find_credential(part).is_some()) {
             self.warn_of_credential(part, &format!("the record {id}"));
         }
         self.report.effects.push(Effect::Recorded { id, record: Box::new(draft), ends });

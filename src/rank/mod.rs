@@ -11,7 +11,7 @@ mod query;
 
 use std::ops::Range;
 
-pub use passages::{Passage, Spot, scan_entry};
+pub use passages::{Passage, Spot, is_searched, scan_entry};
 
 use crate::Problem;
 

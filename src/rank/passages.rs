@@ -61,14 +61,31 @@ pub fn scan_entry(entry: &Entry, filter: &Filter, visit: &mut dyn FnMut(Spot, &P
         for member in record.node().members() {
             match &*member.key() {
                 "text" => passage.text = member.text().unwrap_or_default(),
-                "id" | "at" | "type" | "agent" | "model" | "session" | "severity" | "confidence" | "docs"
-                | "supersedes" | "resolves" | "source" => {}
-                // Fields that ulc does not know hold someone's words too.
-                _ => gather_strings(member, &mut passage.support),
+                name if is_searched(name) => gather_strings(member, &mut passage.support),
+                _ => {}
             }
         }
         visit(Spot::Record(position as u32), &passage);
     }
+}
+
+/// Whether a record's field holds someone's words. Those that ulc does not know are taken to.
+#[inline]
+pub fn is_searched(field: &str) -> bool {
+    !matches!(
+        field,
+        "id" | "at"
+            | "type"
+            | "agent"
+            | "model"
+            | "session"
+            | "severity"
+            | "confidence"
+            | "docs"
+            | "supersedes"
+            | "resolves"
+            | "source"
+    )
 }
 
 fn gather_strings<'a>(node: Node<'a>, strings: &mut Vec<Cow<'a, str>>) {

@@ -16,14 +16,13 @@ const LABEL_BYTES: usize = 80;
 pub fn excerpt(logged: &Logged, project: Option<&str>, max_bytes: usize, redactor: &mut Redactor) -> String {
     let record = logged.record;
     let id = record.id();
-    let standing = logged.ended_by.map(|later| format!("{} by {}", logged.standing.word(), later.id()));
     let labels = [
         Some(record.type_word()),
         project.map(|project| format!("project {project}")),
         record.at().map(|at| time::date_of(&at)),
         record.agent().map(|agent| format!("by {agent}")),
         record.label().map(str::to_owned),
-        standing,
+        logged.ending(),
     ];
     let mut line = |text: &str, max_bytes| redactor.one_line(text, max_bytes, &id);
     let labels: Vec<_> = labels.iter().flatten().map(|label| line(label, LABEL_BYTES)).collect();

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Ledger, Privacy, replace_file};
 use crate::entry::Lid;
-use crate::text::Limit;
+use crate::text::{self, Limit};
 use crate::{Problem, platform};
 
 const DEPTH: usize = 20;
@@ -56,11 +56,12 @@ impl<'a> History<'a> {
         Ok(())
     }
 
-    pub fn restore(&self, target: &Path) -> Result<PathBuf> {
-        let read = |path: &Path| -> Result<_> {
-            Limit::ENTRY.check_file(path)?;
-            fs::read(path).with_context(|| format!("cannot read {}", path.display()))
-        };
+    pub fn is_empty(&self) -> bool {
+        self.versions().is_empty()
+    }
+
+    pub fn restore(&self, target: &Path) -> Result<Option<PathBuf>> {
+        let read = |path: &Path| text::read_bytes(path, Limit::ENTRY);
         let current = target.exists().then(|| read(target)).transpose()?;
         let lid = self.lid;
         for version in self.versions().iter().rev() {
@@ -86,7 +87,7 @@ impl<'a> History<'a> {
             }
             replace_file(target, &earlier, Privacy::OwnerOnly)?;
             fs::remove_file(&path)?;
-            return Ok(undone);
+            return Ok(current.map(|_| undone));
         }
         bail!(
             Problem::new(format!("nothing to undo: no earlier version of {lid} is kept"))

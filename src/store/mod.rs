@@ -2,15 +2,19 @@
 
 mod bindings;
 mod checkout;
+mod draft;
+mod export;
 mod grounding;
 mod history;
 mod ledger;
 mod listing;
 mod reach;
 mod replace;
+mod validate;
 mod workspace;
 mod writer;
 
+pub use draft::DraftFile;
 pub use grounding::ProjectDir;
 pub use ledger::Ledger;
 pub use listing::{ConflictCopy, Listing, case_twin_problem};

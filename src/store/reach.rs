@@ -1,6 +1,6 @@
 //! The entries that a command may look at. The rule for private entries is here and nowhere else.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 use super::Ledger;
@@ -19,7 +19,7 @@ pub struct Reach<'a> {
 impl<'a> Reach<'a> {
     pub fn only(ledger: &'a Ledger, chosen: Lid) -> Result<Self> {
         ledger.ensure_has(&chosen)?;
-        Ok(Reach { ledger, lids: vec![chosen.clone()], chosen: Some(chosen), warnings: Vec::new() })
+        Ok(Reach::all_of(ledger, vec![chosen.clone()], Some(chosen)))
     }
 
     pub fn all(ledger: &'a Ledger, chosen: Option<Lid>) -> Result<Self> {
@@ -28,10 +28,9 @@ impl<'a> Reach<'a> {
         Ok(Reach { ledger, lids: listing.lids, chosen, warnings })
     }
 
-    /// Keeps one entry at most, and reaches nothing that was out of reach before.
-    pub fn narrowed_to(mut self, lid: &Lid) -> Self {
-        self.lids.retain(|own| own == lid);
-        self
+    /// No more than `lids`, and of those no private one but `chosen`.
+    pub fn all_of(ledger: &'a Ledger, lids: Vec<Lid>, chosen: Option<Lid>) -> Self {
+        Reach { ledger, lids, chosen, warnings: Vec::new() }
     }
 
     pub fn lids(&self) -> &[Lid] {
@@ -45,6 +44,38 @@ impl<'a> Reach<'a> {
     /// `None` for an entry that is private, and someone else's.
     pub fn open(&self, lid: &Lid) -> Result<Option<Entry>> {
         Ok(Some(self.ledger.read(lid)?).filter(|entry| self.is_chosen(lid) || !entry.is_private()))
+    }
+
+    /// The entry with a record that `ending` names: the chosen one, or else the only other.
+    pub fn entry_with_record(&self, ending: &str) -> Result<Entry> {
+        let chosen = self
+            .chosen
+            .as_ref()
+            .filter(|lid| self.lids.contains(lid))
+            .map(|lid| self.ledger.read(lid))
+            .transpose()?;
+        let miss = chosen.as_ref().and_then(|entry| entry.log().find(ending).err());
+        if let Some(entry) = chosen.filter(|_| miss.is_none()) {
+            return Ok(entry);
+        }
+        let has_it = |lid: &Lid| {
+            (!self.is_chosen(lid))
+                .then(|| self.open(lid).ok()?)?
+                .filter(|entry| entry.log().find(ending).is_ok())
+        };
+        let mut found: Vec<_> = in_parallel(&self.lids, has_it).into_iter().flatten().collect();
+        let lids: Vec<_> = found.iter().map(|entry| entry.lid().to_string()).collect();
+        match found.pop() {
+            Some(entry) if found.is_empty() => Ok(entry),
+            Some(_) => bail!(
+                Problem::new(format!("\"{ending}\" names a record in each of {}", lids.join(", ")))
+                    .hint("give the lid too")
+            ),
+            None => bail!(miss.unwrap_or_else(|| {
+                Problem::new(format!("no record has an id that ends in \"{ending}\""))
+                    .hint("`ulc log --all` shows the ids")
+            })),
+        }
     }
 
     /// Every entry within reach, and what kept each broken one from being read.

@@ -50,6 +50,10 @@ impl Workspace {
         &self.cwd
     }
 
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
     pub fn config_dir(&self) -> PathBuf {
         self.home.join(".ulc")
     }
@@ -65,16 +69,26 @@ impl Workspace {
     }
 
     /// The nearest binding at or above the current directory, no higher than its git work tree.
+    pub fn own_binding(&self) -> Result<Option<Binding>> {
+        let bindings = self.bindings()?;
+        let top = (!bindings.is_empty()).then(|| work_tree_around(&self.cwd)).flatten();
+        let mut dirs = self.cwd.ancestors().take_while(|dir| top.is_none_or(|top| dir.starts_with(top)));
+        Ok(dirs.find_map(|dir| bindings.iter().find(|binding| binding.dir == dir)).cloned())
+    }
+
+    /// The directory's own binding, or in a linked worktree its main checkout's.
     pub fn binding(&self) -> Result<Option<Binding>> {
         let bindings = self.bindings()?;
-        if bindings.is_empty() {
-            return Ok(None);
-        }
-        let bound = |dir: &Path| bindings.iter().find(|binding| binding.dir == dir).cloned();
-        let top = work_tree_around(&self.cwd);
-        let own =
-            self.cwd.ancestors().take_while(|dir| top.is_none_or(|top| dir.starts_with(top))).find_map(bound);
-        Ok(own.or_else(|| Some(Binding { dir: top?.to_owned(), lid: bound(&main_checkout_of(top?)?)?.lid })))
+        Ok(self.own_binding()?.or_else(|| {
+            let top = work_tree_around(&self.cwd)?;
+            let main = main_checkout_of(top)?;
+            Some(Binding { dir: top.to_owned(), lid: bindings.iter().find(|it| it.dir == main)?.lid.clone() })
+        }))
+    }
+
+    /// The entry that someone chose, as opposed to one that merely is the only one.
+    pub fn named_or_bound(&self, named: Option<Lid>) -> Result<Option<Lid>> {
+        named.map_or_else(|| Ok(self.binding()?.map(|binding| binding.lid)), |lid| Ok(Some(lid)))
     }
 
     pub fn choose(&self) -> Result<Choice> {

@@ -67,6 +67,17 @@ impl Ledger {
         }
         Ok(writer)
     }
+
+    /// Takes back the last write, and returns where the version that it had made is kept.
+    pub fn undo(&self, lid: &Lid) -> Result<Option<PathBuf>> {
+        let history = History::of(self, lid);
+        if history.is_empty() {
+            self.ensure_has(lid)?;
+        }
+        let writer = self.lock()?;
+        let stored = writer.begin(lid)?;
+        history.restore(&stored.target)
+    }
 }
 
 impl Writer<'_> {
@@ -157,12 +168,6 @@ impl Writer<'_> {
             Some(_) => History::of(self.ledger, &stored.lid).keep_while(&stored.target, after, write),
             None => write(),
         }
-    }
-
-    /// Takes back the last write, and returns where the version that it had made is kept.
-    pub fn undo(&self, lid: &Lid) -> Result<PathBuf> {
-        let stored = self.begin(lid)?;
-        History::of(self.ledger, lid).restore(&stored.target)
     }
 
     fn refresh_schema(&self) -> Result<()> {

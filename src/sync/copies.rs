@@ -1,7 +1,6 @@
 //! Folding in the conflict copies that Dropbox, Syncthing and the like leave.
 
 use std::fs;
-use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
@@ -9,8 +8,8 @@ use super::merge;
 use crate::store::{ConflictCopy, Ledger};
 use crate::{Problem, platform};
 
-/// Merges `copy` into its entry, then moves it out of sight. Returns where it went, and any warnings.
-pub fn fold_in(ledger: &Ledger, copy: &ConflictCopy) -> Result<(PathBuf, Vec<Problem>)> {
+/// Merges `copy` into its entry, then moves it out of sight. Returns the merge's warnings.
+pub fn fold_in(ledger: &Ledger, copy: &ConflictCopy) -> Result<Vec<Problem>> {
     let writer = ledger.lock()?;
     let stored = writer.begin(&copy.of)?;
     let theirs = ledger.read_at(&copy.of, &copy.path)?;
@@ -18,12 +17,12 @@ pub fn fold_in(ledger: &Ledger, copy: &ConflictCopy) -> Result<(PathBuf, Vec<Pro
     if ledger.has(&copy.of) {
         let merged = merge(None, ledger.read(&copy.of)?, &theirs)?;
         if merged.is_changed {
-            writer.save(stored, &merged.bytes())?;
+            writer.save(stored, &merged.entry.bytes())?;
         }
         warnings = merged.warnings;
     } else {
         writer.ensure_name_is_free(&copy.of)?;
-        writer.save(stored, &theirs.encoding().encode(theirs.document().text()))?;
+        writer.save(stored, &theirs.bytes())?;
     }
     // Kept, because `undo` takes the merge back, and then this is the only place that has its words.
     let dir = ledger.local_dir().join("merged");
@@ -35,5 +34,5 @@ pub fn fold_in(ledger: &Ledger, copy: &ConflictCopy) -> Result<(PathBuf, Vec<Pro
     platform::create_private_dir(&dir)
         .and_then(|()| fs::rename(&copy.path, &kept))
         .with_context(|| format!("cannot move {}", copy.path.display()))?;
-    Ok((kept, warnings))
+    Ok(warnings)
 }

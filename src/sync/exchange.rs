@@ -1,8 +1,6 @@
 //! Taking in one entry that the remote changed.
 
-use std::fs;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::{Received, merge};
 use crate::Problem;
@@ -25,11 +23,7 @@ pub fn receive(
     warnings: &mut Vec<Problem>,
 ) -> Result<Option<Received>> {
     let (stored, path) = (writer.begin(lid)?, ledger.path(lid));
-    let read = || -> Result<_> {
-        Limit::ENTRY.check_file(&path)?;
-        fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
-    };
-    let ours = path.symlink_metadata().is_ok().then(read).transpose()?;
+    let ours = path.symlink_metadata().is_ok().then(|| text::read_bytes(&path, Limit::ENTRY)).transpose()?;
     let (ours, Versions { base, theirs }) = (ours.as_deref(), versions);
     let parse = |bytes: &[u8], name: &str| -> Result<Entry> {
         Limit::ENTRY.check(bytes.len() as u64, name)?;
@@ -62,7 +56,7 @@ pub fn receive(
             warnings.append(&mut merged.warnings);
             merged
                 .is_changed
-                .then(|| writer.save(stored, &merged.bytes()).map(|()| Received::Merged))
+                .then(|| writer.save(stored, &merged.entry.bytes()).map(|()| Received::Merged))
                 .transpose()
         }
     }

@@ -19,7 +19,7 @@ pub fn resolve_markers(ledger: &Ledger, lid: &Lid, dry_run: bool) -> Result<Opti
     let base = text.contains("\n|||||||").then(|| parse(base, "the base").ok()).flatten();
     let merged = merge(base.as_ref(), parse(ours, "our")?, &parse(theirs, "their")?)?;
     if let Some((writer, stored)) = writer.as_ref().zip(stored) {
-        writer.save(stored, &merged.bytes())?;
+        writer.save(stored, &merged.entry.bytes())?;
     }
     Ok(Some(merged))
 }

@@ -17,10 +17,6 @@ pub struct Merged {
 }
 
 impl Merged {
-    pub fn bytes(&self) -> std::borrow::Cow<'_, [u8]> {
-        self.entry.encoding().encode(self.entry.document().text())
-    }
-
     /// Parsing each result again is what guarantees that a merge never stores a broken entry.
     fn patch(&mut self, build: impl FnOnce(&mut Patch) -> Result<()>) -> Result<()> {
         let mut patch = Patch::new(&self.entry, time::now());

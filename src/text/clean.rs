@@ -31,6 +31,17 @@ pub fn for_terminal(text: &str) -> Cow<'_, str> {
     safe.into()
 }
 
+/// The same JSON, with the control characters that JSON allows in a string written as escapes.
+pub fn json_for_terminal(json: String) -> String {
+    if json.is_ascii() || !json.chars().any(needs_care) {
+        return json;
+    }
+    let mut safe = String::with_capacity(json.len());
+    json.chars()
+        .for_each(|c| if needs_care(c) { _ = write!(safe, "\\u{:04x}", c as u32) } else { safe.push(c) });
+    safe
+}
+
 fn needs_care(c: char) -> bool {
     let reorders_text = matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     let not_in_xml = matches!(c, '\u{FFFE}' | '\u{FFFF}');

@@ -5,9 +5,9 @@ mod read;
 mod secrets;
 mod shorten;
 
-pub use clean::{Redactor, for_terminal};
-pub use read::{Decoded, Encoding, Limit, decode, read_file, read_stream};
-pub use secrets::has_credential;
+pub use clean::{Redactor, for_terminal, json_for_terminal};
+pub use read::{Decoded, Encoding, Limit, decode, read_bytes, read_file, read_stream};
+pub use secrets::find_credential;
 pub use shorten::{clip, one_line};
 
 /// The candidate that `typed` most likely meant, if any is close.

@@ -99,18 +99,21 @@ pub fn decode(bytes: Vec<u8>, name: &str) -> Result<Decoded> {
 }
 
 pub fn read_file(path: &Path, limit: Limit) -> Result<Decoded> {
+    decode(read_bytes(path, limit)?, &path.to_string_lossy())
+}
+
+pub fn read_bytes(path: &Path, limit: Limit) -> Result<Vec<u8>> {
     let size = limit.check_file(path)?;
-    let name = path.to_string_lossy();
-    let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
-    read_into(Vec::with_capacity(size as usize + 1), file, &name, limit)
+    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    read_into(Vec::with_capacity(size as usize + 1), file, &path.to_string_lossy(), limit)
 }
 
 pub fn read_stream(stream: impl Read, name: &str, limit: Limit) -> Result<String> {
-    Ok(read_into(Vec::new(), stream, name, limit)?.text)
+    Ok(decode(read_into(Vec::new(), stream, name, limit)?, name)?.text)
 }
 
-fn read_into(mut bytes: Vec<u8>, stream: impl Read, name: &str, limit: Limit) -> Result<Decoded> {
+fn read_into(mut bytes: Vec<u8>, stream: impl Read, name: &str, limit: Limit) -> Result<Vec<u8>> {
     stream.take(limit.bytes() + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
     limit.check(bytes.len() as u64, name)?;
-    decode(bytes, name)
+    Ok(bytes)
 }

@@ -22,8 +22,8 @@ const PASSWORD_NAMES: &[&str] = &["password", "passwd", "passphrase", "_pass", "
 const KEY_NAMES: &[&str] = &["secret", "token", "key", "credential", "credentials"];
 const WEBHOOKS: &[&str] = &["hooks.slack.com/services/", "discord.com/api/webhooks/"];
 
-pub fn has_credential(text: &str) -> bool {
-    next_credential(text, 0).is_some()
+pub fn find_credential(text: &str) -> Option<Range<usize>> {
+    next_credential(text, 0)
 }
 
 /// `text` with each credential replaced, or `None` if it has none.

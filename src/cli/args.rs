@@ -1,0 +1,113 @@
+//! Flags that several commands share, so that one idea has one flag everywhere.
+
+use std::str::FromStr;
+
+use clap::builder::{PossibleValue, TypedValueParser};
+use clap_complete::{ArgValueCandidates, CompletionCandidate};
+use ulc::Problem;
+use ulc::entry::{Bound, Filter, Lid};
+
+use super::Context;
+
+#[derive(clap::Args)]
+pub struct WhichEntry {
+    /// The entry [default: $ULC_LID, the one bound here, or the only one]
+    #[arg(long, global = true, value_parser = parse::<Lid>, add = lids())]
+    pub lid: Option<Lid>,
+}
+
+#[derive(clap::Args)]
+pub struct WhichEntryByPosition {
+    /// The entry [default: $ULC_LID, the one bound here, or the only one]
+    #[arg(value_name = "LID", value_parser = parse::<Lid>, add = lids())]
+    positional: Option<Lid>,
+
+    /// The same as LID
+    #[arg(long, conflicts_with = "positional", value_parser = parse::<Lid>, add = lids())]
+    lid: Option<Lid>,
+}
+
+impl WhichEntryByPosition {
+    pub fn lid(&self) -> Option<Lid> {
+        self.positional.clone().or(self.lid.clone())
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Filters")]
+pub struct Filters {
+    /// Only these types, separated by commas
+    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',', value_parser = type_word)]
+    types: Vec<String>,
+
+    /// Only records by this agent
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+
+    /// Only records from this session
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+
+    /// Only records for this ticket
+    #[arg(long, value_name = "ID")]
+    ticket: Option<String>,
+
+    /// Only records with this tag; repeat it to require several
+    #[arg(long = "tag", value_name = "TAG")]
+    tags: Vec<String>,
+
+    /// Only records that name this file, or one in this folder
+    #[arg(long, value_name = "PATH")]
+    file: Option<String>,
+
+    /// From this date or age on: 2027-01-31, today, yesterday, 12h, 7d, 2w
+    #[arg(long, value_name = "WHEN", value_parser = parse::<Bound>)]
+    since: Option<Bound>,
+
+    /// Up to and including this date or age
+    #[arg(long, value_name = "WHEN", value_parser = parse::<Bound>)]
+    until: Option<Bound>,
+
+    /// Leave out what is superseded or resolved
+    #[arg(long)]
+    active: bool,
+}
+
+impl From<Filters> for Filter {
+    fn from(flags: Filters) -> Self {
+        let Filters { types, agent, session, ticket, tags, file, since, until, active } = flags;
+        Filter { types, agent, session, ticket, tags, file, since, until, active_only: active }
+    }
+}
+
+/// For `-n`, where 0 is no limit.
+pub fn limit(number: usize) -> usize {
+    if number == 0 { usize::MAX } else { number }
+}
+
+/// Parses a value so that clap's error ends in the problem's hint.
+pub fn parse<T: FromStr<Err = Problem>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|problem: Problem| problem.with_hint_text())
+}
+
+fn type_word(word: &str) -> Result<String, String> {
+    Filter::type_word(word).map_err(|problem| problem.with_hint_text())
+}
+
+/// One of `words`, which help and completion then know of.
+pub fn one_of<T: Clone + Send + Sync + 'static>(
+    words: impl IntoIterator<Item = &'static str>,
+    value_of: fn(&str) -> Option<T>,
+) -> impl TypedValueParser<Value = T> {
+    let words = clap::builder::PossibleValuesParser::new(words.into_iter().map(PossibleValue::new));
+    words.try_map(move |word| value_of(&word).ok_or("not a known word"))
+}
+
+pub fn lids() -> ArgValueCandidates {
+    ArgValueCandidates::new(|| {
+        // The line being completed arrives as arguments, and may name another ledger.
+        let ledger_dir = std::env::args_os().skip_while(|arg| arg != "--ledger-dir").nth(1);
+        let listing = Context::new(ledger_dir.map(Into::into)).and_then(|context| context.ledger().listing());
+        listing.unwrap_or_default().lids.iter().map(|lid| CompletionCandidate::new(lid.as_str())).collect()
+    })
+}

@@ -1,0 +1,211 @@
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result, bail};
+use ulc::entry::{Lid, RecordType, Severity};
+use ulc::patch::{Draft, Patch};
+use ulc::text::{self, Limit};
+use ulc::{Problem, json};
+
+use crate::cli::args::{WhichEntry, one_of};
+use crate::cli::context::{agent_or, read_stdin};
+use crate::cli::{Context, ui};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Prints the new record's id. Records are never changed: a later one supersedes or resolves them, \
+and any unique ending of an id names it.
+
+Examples:
+  ulc add decision \"Use Postgres for orders\" --why \"Refunds need transactions\" --alternative DynamoDB
+  ulc add blocked \"No sandbox key from the bank\"
+  ulc add done \"Got the sandbox key\" --resolves 0A3F
+  ulc add handoff \"Cart is finished\" --next \"Start on payments\"
+  ulc add --from records.jsonl"
+)]
+pub struct Args {
+    /// What kind of record it is
+    #[arg(value_name = "TYPE", required_unless_present = "from", ignore_case = true, value_parser = one_of(RecordType::WORDS.iter().copied(), RecordType::of_word))]
+    record_type: Option<RecordType>,
+
+    /// What was decided, done or found; - reads it from stdin
+    #[arg(required_unless_present = "from", allow_hyphen_values = true)]
+    text: Option<String>,
+
+    #[command(flatten)]
+    entry: WhichEntry,
+
+    /// Add the records of a JSON array or of JSON Lines, in one write; - is stdin
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["record_type", "text", "Fields"])]
+    from: Option<PathBuf>,
+
+    #[command(flatten)]
+    provenance: Provenance,
+
+    #[command(flatten)]
+    fields: Fields,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Fields")]
+struct Fields {
+    /// The reason; a decision must have one
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    why: Option<String>,
+
+    /// Something else that was considered; repeats
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    alternative: Vec<String>,
+
+    /// Something that is still in doubt; repeats
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    uncertainty: Vec<String>,
+
+    /// How sure, from 0 to 1
+    #[arg(long, value_name = "NUMBER", allow_negative_numbers = true)]
+    confidence: Option<f64>,
+
+    /// The next step
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    next: Option<String>,
+
+    /// A file concerned, as PATH or PATH:LINE; repeats
+    #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::FilePath)]
+    file: Vec<String>,
+
+    /// A label to filter by; repeats
+    #[arg(long)]
+    tag: Vec<String>,
+
+    /// High and critical decisions are the last to be left out of a block
+    #[arg(long, ignore_case = true, value_parser = one_of(Severity::WORDS.iter().copied(), Severity::of_word))]
+    severity: Option<Severity>,
+
+    /// A grounding doc that guided it; repeats
+    #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::FilePath)]
+    doc: Vec<String>,
+
+    /// How it follows those docs
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    alignment: Option<String>,
+
+    /// A record that this one replaces; repeats
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    supersedes: Vec<String>,
+
+    /// A blocker or an alert that this one ends; repeats
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    resolves: Vec<String>,
+}
+
+// In a batch, these are for the records that have none of their own.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Provenance")]
+struct Provenance {
+    /// Who writes it [default: $ULC_AGENT, or human]
+    #[arg(long, value_name = "NAME")]
+    agent: Option<String>,
+
+    /// The model behind the agent
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+
+    /// The session that it comes from
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+
+    /// A ticket or issue
+    #[arg(long, value_name = "ID")]
+    ticket: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<ExitCode> {
+        let lid = context.lid(self.entry.lid)?;
+        if let Some(from) = &self.from {
+            return add_batch(context, &lid, from, &self.provenance);
+        }
+        let text = match self.text.unwrap_or_default() {
+            text if text == "-" => without_last_line_end(read_stdin()?),
+            text => text,
+        };
+        let draft = self.provenance.fill(self.fields.into_draft(self.record_type.unwrap_or_default(), text));
+        let outcome = context.ledger().update(&lid, |patch| patch.add_record(draft))?;
+        ui::warn_all(&outcome.report.warnings);
+        ui::print_line(&outcome.value).map(|()| ExitCode::SUCCESS)
+    }
+}
+
+/// `echo` adds one that no one means.
+fn without_last_line_end(text: String) -> String {
+    text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(&text).to_owned()
+}
+
+fn add_batch(context: &Context, lid: &Lid, from: &Path, provenance: &Provenance) -> Result<ExitCode> {
+    let (name, input) = match from.to_string_lossy() {
+        name if name == "-" => ("stdin".into(), read_stdin()?),
+        name => {
+            let file = File::open(from).with_context(|| format!("cannot read {name}"))?;
+            (name.clone(), text::read_stream(file, &name, Limit::INPUT)?)
+        }
+    };
+    let (mut ids, mut failures) = (String::new(), Vec::new());
+    let add_all = |patch: &mut Patch| {
+        let mut number = 0;
+        Ok(json::for_each_in_batch(&input, &name, |line, item| {
+            number += 1;
+            let add = |node| -> Result<_> { patch.add_record(provenance.fill(Draft::read(node)?)) };
+            match item.map_err(Into::into).and_then(add) {
+                Ok(id) => ids.extend([&id, "\n"]),
+                Err(error) => {
+                    failures.push(Problem::from(error).about(format_args!("line {line}, record {number}")))
+                }
+            }
+        })?)
+    };
+    let outcome = context.ledger().update(lid, add_all)?;
+    if ids.is_empty() && failures.is_empty() {
+        bail!(
+            Problem::new(format!("there are no records in {name}"))
+                .hint("give a JSON array, or one object on each line")
+        );
+    }
+    ui::warn_all(&outcome.report.warnings);
+    failures.iter().for_each(ui::error);
+    ui::print(&text::for_terminal(&ids))?;
+    ui::note(&format!("{} added, {} failed", ids.lines().count(), failures.len()));
+    Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+impl Fields {
+    fn into_draft(self, record_type: RecordType, text: String) -> Draft {
+        Draft {
+            why: self.why,
+            alternatives: self.alternative,
+            uncertainties: self.uncertainty,
+            confidence: self.confidence,
+            next: self.next,
+            files: self.file,
+            tags: self.tag,
+            severity: self.severity,
+            docs: self.doc,
+            alignment: self.alignment,
+            supersedes: self.supersedes,
+            resolves: self.resolves,
+            ..Draft::new(record_type, text)
+        }
+    }
+}
+
+impl Provenance {
+    fn fill(&self, draft: Draft) -> Draft {
+        Draft {
+            agent: draft.agent.or_else(|| self.agent.clone()).or_else(|| Some(agent_or("human"))),
+            model: draft.model.or_else(|| self.model.clone()),
+            session: draft.session.or_else(|| self.session.clone()),
+            ticket: draft.ticket.or_else(|| self.ticket.clone()),
+            ..draft
+        }
+    }
+}

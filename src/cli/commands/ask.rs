@@ -1,0 +1,111 @@
+use anyhow::Result;
+use serde::Serialize;
+use ulc::Problem;
+use ulc::recall::{Hit, Prompt};
+use ulc::text::Redactor;
+
+use super::recall::{Search, print_hits};
+use crate::cli::{Context, ui};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Sends your question and the ten best hits, with credentials redacted, in one Messages API call. \
+With no hits, nothing is sent.
+
+Environment:
+  ANTHROPIC_API_KEY        the key (or ANTHROPIC_AUTH_TOKEN, for a bearer token)
+  ANTHROPIC_BASE_URL       another server, such as Ollama's http://localhost:11434
+  ANTHROPIC_WORKSPACE_ID   for a key that is not tied to one workspace
+  ULC_MODEL                the model [default: claude-haiku-5-5]
+
+Examples:
+  ulc ask \"why did we drop DynamoDB?\"
+  ulc ask --prompt \"how have I handled OCR?\" | pbcopy"
+)]
+pub struct Args {
+    /// Print the prompt for any other model, and make no call
+    #[arg(long)]
+    prompt: bool,
+
+    /// How long to wait for an answer
+    #[arg(long, value_name = "SECONDS", env = "ULC_TIMEOUT", hide_env_values = true, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    search: Search,
+}
+
+#[derive(Serialize)]
+struct Output<'a> {
+    answer: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prompt: Option<String>,
+    hits: &'a [Hit<'a>],
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let question = self.search.question();
+        let found = self.search.run(context, Prompt::MOST_HITS)?;
+        let hits = &found.hits();
+        let mut output = Output { answer: None, prompt: None, hits };
+        let mut redactor = Redactor::default();
+        let prompt = Prompt::new(&question, hits, &mut redactor);
+        let mut warnings = Vec::new();
+        if !hits.is_empty() {
+            ui::warn_all(&redactor.warning());
+            match self.prompt {
+                true => output.prompt = Some(format!("{}\n\n{}", Prompt::SYSTEM, prompt.user)),
+                false => output.answer = answer(&prompt, self.timeout, &mut warnings)?,
+            }
+        }
+        match (&output.answer, &output.prompt) {
+            _ if self.json => ui::print_json(&output),
+            (Some(answer), _) => ui::print_line(answer),
+            (_, Some(prompt)) => ui::print(prompt),
+            _ => print_hits(&found, hits),
+        }?;
+        ui::warn_all(&warnings);
+        Ok(())
+    }
+}
+
+/// `None`, with a warning that says why, if there is no model to ask.
+#[cfg(feature = "ask")]
+fn answer(prompt: &Prompt, timeout: u32, warnings: &mut Vec<Problem>) -> Result<Option<String>> {
+    use ulc::recall::api::{Api, Key};
+
+    use crate::cli::context::variable;
+
+    let api = Api {
+        base_url: variable("ANTHROPIC_BASE_URL"),
+        key: variable("ANTHROPIC_API_KEY")
+            .map(Key::Api)
+            .or_else(|| variable("ANTHROPIC_AUTH_TOKEN").map(Key::Bearer)),
+        workspace: variable("ANTHROPIC_WORKSPACE_ID"),
+        model: variable("ULC_MODEL"),
+        timeout: std::time::Duration::from_secs(timeout.into()),
+    };
+    if api.key.is_none() && api.base_url.is_none() {
+        let hint = "set ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for a local model; or use --prompt and paste that into any chat";
+        warnings.push(Problem::new("no model is set up, so these are the hits without an answer").hint(hint));
+        return Ok(None);
+    }
+    let on_retry = |problem: &Problem, wait: std::time::Duration| {
+        ui::note(&format!("{}; trying again in {:.1} s", problem.message, wait.as_secs_f32()));
+    };
+    let answer = ui::while_waiting(&format!("asking {}", api.model()), || api.ask(prompt, on_retry))?;
+    warnings.extend(answer.warning.into_iter().chain(prompt.check_citations(&answer.text)));
+    Ok(Some(answer.text))
+}
+
+#[cfg(not(feature = "ask"))]
+fn answer(_: &Prompt, _: u32, warnings: &mut Vec<Problem>) -> Result<Option<String>> {
+    let message = "this ulc was built without the `ask` feature, so these are the hits without an answer";
+    warnings.push(Problem::new(message).hint("use --prompt, and paste that into any chat"));
+    Ok(None)
+}

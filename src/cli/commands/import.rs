@@ -1,0 +1,108 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Subcommand, ValueHint};
+use ulc::entry::List;
+use ulc::import::adr::Collection;
+use ulc::import::ledgersync::LedgerSync;
+use ulc::import::{Source, import};
+use ulc::patch::Effect;
+use ulc::store::{ProjectDir, real_path};
+use ulc::text;
+
+use super::init::bind_work_tree;
+use crate::cli::Context;
+use crate::cli::args::WhichEntry;
+use crate::cli::ui::{self, PLAIN, Page};
+
+#[derive(clap::Args)]
+#[command(after_help = "Creates --lid's entry if need be. Running it again adds only what is new or changed.
+
+Examples:
+  ulc import adr docs/adr --lid shop --dry-run
+  ulc import ledgersync . --lid shop")]
+pub struct Args {
+    #[command(flatten)]
+    entry: WhichEntry,
+
+    /// Show what would be added, and change nothing
+    #[arg(long, global = true)]
+    dry_run: bool,
+
+    #[command(subcommand)]
+    format: Format,
+}
+
+#[derive(Subcommand)]
+enum Format {
+    /// Markdown decision records in the adr-tools, MADR and log4brains styles
+    Adr {
+        /// The folder of the records; folders inside it are read too
+        #[arg(value_hint = ValueHint::DirPath)]
+        dir: PathBuf,
+    },
+    /// A LedgerSync project's entries, constraints and grounding docs
+    Ledgersync {
+        /// The project's folder, which has .ledgersync in it
+        #[arg(value_hint = ValueHint::DirPath)]
+        dir: PathBuf,
+    },
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let (workspace, lid) = (&context.workspace, context.lid(self.entry.lid)?);
+        let (Format::Adr { dir } | Format::Ledgersync { dir }) = &self.format;
+        let is_in_work_tree =
+            workspace.work_tree().is_some_and(|top| real_path(dir).is_ok_and(|dir| dir.starts_with(top)));
+        let will_bind = is_in_work_tree && !context.ledger().has(&lid) && workspace.binding()?.is_none();
+        let project = workspace
+            .project_dir(&lid)?
+            .or(will_bind.then(|| ProjectDir::new(workspace.bindable_dir().into())));
+        let source: Box<dyn Source> = match &self.format {
+            Format::Adr { dir } => Box::new(Collection::read(dir)?),
+            Format::Ledgersync { dir } => Box::new(LedgerSync::read(dir, project.as_ref())?),
+        };
+        let outcome = import(context.ledger(), &lid, &*source, self.dry_run)?;
+        for problem in source.passed_over() {
+            match problem.hint {
+                Some(_) => ui::warn(&problem.clone().about("passed over")),
+                None => ui::note(&format!("passed over {problem}")),
+            }
+        }
+        ui::warn_all(&outcome.report.warnings);
+        if project.is_none()
+            && outcome.report.effects.iter().any(|it| matches!(it, Effect::Added(List::Grounding, _)))
+        {
+            ui::warn(&ProjectDir::missing_for(&lid));
+        }
+
+        let (mut page, tally) = (Page::for_stdout(), &outcome.value);
+        for effect in &outcome.report.effects {
+            match effect {
+                Effect::Recorded { record, .. } if self.dry_run => {
+                    let tags: String = record.tags.iter().map(|tag| format!(" #{tag}")).collect();
+                    page.put(ui::GREEN, &format!("  + {:<10} ", record.record_type))
+                        .put(PLAIN, &text::one_line(&record.text, 100))
+                        .put(ui::DIM, &tags)
+                        .end_line();
+                }
+                Effect::Added(..) => ui::effects(&mut page, std::slice::from_ref(effect)),
+                _ => {}
+            }
+        }
+        if tally.created_entry && !self.dry_run {
+            page.put(PLAIN, &format!("Created: {}", context.ledger().path(&lid).display())).end_line();
+            will_bind.then(|| bind_work_tree(context, &lid));
+        }
+        let counts = format!(
+            "{} added, {} known, {} passed over",
+            tally.added,
+            tally.known,
+            source.passed_over().len()
+        );
+        page.put(PLAIN, &format!("{}: {counts}", if self.dry_run { "Dry run" } else { "Imported" }))
+            .end_line();
+        page.print()
+    }
+}

@@ -1,0 +1,114 @@
+use anyhow::Result;
+use ulc::entry::{self, Filter, Listed, time};
+use ulc::text;
+
+use crate::cli::Context;
+use crate::cli::args::{Filters, WhichEntry, limit};
+use crate::cli::ui::{self, BOLD, DIM, PLAIN, Page};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ulc log
+  ulc log --type decision,blocked --active
+  ulc log --all --since 7d --agent claude-code
+  ulc log --file src/cart -n 0 --json")]
+pub struct Args {
+    #[command(flatten)]
+    entry: WhichEntry,
+
+    /// Every entry, less other projects' private ones
+    #[arg(long, conflicts_with = "lid")]
+    all: bool,
+
+    /// How many to show; 0 for no limit
+    #[arg(short = 'n', long, value_name = "COUNT", default_value_t = 20)]
+    limit: usize,
+
+    /// How many to skip
+    #[arg(long, value_name = "COUNT", default_value_t = 0)]
+    offset: usize,
+
+    /// Start from the oldest
+    #[arg(long)]
+    reverse: bool,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    filters: Filters,
+}
+
+const MARGIN: &str = "        │           ";
+/// A timeline is for scanning. `ulc show` has the rest.
+const TEXT_BYTES: usize = 500;
+const REASON_BYTES: usize = 240;
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let (entries, broken) = match self.all {
+            true => context.reach(None)?.open_all(),
+            false => (vec![context.ledger().read(&context.lid(self.entry.lid)?)?], Vec::new()),
+        };
+        ui::warn_all(&broken);
+        let (filter, page) = (
+            Filter::from(self.filters),
+            entry::Page { offset: self.offset, limit: limit(self.limit), oldest_first: self.reverse },
+        );
+        let (records, has_more) = entry::timeline(&entries, &filter, page);
+        if self.json {
+            return ui::print_json(&records);
+        }
+        draw(&records, self.all).print()?;
+        match records.len() {
+            0 if filter == Filter::default() && self.offset == 0 => {
+                ui::note("no records yet; `ulc add` appends one")
+            }
+            0 => ui::note("no records match"),
+            shown if has_more => ui::note(&format!("there are more: --offset {}", self.offset + shown)),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn draw(records: &[Listed], names_entries: bool) -> Page {
+    let (mut page, mut last_day) = (Page::for_stdout(), None);
+    for Listed { lid, logged } in records {
+        let record = logged.record;
+        let stored = record.at().unwrap_or_default();
+        let at = time::parse(&stored);
+        let day = at.map_or("undated".into(), |at| at.format("%F %a").to_string());
+        if last_day.as_ref() != Some(&day) {
+            page.put(PLAIN, if last_day.is_some() { "\n" } else { "" }).put(BOLD, &day).end_line();
+            last_day = Some(day);
+        }
+        let clock =
+            at.filter(|_| stored.contains(':')).map(|at| at.format("%R").to_string()).unwrap_or_default();
+        page.put(DIM, &format!("  {clock:5} ")).bullet(logged);
+        page.put(Page::colour_of(logged), &format!("{:9} ", text::one_line(&record.type_word(), 20)));
+        let label = record.label().map(|label| format!("({label}) ")).unwrap_or_default();
+        page.wrap(
+            MARGIN,
+            if logged.is_active() { PLAIN } else { DIM },
+            &(label + &text::one_line(&record.text(), TEXT_BYTES)),
+        );
+        for (name, value) in ["why", "next"].iter().filter_map(|name| Some((name, record.field(name)?))) {
+            page.put(DIM, MARGIN).wrap(
+                MARGIN,
+                DIM,
+                &format!("{name}: {}", text::one_line(&value, REASON_BYTES)),
+            );
+        }
+        let mut facts = vec![record.id().into_owned()];
+        facts.extend(names_entries.then(|| lid.to_string()));
+        facts.extend(record.agent().into_iter().chain(record.field("ticket")).map(String::from));
+        facts.extend(
+            record.list("tags").filter(|tag| Some(&**tag) != record.label()).map(|tag| format!("#{tag}")),
+        );
+        facts.extend(logged.ending());
+        page.put(DIM, MARGIN).wrap(MARGIN, DIM, &text::one_line(&facts.join(" · "), TEXT_BYTES));
+    }
+    page
+}

@@ -1,0 +1,42 @@
+use anyhow::Result;
+use ulc::agents::AGENTS;
+
+use crate::cli::Context;
+use crate::cli::args::WhichEntry;
+use crate::cli::context::variable;
+use crate::mcp::{Server, serve};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Serves ledger_resume, ledger_recall, ledger_list and ledger_show on stdin and stdout. Agents start it \
+themselves: `ulc integrate AGENT --mcp` tells them how.
+
+Examples:
+  ulc mcp
+  ulc mcp --all --allow-write",
+    mut_arg("lid", |arg| arg.help("The entry [default: $ULC_LID, or the one bound here]"))
+)]
+pub struct Args {
+    #[command(flatten)]
+    entry: WhichEntry,
+
+    /// Also open every entry that is not private, for recall across projects
+    #[arg(long)]
+    all: bool,
+
+    /// Add the tool ledger_add, which can only append
+    #[arg(long)]
+    allow_write: bool,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        serve(Server {
+            workspace: context.agents_workspace(AGENTS.iter().filter_map(|agent| agent.project_variable)),
+            named: context.named(self.entry.lid)?,
+            opens_all: self.all,
+            allows_write: self.allow_write,
+            agent: variable("ULC_AGENT"),
+        })
+    }
+}

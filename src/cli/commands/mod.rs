@@ -1,0 +1,26 @@
+//! One file for each command: its flags, its help, and what it prints.
+
+pub mod add;
+pub mod ask;
+pub mod bind;
+pub mod completions;
+pub mod debrief;
+pub mod edit;
+pub mod ground;
+pub mod import;
+pub mod init;
+pub mod integrate;
+pub mod list;
+pub mod log;
+pub mod man;
+pub mod mcp;
+pub mod merge;
+pub mod recall;
+pub mod schema;
+pub mod show;
+pub mod sync;
+pub mod template;
+pub mod undo;
+pub mod update;
+pub mod validate;
+pub mod wake;

@@ -1,0 +1,152 @@
+use anyhow::Result;
+use ulc::entry::{Lid, Standing, time};
+use ulc::rank::Ranker;
+use ulc::recall::{Found, Hit, Subject, recall};
+use ulc::text;
+
+use crate::cli::Context;
+use crate::cli::args::{Filters, lids, limit, parse};
+use crate::cli::ui::{self, BOLD, CYAN, DIM, PLAIN, Page};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Searches records, notes, goals, constraints and summaries. Ask in plain words: nothing in a \
+question is syntax. Other projects' private entries are left out.
+
+Examples:
+  ulc recall \"how have I handled OCR across projects?\"
+  ulc recall retry backoff --type decision --active
+  ulc recall \"C++\" --lid engine --json"
+)]
+pub struct Args {
+    /// How many hits to show; 0 for no limit
+    #[arg(short = 'n', long, value_name = "COUNT", default_value_t = 10)]
+    limit: usize,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    search: Search,
+}
+
+// What `recall` and `ask` share.
+#[derive(clap::Args)]
+pub struct Search {
+    /// What to look for; put -- before one that starts with a dash
+    #[arg(required = true, allow_negative_numbers = true)]
+    question: Vec<String>,
+
+    /// Search this entry alone [default: every entry]
+    #[arg(long, value_parser = parse::<Lid>, add = lids())]
+    lid: Option<Lid>,
+
+    /// Search every entry, which is the default
+    #[arg(long, hide = true, conflicts_with = "lid")]
+    all: bool,
+
+    #[command(flatten)]
+    filters: Filters,
+}
+
+impl Search {
+    pub fn question(&self) -> String {
+        self.question.join(" ")
+    }
+
+    pub fn run(self, context: &Context, limit: usize) -> Result<Found> {
+        let found = recall(&context.reach(self.lid.clone())?, &self.question(), &self.filters.into(), limit)?;
+        ui::warn_all(&found.broken);
+        Ok(found)
+    }
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let found = self.search.run(context, limit(self.limit))?;
+        let hits = found.hits();
+        if self.json { ui::print_json(&hits) } else { print_hits(&found, &hits) }
+    }
+}
+
+const MARGIN: &str = "    ";
+const TEXT_BYTES: usize = 400;
+const REASON_BYTES: usize = 240;
+
+pub fn print_hits(found: &Found, hits: &[Hit]) -> Result<()> {
+    if hits.is_empty() {
+        let private =
+            format!("; {} not searched, which --lid reaches", text::count(found.private, "private entry"));
+        ui::note(&format!("no matches{}", if found.private > 0 { &private } else { "" }));
+    }
+    let (mut page, ranker) = (Page::for_stdout(), &*found.ranker);
+    let marks = |line: &str| ranker.highlights(line);
+    for (number, hit) in (1..).zip(hits) {
+        page.put(PLAIN, if number > 1 { "\n" } else { "" }).put(DIM, &format!("{number:>2}. "));
+        let (kind, text, date, standing) = match &hit.subject {
+            Subject::Statement(it) => (it.kind.to_owned(), it.text.clone(), None, Standing::Active),
+            Subject::Record { logged, .. } => {
+                let record = logged.record;
+                let label = record.label().map(|label| format!(" ({label})")).unwrap_or_default();
+                (
+                    record.type_word() + &label,
+                    record.text(),
+                    record.at().map(|at| time::date_of(&at)),
+                    logged.standing,
+                )
+            }
+        };
+        page.wrap_marked(
+            MARGIN,
+            if standing == Standing::Active { BOLD } else { DIM },
+            &around_match(ranker, &text, TEXT_BYTES),
+            marks,
+        );
+        if let Subject::Record { logged, current } = &hit.subject {
+            // The reason always, and any other field only if it is why the record was found.
+            let fields =
+                logged.record.fields().filter(|(name, _)| ulc::rank::is_searched(name) && name != "text");
+            for (name, value) in
+                fields.filter(|(name, value)| name == "why" || !marks(value).is_empty()).take(3)
+            {
+                page.put(DIM, MARGIN).wrap_marked(
+                    MARGIN,
+                    PLAIN,
+                    &format!("{name}: {}", around_match(ranker, &value, REASON_BYTES)),
+                    marks,
+                );
+            }
+            if let Some(current) = current {
+                let line = format!(
+                    "{} by {}: {}",
+                    standing.word(),
+                    current.id(),
+                    text::one_line(&current.text(), REASON_BYTES)
+                );
+                page.put(DIM, MARGIN).wrap(MARGIN, CYAN, &line);
+            }
+        }
+        let project = text::one_line(&hit.entry.project(), 60);
+        let facts = [Some(project), date, Some(kind), Some(standing.word().into()), Some(hit.id().into())];
+        page.put(DIM, MARGIN).wrap(
+            MARGIN,
+            DIM,
+            &text::one_line(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · "), TEXT_BYTES),
+        );
+    }
+    page.print()
+}
+
+/// `text` on one line: its beginning, or the part around its first match if that comes later.
+fn around_match(ranker: &dyn Ranker, text: &str, max_bytes: usize) -> String {
+    let first = (text.len() > max_bytes).then(|| ranker.highlights(text).first().cloned()).flatten();
+    match first.filter(|first| first.end > max_bytes - 20) {
+        Some(first) => {
+            let lead = text.floor_char_boundary(first.start.saturating_sub(max_bytes / 3));
+            let start = text[lead..first.start].find(' ').map_or(lead, |space| lead + space);
+            format!("…{}", text::one_line(&text[start..], max_bytes))
+        }
+        None => text::one_line(text, max_bytes),
+    }
+}

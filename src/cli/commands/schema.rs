@@ -1,0 +1,21 @@
+use anyhow::Result;
+
+use crate::cli::ui;
+
+#[derive(clap::Args)]
+#[command(after_help = "New entries already point at a copy in the ledger, which gives editors completion.
+
+Examples:
+  ulc schema > entry.schema.json
+  ulc update --set '$schema=.local/entry.schema.json'    # for an entry that has none")]
+pub struct Args {
+    /// Changes nothing: the schema is JSON
+    #[arg(long, hide = true)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        ui::print(&ulc::entry::schema())
+    }
+}

@@ -1,0 +1,48 @@
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use ulc::sync::{Received, Synced, sync};
+
+use crate::cli::{Context, ui};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Commits, fetches, merges field by field and pushes, with your own git. Private entries are \
+synced too, so use a private remote. If a sync is cut short, the next one finishes it.
+
+Examples:
+  ulc sync --remote git@example.com:me/ledger.git    # once, on each machine
+  ulc sync"
+)]
+pub struct Args {
+    /// The git remote, which is remembered
+    #[arg(long, value_name = "URL", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    remote: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<ExitCode> {
+        // Git runs in the ledger's folder, where a relative path would mean something else.
+        let absolute =
+            |url: String| dunce::canonicalize(Path::new(&url)).map_or(url, |path| path.display().to_string());
+        let mut synced = Synced::default();
+        let result = sync(context.ledger(), self.remote.map(absolute).as_deref(), &mut synced);
+        ui::warn_all(&synced.warnings);
+        for (lid, problem) in &synced.left_behind {
+            ui::error(&problem.clone().about(format_args!("{lid} was not synced")));
+        }
+        for (lid, received) in &synced.received {
+            let verb = match received {
+                Received::Added => "Added",
+                Received::Updated => "Updated",
+                Received::Merged => "Merged",
+                Received::Deleted => "Deleted",
+            };
+            ui::print_line(&format!("{verb}: {lid}"))?;
+        }
+        result?;
+        ui::print_line(&format!("Synced: {} received, {} sent", synced.received.len(), synced.sent.len()))?;
+        Ok(if synced.left_behind.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}

@@ -1,0 +1,92 @@
+use anyhow::Result;
+use clap::builder::BoolishValueParser;
+use ulc::entry::{List, Severity};
+use ulc::json::Value;
+use ulc::patch::Patch;
+
+use crate::cli::args::one_of;
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Changes")]
+pub struct PatchFlags {
+    /// Add a note on where things stand; repeats
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    add_note: Vec<String>,
+
+    /// Add a goal; repeats
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    add_goal: Vec<String>,
+
+    /// Remove the goal with exactly this text; repeats
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    remove_goal: Vec<String>,
+
+    /// Add a constraint; repeats
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    add_constraint: Vec<String>,
+
+    /// The severity of the constraints being added
+    #[arg(long, requires = "add_constraint", ignore_case = true, value_parser = one_of(Severity::WORDS.iter().copied(), Severity::of_word))]
+    severity: Option<Severity>,
+
+    /// Remove the constraint with exactly this text; repeats
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    remove_constraint: Vec<String>,
+
+    /// Replace the summary
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    summary: Option<String>,
+
+    /// Rename the project
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    project: Option<String>,
+
+    /// Set the tone of a model's answers
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    tone: Option<String>,
+
+    /// Set the form of a model's answers
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    format: Option<String>,
+
+    /// Set whether a model should ask rather than guess
+    #[arg(long, value_name = "yes|no", hide_possible_values = true, value_parser = BoolishValueParser::new())]
+    ask_when_uncertain: Option<bool>,
+
+    /// Set any field but lid and log; VALUE is JSON if it parses and the field is not text; repeats
+    #[arg(long, value_name = "A.B=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+
+    /// Remove a field; repeats
+    #[arg(long, value_name = "A.B")]
+    unset: Vec<String>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (path, value) = text.split_once('=').ok_or("there is no =\nhint: write it like wake.budget=6000")?;
+    Ok((path.trim().to_owned(), value.to_owned()))
+}
+
+impl PatchFlags {
+    pub fn apply(&self, patch: &mut Patch) -> Result<()> {
+        self.set.iter().try_for_each(|(path, value)| patch.set_typed(path, value))?;
+        self.unset.iter().try_for_each(|path| patch.unset(path))?;
+        let texts = [
+            ("summary", &self.summary),
+            ("project", &self.project),
+            ("style.tone", &self.tone),
+            ("style.format", &self.format),
+        ];
+        for (path, text) in texts {
+            text.as_ref().map(|text| patch.set_text(path, text)).transpose()?;
+        }
+        self.ask_when_uncertain
+            .map(|flag| patch.set("style.ask_when_uncertain", Value::of(&flag)))
+            .transpose()?;
+        self.remove_goal.iter().try_for_each(|goal| patch.remove_item(List::Goals, goal))?;
+        self.remove_constraint.iter().try_for_each(|it| patch.remove_item(List::Constraints, it))?;
+        self.add_goal.iter().try_for_each(|goal| patch.add_item(List::Goals, goal))?;
+        self.add_constraint.iter().try_for_each(|it| patch.add_constraint(it, self.severity))?;
+        self.add_note.iter().try_for_each(|note| patch.add_item(List::Notes, note))
+    }
+}

@@ -1,0 +1,126 @@
+mod flags;
+mod questions;
+
+use std::io::IsTerminal;
+
+use anyhow::{Result, bail};
+use ulc::Problem;
+use ulc::debrief::Reply;
+use ulc::entry::Lid;
+use ulc::patch::Patch;
+use ulc::store::Outcome;
+
+use self::flags::PatchFlags;
+use crate::cli::Context;
+use crate::cli::args::WhichEntry;
+use crate::cli::context::{agent_or, read_stdin};
+use crate::cli::ui::{self, Keyboard, Page};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "With no change flags, update reads a chat's reply to `ulc debrief` from stdin, shows it and asks. \
+On a terminal with nothing piped in, it asks three short questions instead.
+
+Examples:
+  ulc update --add-note \"Cart API merged\"
+  ulc update --add-goal \"Ship guest checkout\" --remove-goal TODO
+  ulc update --add-constraint \"Never store card numbers\" --severity critical
+  ulc update --set private=true --set wake.budget=6000
+  pbpaste | ulc update"
+)]
+pub struct Args {
+    #[command(flatten)]
+    entry: WhichEntry,
+
+    /// Show the diff, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    /// Apply a piped reply without asking
+    #[arg(long, short)]
+    yes: bool,
+
+    #[command(flatten)]
+    flags: PatchFlags,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        if self.flags != PatchFlags::default() {
+            let lid = context.lid(self.entry.lid.clone())?;
+            ui::warn_all(&self.finish(context, &lid, |patch| self.flags.apply(patch))?);
+            return Ok(());
+        }
+        if !std::io::stdin().is_terminal() {
+            return self.apply_reply(context);
+        }
+        let lid = context.lid(self.entry.lid.clone())?;
+        // Before the first question, so that no one types answers that cannot be saved.
+        context.ledger().read(&lid)?;
+        let answers = questions::ask(&lid)?;
+        self.finish(context, &lid, |patch| answers.apply(patch)).map(|warnings| ui::warn_all(&warnings))
+    }
+
+    fn apply_reply(&self, context: &Context) -> Result<()> {
+        let pasted = read_stdin()?;
+        if pasted.trim().is_empty() {
+            bail!(
+                Problem::new("nothing to change: no flags, and nothing on stdin")
+                    .hint("ulc update --add-note \"What happened\"")
+            );
+        }
+        let (reply, agent) = (Reply::find_in(&pasted)?, agent_or("chat"));
+        let lid = &reply.lid;
+        if let Some(named) = self.entry.lid.as_ref().filter(|named| *named != lid) {
+            bail!(
+                Problem::new(format!("the reply is for {lid}, not for {named}"))
+                    .hint("check that it came from the right chat, or leave out --lid")
+            );
+        }
+        let apply = |patch: &mut Patch| reply.apply(patch, &agent);
+        let Outcome { report, after, .. } = context.ledger().preview(lid, apply)?;
+        if after.is_some() {
+            let mut page = Page::for_stderr();
+            page.put(ui::BOLD, &format!("Changes to {lid}:")).end_line();
+            ui::effects(&mut page, &report.effects);
+            page.tell();
+        }
+        ui::warn_all(&report.warnings);
+        if after.is_some() && !self.yes && !self.dry_run {
+            let Some(mut keyboard) = Keyboard::open() else {
+                bail!(
+                    Problem::new("there is no terminal to ask on, so nothing was changed")
+                        .hint("add --yes to apply it")
+                );
+            };
+            if !keyboard.confirm("Apply?", false)? {
+                bail!(
+                    Problem::new("not applied, so nothing was changed")
+                        .hint("pipe the reply in again and answer y to keep it")
+                );
+            }
+        }
+        self.finish(context, lid, apply).map(drop)
+    }
+
+    /// Saves the patch, or shows its diff, and returns its warnings.
+    fn finish(
+        &self,
+        context: &Context,
+        lid: &Lid,
+        build: impl FnOnce(&mut Patch) -> Result<()>,
+    ) -> Result<Vec<Problem>> {
+        let ledger = context.ledger();
+        let outcome = if self.dry_run { ledger.preview(lid, build) } else { ledger.update(lid, build) }?;
+        let (path, mut page) = (ledger.path(lid).display().to_string(), Page::for_stdout());
+        match &outcome.after {
+            None => _ = page.put(ui::PLAIN, &format!("No changes: {path}")).end_line(),
+            Some(after) if self.dry_run => {
+                ui::diff(&mut page, &path, outcome.before.document().text(), after)
+            }
+            Some(_) => _ = page.put(ui::PLAIN, &format!("Updated: {path}")).end_line(),
+        }
+        page.print()?;
+        Ok(outcome.report.warnings)
+    }
+}

@@ -1,0 +1,107 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueHint;
+use ulc::Problem;
+use ulc::agents::{AGENTS, Agent, hook_output};
+use ulc::entry::Lid;
+use ulc::text::Redactor;
+use ulc::wake::{Format, Request, wake};
+
+use crate::cli::args::{WhichEntryByPosition, one_of};
+use crate::cli::{Context, ui};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "The summary, goals, constraints, style and instructions are always whole. Then come the latest \
+handoff, open blockers and the newest notes; every decision in force; their reasons; and older records, as far as \
+the budget goes. The last line counts what was left out.
+
+Examples:
+  ulc wake | pbcopy
+  ulc wake shop --about \"payments\" --budget 4000
+  ulc wake --template markdown --file context.md"
+)]
+pub struct Args {
+    #[command(flatten)]
+    entry: WhichEntryByPosition,
+
+    /// Fill the room by relevance to a topic instead of by age
+    #[arg(long, value_name = "TOPIC", allow_hyphen_values = true)]
+    about: Option<String>,
+
+    /// The block's size, grounding docs aside; 0 for no limit [default: wake.budget, or 8000]
+    #[arg(long, value_name = "BYTES")]
+    budget: Option<usize>,
+
+    /// text, markdown, xml, the name of one in ~/.ulc/templates, or a path
+    #[arg(long, value_name = "NAME|PATH", value_hint = ValueHint::FilePath)]
+    template: Option<String>,
+
+    /// Print JSON, with no budget unless one is given
+    #[arg(long, conflicts_with = "template")]
+    json: bool,
+
+    /// Also write the output to a file
+    #[arg(long, value_name = "PATH")]
+    file: Option<PathBuf>,
+
+    /// Name the grounding docs, and leave their text out
+    #[arg(long)]
+    no_docs: bool,
+
+    /// Leave credentials as they are
+    #[arg(long)]
+    show_secrets: bool,
+
+    /// Answer an agent's session-start hook; prints nothing in a directory that is not bound
+    #[arg(long, value_name = "AGENT", conflicts_with_all = ["json", "file"], value_parser = one_of(AGENTS.iter().map(|it| it.name), Agent::named))]
+    hook: Option<&'static Agent>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let request = Request {
+            format: if self.json {
+                Format::Json
+            } else {
+                self.template.map_or(Format::Usual, Format::Template)
+            },
+            budget: self.budget,
+            cap: self.hook.map(Agent::cap),
+            about: self.about,
+            with_docs: !self.no_docs && self.hook.is_none(),
+            show_secrets: self.show_secrets,
+        };
+        if let Some(agent) = self.hook {
+            answer_hook(context, agent, self.entry.lid(), &request);
+            return Ok(());
+        }
+        let block = wake(&context.workspace, &context.lid(self.entry.lid())?, &request)?;
+        ui::warn_all(&block.warnings);
+        self.file.map(|path| context.workspace.export(&path, &block.text)).transpose()?;
+        ui::print(&block.text)
+    }
+}
+
+/// Never fails, since that could stop the agent, and never reads stdin, which the agent may hold open.
+fn answer_hook(context: &Context, agent: &Agent, flag: Option<Lid>, request: &Request) {
+    let workspace = context.agents_workspace(agent.project_variable);
+    let block = || {
+        workspace.named_or_bound(context.named(flag)?)?.map(|lid| wake(&workspace, &lid, request)).transpose()
+    };
+    let text = match block() {
+        Ok(None) => return,
+        Ok(Some(block)) => {
+            ui::warn_all(&block.warnings);
+            block.text
+        }
+        Err(error) => {
+            let cause = Redactor::default().one_line(&Problem::from(error).to_string(), 1000, "the error");
+            format!(
+                "The project's ulc ledger entry could not be read, so its context is missing. The user can see the error with `ulc validate`: {cause}"
+            )
+        }
+    };
+    _ = ui::print(&hook_output(agent, &text));
+}

@@ -1,0 +1,119 @@
+//! What a command learns from its surroundings: the environment, the directory, the terminal.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail};
+use ulc::Problem;
+use ulc::entry::Lid;
+use ulc::store::{Choice, Ledger, Reach, Workspace};
+use ulc::text::{self, Limit};
+
+use super::ui::{self, Keyboard};
+
+pub struct Context {
+    pub workspace: Workspace,
+}
+
+/// An empty variable counts as unset.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+/// Who writes a record that does not say.
+pub fn agent_or(default: &str) -> String {
+    variable("ULC_AGENT").unwrap_or_else(|| default.to_owned())
+}
+
+pub fn read_stdin() -> Result<String> {
+    text::read_stream(std::io::stdin().lock(), "stdin", Limit::INPUT)
+}
+
+impl Context {
+    pub fn new(ledger_dir: Option<PathBuf>) -> Result<Self> {
+        let home =
+            directories::BaseDirs::new().context("cannot find your home folder")?.home_dir().to_owned();
+        let ledger_dir = ledger_dir
+            .or_else(|| std::env::var_os("ULC_LEDGER_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from));
+        // No shell expands the tilde in an agent's settings file.
+        let expand = |dir: PathBuf| {
+            std::path::absolute(dir.strip_prefix("~").map_or(dir.clone(), |rest| home.join(rest)))
+        };
+        let ledger_dir = ledger_dir.map(expand).transpose().context("cannot find the ledger's folder")?;
+        let cwd = dunce::canonicalize(".").unwrap_or_default();
+        Ok(Context { workspace: Workspace::new(home, ledger_dir, cwd) })
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.workspace.ledger
+    }
+
+    /// The workspace of the project that an agent names in one of `variables`, or else of this directory.
+    pub fn agents_workspace<'a>(&self, variables: impl IntoIterator<Item = &'a str>) -> Workspace {
+        let dir = variables.into_iter().filter_map(variable).find(|dir| Path::new(dir).is_dir());
+        self.workspace.seen_from(dir.as_deref().map_or(self.workspace.cwd(), Path::new))
+    }
+
+    /// The entry that the flag names, or else `ULC_LID`.
+    pub fn named(&self, flag: Option<Lid>) -> Result<Option<Lid>> {
+        match flag {
+            Some(lid) => Ok(Some(lid)),
+            None => variable("ULC_LID").map(|lid| lid.parse().context("ULC_LID")).transpose(),
+        }
+    }
+
+    /// The entry to work on. One that was not named is named on stderr.
+    pub fn lid(&self, flag: Option<Lid>) -> Result<Lid> {
+        if let Some(lid) = self.named(flag)? {
+            return Ok(lid);
+        }
+        let (lid, reason) = match self.workspace.choose()? {
+            Choice::Bound(binding) => (binding.lid, format!("bound to {}", self.shorten(&binding.dir))),
+            Choice::Only(lid) => (lid, "the only entry".into()),
+            Choice::Undecided(lids) => return self.pick(&lids),
+        };
+        ui::note(&format!("using {lid} ({reason})"));
+        Ok(lid)
+    }
+
+    /// With a `flag`, that entry alone. Otherwise every entry, less other projects' private ones.
+    pub fn reach(&self, flag: Option<Lid>) -> Result<Reach<'_>> {
+        let reach = match flag {
+            Some(lid) => Reach::only(self.ledger(), lid)?,
+            None => Reach::all(self.ledger(), self.workspace.named_or_bound(self.named(None)?)?)?,
+        };
+        ui::warn_all(&reach.warnings);
+        Ok(reach)
+    }
+
+    fn pick(&self, lids: &[Lid]) -> Result<Lid> {
+        let Some(mut keyboard) = Keyboard::open().filter(|_| std::io::stdin().is_terminal()) else {
+            let names = text::one_line(&lids.iter().map(Lid::as_str).collect::<Vec<_>>().join(", "), 1000);
+            let hint = format!(
+                "name one with --lid, or bind one to this directory: ulc use {}",
+                if let [only] = lids { only.quoted() } else { "LID".into() }
+            );
+            bail!(
+                Problem::new(format!("no entry is bound to this directory; the ledger has {names}"))
+                    .hint(hint)
+            );
+        };
+        let describe = |lid: &Lid| {
+            (lid.to_string(), self.ledger().read(lid).map(|it| it.project().into_owned()).unwrap_or_default())
+        };
+        let lid =
+            lids[keyboard.choose("Which entry?", &lids.iter().map(describe).collect::<Vec<_>>())?].clone();
+        ui::note(&format!("using {lid}; `ulc use {}` keeps that choice for this directory", lid.quoted()));
+        Ok(lid)
+    }
+
+    /// A path for a message, with the home folder as `~`.
+    pub fn shorten(&self, path: &Path) -> String {
+        path.strip_prefix(self.workspace.home())
+            .map_or(path.to_owned(), |rest| Path::new("~").join(rest))
+            .components()
+            .as_path()
+            .display()
+            .to_string()
+    }
+}

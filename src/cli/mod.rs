@@ -1,0 +1,150 @@
+//! The command line: arguments in, text out. Each command has a file in `commands`.
+
+mod args;
+mod commands;
+mod context;
+mod ui;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand, ValueHint};
+use clap_complete::CompleteEnv;
+
+use self::commands::*;
+use self::context::Context;
+
+/// Set by the scripts that `ulc completions` prints.
+const COMPLETE_VARIABLE: &str = "ULC_COMPLETE";
+
+/// Keep goals, constraints and decisions in plain files, and start any AI conversation with them
+#[derive(Parser)]
+#[command(name = "ulc", version, max_term_width = 100, after_help = THE_DAY, after_long_help = [THE_DAY, ENVIRONMENT].join("\n\n"))]
+struct Cli {
+    /// The ledger's folder [default: $ULC_LEDGER_DIR, or ~/.ulc/ledger]
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath, display_order = 900)]
+    ledger_dir: Option<PathBuf>,
+
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+const THE_DAY: &str = "Examples:
+  ulc init --lid shop --project Shop --summary \"Checkout rewrite\"
+  ulc wake | pbcopy       # start: paste the block into any chat
+  ulc debrief | pbcopy    # end: ask the chat what changed
+  pbpaste | ulc update    # review its answer, and keep it";
+
+const ENVIRONMENT: &str = "Which entry:
+  --lid, then $ULC_LID, then the entry bound to this directory (see `ulc use`), then the
+  ledger's only entry. Otherwise a terminal asks, and a script gets an error.
+
+Environment:
+  ULC_LEDGER_DIR   the ledger's folder
+  ULC_LID          the entry to use
+  ULC_AGENT        who writes new records
+  VISUAL, EDITOR   the editor for `ulc edit`
+  NO_COLOR         turns colour off
+
+Exit status:
+  0 for success, with or without warnings; 1 for failure; 2 for wrong usage.";
+
+#[derive(Subcommand)]
+// Only the command that runs has its flags built.
+#[command(defer = true)]
+enum Command {
+    /// Create an entry
+    Init(init::Args),
+    /// Print the block that starts a conversation
+    #[command(visible_alias = "summary")]
+    Wake(wake::Args),
+    /// Print the prompt that asks a chat what changed
+    Debrief(debrief::Args),
+    /// Change an entry: by flags, from a chat's reply, or by answering questions
+    Update(Box<update::Args>),
+    /// Append a record to the log
+    Add(Box<add::Args>),
+    /// Show records, newest first
+    Log(log::Args),
+    /// Show one record whole, with what it replaced and what replaced it
+    Show(show::Args),
+    /// Search every entry, offline
+    Recall(recall::Args),
+    /// Have a model answer a question from what recall finds
+    Ask(ask::Args),
+    /// List the entries, newest first
+    List(list::Args),
+    /// Bind this project to an entry
+    Use(bind::Args),
+    /// Open an entry in your editor
+    Edit(edit::Args),
+    /// Take back the last write
+    Undo(undo::Args),
+    /// Check the entries for mistakes
+    Validate(validate::Args),
+    /// Choose the docs that say what the project stands for
+    Ground(ground::Args),
+    /// Set up coding agents to read and write the ledger
+    Integrate(integrate::Args),
+    /// Serve the ledger to an agent over MCP
+    Mcp(mcp::Args),
+    /// Bring in decision records or a LedgerSync project
+    Import(import::Args),
+    /// Keep several machines in step through a git remote
+    Sync(sync::Args),
+    /// Fold in the conflict copies that Dropbox and the like leave
+    Merge(merge::Args),
+    /// Print the JSON Schema of an entry
+    Schema(schema::Args),
+    /// Print a built-in template to copy
+    Template(template::Args),
+    /// Print a shell's completion script
+    Completions(completions::Args),
+    /// Write the man pages to a folder
+    Man(man::Args),
+}
+
+pub fn main() -> ExitCode {
+    CompleteEnv::with_factory(Cli::command).var(COMPLETE_VARIABLE).complete();
+    run(Cli::parse()).unwrap_or_else(|error| {
+        ui::error(&error.into());
+        ExitCode::FAILURE
+    })
+}
+
+fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+    let Some(command) = cli.command else {
+        _ = Cli::command().print_help();
+        return Ok(ExitCode::SUCCESS);
+    };
+    let context = &Context::new(cli.ledger_dir)?;
+    match command {
+        // These say what failed as they go, and leave only the status.
+        Command::Add(args) => return args.run(context),
+        Command::Merge(args) => return args.run(context),
+        Command::Sync(args) => return args.run(context),
+        Command::Validate(args) => return args.run(context),
+
+        Command::Ask(args) => args.run(context),
+        Command::Completions(args) => args.run(),
+        Command::Debrief(args) => args.run(context),
+        Command::Edit(args) => args.run(context),
+        Command::Ground(args) => args.run(context),
+        Command::Import(args) => args.run(context),
+        Command::Init(args) => args.run(context),
+        Command::Integrate(args) => args.run(context),
+        Command::List(args) => args.run(context),
+        Command::Log(args) => args.run(context),
+        Command::Man(args) => args.run(),
+        Command::Mcp(args) => args.run(context),
+        Command::Recall(args) => args.run(context),
+        Command::Schema(args) => args.run(),
+        Command::Show(args) => args.run(context),
+        Command::Template(args) => args.run(),
+        Command::Undo(args) => args.run(context),
+        Command::Update(args) => args.run(context),
+        Command::Use(args) => args.run(context),
+        Command::Wake(args) => args.run(context),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}

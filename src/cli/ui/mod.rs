@@ -1,0 +1,102 @@
+//! Everything that reaches the terminal. Results go to stdout; all else goes to stderr.
+
+mod keyboard;
+mod page;
+mod review;
+#[cfg(feature = "ask")]
+mod waiting;
+
+use std::io::{self, ErrorKind, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Result};
+pub use keyboard::Keyboard;
+pub use page::Page;
+pub use review::{diff, effects};
+use serde::Serialize;
+use ulc::Problem;
+use ulc::text::{self, for_terminal};
+use unicode_width::UnicodeWidthStr;
+#[cfg(feature = "ask")]
+pub use waiting::while_waiting;
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub const CYAN: Style = AnsiColor::Cyan.on_default();
+
+/// More than this many warnings would bury the first, which is usually the cause of the rest.
+const MOST_WARNINGS: usize = 100;
+
+/// Prints text that is already safe for a terminal. A reader that has gone away is no error.
+pub fn print(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write the output"),
+    }
+}
+
+pub fn print_line(line: &str) -> Result<()> {
+    print(&format!("{}\n", for_terminal(line)))
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    print(&text::json_for_terminal(serde_json::to_string_pretty(value)? + "\n"))
+}
+
+fn wants_colour<S: anstream::stream::RawStream>(stream: S) -> bool {
+    let choice = AutoStream::choice(&stream);
+    // Making the stream is what turns escapes on in a Windows console.
+    choice != ColorChoice::Never
+        && AutoStream::new(stream, choice).current_choice() == ColorChoice::AlwaysAnsi
+}
+
+pub fn note(message: &str) {
+    let mut page = Page::for_stderr();
+    page.put(DIM, message).end_line();
+    page.tell();
+}
+
+pub fn error(problem: &Problem) {
+    tell("error", RED, problem);
+}
+
+pub fn warn(problem: &Problem) {
+    tell("warning", YELLOW, problem);
+}
+
+pub fn warn_all<'a>(problems: impl IntoIterator<Item = &'a Problem>) {
+    let mut problems = problems.into_iter();
+    problems.by_ref().take(MOST_WARNINGS).for_each(warn);
+    match problems.count() {
+        0 => {}
+        more => note(&format!("and {}", text::count(more, "more warning"))),
+    }
+}
+
+fn tell(level: &str, colour: Style, problem: &Problem) {
+    let mut page = Page::for_stderr();
+    page.put(colour.bold(), level).put(BOLD, ": ").put(BOLD, &problem.message).end_line();
+    if let Some(place) = &problem.place {
+        let shown = |part: &str| for_terminal(part).replace('\t', "    ").replace('\n', " ");
+        let (before, marked) = (shown(&place.before), shown(&place.marked));
+        let (number, gutter) = (place.line.to_string(), " ".repeat(place.line.to_string().len()));
+        page.put(CYAN, &format!("{gutter}--> "))
+            .put(PLAIN, &format!("{}:{}:{}", place.file, place.line, place.column))
+            .end_line();
+        page.put(CYAN, &format!("{number} | "))
+            .put(PLAIN, &[&*before, &marked, &shown(&place.after)].concat())
+            .end_line();
+        page.put(CYAN, &format!("{gutter} | ")).put(PLAIN, &" ".repeat(before.width()));
+        page.put(colour.bold(), &"^".repeat(marked.width().max(1))).end_line();
+    }
+    if let Some(hint) = &problem.hint {
+        page.put(CYAN.bold(), "hint").put(PLAIN, ": ").put(PLAIN, hint).end_line();
+    }
+    page.tell();
+}

@@ -1,0 +1,68 @@
+//! A change, shown so that a person can judge it before it is made.
+
+use std::time::Duration;
+
+use similar::{ChangeTag, TextDiff};
+use ulc::patch::{Draft, Effect};
+use ulc::text;
+
+use super::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
+
+const MARGIN: &str = "               ";
+
+/// Everything is shown whole: what a chat wrote is about to be told to every later chat.
+pub fn effects(page: &mut Page, effects: &[Effect]) {
+    for effect in effects {
+        let mut item = |colour, sign: &str, noun: &str, text: &str| {
+            page.put(colour, &format!("  {sign} {noun:<10} ")).wrap(MARGIN, PLAIN, text);
+        };
+        match effect {
+            Effect::Added(list, text) => item(GREEN, "+", list.noun(), text),
+            Effect::Removed(list, text) => item(RED, "-", list.noun(), text),
+            Effect::Unset { path } => item(RED, "-", path, ""),
+            Effect::Set { path, old, new } => {
+                item(YELLOW, "~", path, new);
+                old.iter().for_each(|old| detail(page, "was", old));
+            }
+            Effect::Recorded { record, ends, .. } => {
+                item(GREEN, "+", record.record_type.word(), &record.text);
+                details(page, record);
+                for ended in ends {
+                    detail(
+                        page,
+                        ended.standing.verb(),
+                        &format!("{} ({})", text::one_line(&ended.text, 200), ended.id),
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn details(page: &mut Page, record: &Draft) {
+    const SHOWN_ELSEWHERE: [&str; 7] = ["id", "at", "type", "text", "agent", "supersedes", "resolves"];
+    for (name, value) in record.fields().iter().filter(|(name, _)| !SHOWN_ELSEWHERE.contains(&&**name)) {
+        detail(page, name, value);
+    }
+}
+
+fn detail(page: &mut Page, name: &str, value: &str) {
+    page.put(PLAIN, MARGIN).wrap(MARGIN, DIM, &format!("{name}: {value}"));
+}
+
+/// A unified diff of one file.
+pub fn diff(page: &mut Page, name: &str, before: &str, after: &str) {
+    page.put(BOLD, &format!("--- {name}\n+++ {name}")).end_line();
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(before, after);
+    for hunk in diff.unified_diff().context_radius(2).iter_hunks() {
+        page.put(CYAN, &hunk.header().to_string()).end_line();
+        for change in hunk.iter_changes() {
+            let (colour, sign) = match change.tag() {
+                ChangeTag::Delete => (RED, '-'),
+                ChangeTag::Insert => (GREEN, '+'),
+                ChangeTag::Equal => (PLAIN, ' '),
+            };
+            page.put(colour, &format!("{sign}{}", change.value().trim_end_matches(['\n', '\r']))).end_line();
+        }
+    }
+}

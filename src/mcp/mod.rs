@@ -1,0 +1,105 @@
+//! The ledger as an MCP server on stdio. It keeps nothing between calls, so it sees every change.
+
+mod arguments;
+mod read;
+mod scope;
+mod tools;
+
+use anyhow::Result;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use ulc::Problem;
+use ulc::entry::Lid;
+use ulc::store::Workspace;
+use ulc::text::Redactor;
+
+use self::scope::Scope;
+use self::tools::{TOOLS, Tool};
+
+/// Agents warn of a result over 10,000 tokens.
+const MAX_RESULT_BYTES: usize = 20_000;
+
+const INSTRUCTIONS: &str = "This server holds the project's goals, constraints and decisions, with the reasons for them. \
+    ledger_resume gives the context to start from, unless a context block is already in the conversation. \
+    ledger_recall finds out whether something was already decided or tried, and why.";
+
+pub struct Server {
+    pub workspace: Workspace,
+    /// The entry that the command line chose.
+    pub named: Option<Lid>,
+    pub opens_all: bool,
+    pub allows_write: bool,
+    /// Who writes records that do not say. Otherwise it is the client's name.
+    pub agent: Option<String>,
+}
+
+pub fn serve(server: Server) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let result = runtime.block_on(async {
+        match server.serve(rmcp::transport::stdio()).await {
+            Ok(running) => Ok(running.waiting().await.map(drop)?),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    });
+    // A thread may be blocked on stdin, and would be waited for.
+    runtime.shutdown_background();
+    result
+}
+
+impl Server {
+    fn tools(&self) -> impl Iterator<Item = &'static Tool> {
+        TOOLS.iter().filter(|tool| self.allows_write || !tool.writes)
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("ulc", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(self.tools().map(Tool::describe).collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let Some(tool) = self.tools().find(|tool| tool.name == request.name) else {
+            return Err(ErrorData::invalid_params(
+                format!("unknown tool {}", ulc::text::clip(&request.name, 128)),
+                None,
+            ));
+        };
+        let agent =
+            self.agent.clone().or_else(|| Some(context.client_info()?.name)).unwrap_or_else(|| "mcp".into());
+        let mut redactor = Redactor::default();
+        let result = Scope::of(self, agent)
+            .and_then(|scope| (tool.run)(&scope, request.arguments.unwrap_or_default(), &mut redactor));
+        let result = match result {
+            Ok(text) => {
+                let warning = redactor
+                    .warning()
+                    .map(|warning| format!("\nwarning: {}\n", ulc::text::clip(&warning.message, 500)));
+                CallToolResult::success(vec![ContentBlock::text(text + &warning.unwrap_or_default())])
+            }
+            Err(error) => {
+                let text = redactor.clean(&Problem::from(error).with_hint_text(), "the error");
+                CallToolResult::error(vec![ContentBlock::text(ulc::text::clip(&text, 2_000))])
+            }
+        };
+        Ok(result.into())
+    }
+}

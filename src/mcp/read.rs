@@ -1,0 +1,134 @@
+//! The four tools that only read, as plain text within a size.
+
+use std::fmt::Write;
+
+use anyhow::{Result, bail};
+use ulc::Problem;
+use ulc::entry::{Entry, Logged, Page, timeline};
+use ulc::recall::excerpt;
+use ulc::store::Reach;
+use ulc::text::{self, Redactor};
+use ulc::wake::{Request, wake};
+
+use super::{MAX_RESULT_BYTES, Scope, arguments};
+
+/// Leaves room for the last lines of a result.
+const BODY_BYTES: usize = MAX_RESULT_BYTES - 1_000;
+const ITEM_BYTES: usize = 700;
+const ENTRIES_ABOVE_RECORDS: usize = 20;
+
+pub fn resume(scope: &Scope, given: arguments::Resume, redactor: &mut Redactor) -> Result<String> {
+    let request = Request {
+        cap: Some(BODY_BYTES),
+        about: given.about.filter(|it| !it.is_empty()),
+        ..Request::default()
+    };
+    let block = wake(&scope.workspace, &scope.entry(given.lid.as_deref())?, &request)?;
+    let warnings = block
+        .warnings
+        .iter()
+        .rev()
+        .take(3)
+        .map(|it| format!("warning: {}\n", redactor.one_line(&it.message, 250, "a warning")));
+    Ok(warnings.rev().chain([block.text]).collect())
+}
+
+pub fn recall(scope: &Scope, given: arguments::Recall, redactor: &mut Redactor) -> Result<String> {
+    let selection = &given.selection;
+    let (reach, offset, limit) =
+        (scope.reach(selection.lid.as_deref())?, selection.offset(), selection.limit(10));
+    let found =
+        ulc::recall::recall(&reach, &given.query, &selection.filter()?, offset.saturating_add(limit + 1))?;
+    let unread = unread(&reach, &found.broken)?;
+    let hits = found.hits();
+    let hits = hits.get(offset..).unwrap_or_default();
+    let items = hits.iter().take(limit).map(|hit| hit.excerpt(ITEM_BYTES, redactor));
+    Ok(page(String::new(), items, offset, hits.len() > limit) + &unread)
+}
+
+pub fn list(scope: &Scope, given: arguments::List, redactor: &mut Redactor) -> Result<String> {
+    let selection = &given.selection;
+    let (reach, offset, limit) =
+        (scope.reach(selection.lid.as_deref())?, selection.offset(), selection.limit(20));
+    let (entries, broken) = reach.open_all();
+    let unread = unread(&reach, &broken)?;
+    let mut describe = |entry: &Entry| {
+        let line = format!("{} ({}): {}", entry.lid(), entry.project(), entry.summary());
+        format!("- {}\n", redactor.one_line(&line, 300, "a summary"))
+    };
+    if given.entries == Some(true) {
+        let items = entries.iter().skip(offset).take(limit).map(describe);
+        return Ok(page(String::new(), items, offset, entries.len() > offset.saturating_add(limit)) + &unread);
+    }
+    let mut head = String::new();
+    if offset == 0 {
+        head.extend(
+            ["Entries:\n".to_owned()]
+                .into_iter()
+                .chain(entries.iter().take(ENTRIES_ABOVE_RECORDS).map(&mut describe)),
+        );
+        head +=
+            if entries.len() > ENTRIES_ABOVE_RECORDS { "Call with entries=true for the rest.\n" } else { "" };
+        head += "\nRecords, newest first:\n";
+    }
+    let (records, has_more) =
+        timeline(&entries, &selection.filter()?, Page { offset, limit, oldest_first: false });
+    let items = records
+        .iter()
+        .map(|it| excerpt(&it.logged, (entries.len() > 1).then_some(it.lid.as_str()), ITEM_BYTES, redactor));
+    Ok(page(head, items, offset, has_more) + &unread)
+}
+
+pub fn show(scope: &Scope, given: arguments::Show, redactor: &mut Redactor) -> Result<String> {
+    let entry = scope.reach(given.lid.as_deref())?.entry_with_record(&given.id)?;
+    let log = entry.log();
+    let logged = log.find(&given.id)?;
+    let id = logged.record.id();
+    let mut whole = format!("lid: {}\nstanding: {}\n", entry.lid(), logged.standing.word());
+    for (name, value) in logged.record.fields() {
+        _ = writeln!(whole, "{}", redactor.clean(&format!("{name}: {value}"), &id).replace('\n', "\n  | "));
+    }
+    let later: Vec<Logged> = log.successors(logged.index).collect();
+    for (heading, chain) in [("Replaced by, in order", later), ("It replaced", log.ancestors(logged.index))] {
+        if !chain.is_empty() {
+            _ = writeln!(whole, "\n{heading}:");
+            whole.extend(chain.iter().map(|logged| excerpt(logged, None, ITEM_BYTES / 2, redactor)));
+        }
+    }
+    let start = whole.floor_char_boundary(given.offset.unwrap_or(0));
+    let end = whole.floor_char_boundary(start + BODY_BYTES);
+    Ok(whole[start..end].to_owned() + &if end < whole.len() { more(end) } else { String::new() })
+}
+
+/// As many `items` as fit after `head`, and where to go on from.
+fn page(mut text: String, items: impl Iterator<Item = String>, offset: usize, has_more: bool) -> String {
+    let mut shown = 0;
+    for item in items {
+        if text.len() + item.len() > BODY_BYTES {
+            return text + &more(offset + shown);
+        }
+        text += &item;
+        shown += 1;
+    }
+    match shown {
+        0 => text + "Nothing found.\n",
+        _ if has_more => text + &more(offset + shown),
+        _ => text,
+    }
+}
+
+fn more(offset: usize) -> String {
+    format!("\nThere is more: call again with offset={offset}.\n")
+}
+
+/// A broken entry may be a private one, so among several it is counted and never named.
+fn unread(reach: &Reach, broken: &[Problem]) -> Result<String> {
+    match (reach.lids(), broken) {
+        (_, []) => Ok(String::new()),
+        ([only], [problem]) if reach.is_chosen(only) => bail!(problem.clone()),
+        _ => Ok(format!(
+            "\n{} could not be read; `ulc validate` says why.\n",
+            text::count(broken.len(), "entry")
+        )),
+    }
+}

@@ -1,0 +1,54 @@
+//! What one call may reach. An argument can only ever narrow it.
+
+use anyhow::{Result, bail};
+use ulc::Problem;
+use ulc::entry::Lid;
+use ulc::store::{Reach, Workspace};
+
+use super::Server;
+
+pub struct Scope {
+    pub workspace: Workspace,
+    pub agent: String,
+    chosen: Option<Lid>,
+    opens_all: bool,
+}
+
+impl Scope {
+    pub fn of(server: &Server, agent: String) -> Result<Self> {
+        let workspace = server.workspace.seen_from(server.workspace.cwd());
+        let chosen = workspace.named_or_bound(server.named.clone())?;
+        Ok(Scope { workspace, agent, chosen, opens_all: server.opens_all })
+    }
+
+    /// Everything that the server opens, or the one entry of it that `lid` names.
+    pub fn reach(&self, lid: Option<&str>) -> Result<Reach<'_>> {
+        let ledger = &self.workspace.ledger;
+        match lid.filter(|lid| !lid.is_empty()) {
+            None if self.opens_all => Reach::all(ledger, self.chosen.clone()),
+            lid => Ok(Reach::all_of(ledger, vec![self.entry(lid)?], self.chosen.clone())),
+        }
+    }
+
+    /// The entry that `lid` names, or else the server's own.
+    pub fn entry(&self, lid: Option<&str>) -> Result<Lid> {
+        let ledger = &self.workspace.ledger;
+        let Some(lid) = lid.filter(|lid| !lid.is_empty()) else {
+            let or_lid = if self.opens_all { "pass a `lid` from ledger_list, or " } else { "" };
+            let unbound = Problem::new("no entry is bound to this project")
+                .hint(format!("{or_lid}ask the user to run `ulc use LID` in it"));
+            return Ok(self.chosen.clone().ok_or(unbound)?);
+        };
+        let lid: Lid = lid.parse()?;
+        let is_open =
+            || Reach::all_of(ledger, Vec::new(), None).open(&lid).is_ok_and(|entry| entry.is_some());
+        // One answer for private, broken and missing, so that asking reveals nothing.
+        if self.chosen.as_ref() != Some(&lid) && !(self.opens_all && is_open()) {
+            bail!(
+                Problem::new("this server has no entry with that lid")
+                    .hint("ledger_list names the ones that it has")
+            );
+        }
+        Ok(lid)
+    }
+}

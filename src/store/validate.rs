@@ -1,0 +1,39 @@
+//! Every check that there is, of an entry and of its place in the ledger.
+
+use super::{Listing, ProjectDir, Workspace, case_twin_problem};
+use crate::entry::{Entry, Findings, Level, Lid, List, time};
+use crate::{Problem, text};
+
+impl Workspace {
+    pub fn validate(&self, lid: &Lid, listing: &Listing) -> Findings {
+        let mut findings = match self.ledger.read(lid) {
+            Ok(entry) => self.check(&entry),
+            Err(error) => Findings(vec![(Level::Error, error.into())]),
+        };
+        let copies = listing.copies.iter().filter(|copy| copy.of == *lid).map(|copy| copy.warning());
+        copies.chain(case_twin_problem(lid, &listing.lids)).for_each(|warning| findings.warn(warning));
+        findings
+    }
+
+    fn check(&self, entry: &Entry) -> Findings {
+        let mut findings = entry.check_for_wake(time::now());
+        let project =
+            self.project_dir(entry.lid()).map_err(|error| findings.warn(error.into())).ok().flatten();
+        entry.check_log(project.as_ref().map(ProjectDir::path), &mut findings);
+        let mut docs = entry.texts(List::Grounding);
+        match &project {
+            Some(project) => {
+                docs.filter_map(|doc| project.read(&doc).err()).for_each(|error| findings.warn(error.into()))
+            }
+            None => docs.next().into_iter().for_each(|_| findings.warn(ProjectDir::missing_for(entry.lid()))),
+        }
+        if let Some(span) = text::find_credential(entry.document().text()) {
+            let mut place = entry.document().place(span);
+            (place.marked, place.after) = ("[redacted]".into(), String::new());
+            let hint =
+                format!("take it out with `ulc edit {}`, and revoke it if it is real", entry.lid().quoted());
+            findings.warn(Problem::new("this looks like a credential").at(place).hint(hint));
+        }
+        findings
+    }
+}
