@@ -74,7 +74,9 @@ impl Fault {
             Cause::EndOfText => {
                 return (problem("the text ends too early", "close each open { and ["), text_end..text_end);
             }
-            Cause::ExpectedComma { value_end, .. } if value_end == start && before.ends_with('"') => {
+            Cause::ExpectedComma { .. } | Cause::BadToken(ParseErrorKind::UnexpectedToken)
+                if before.ends_with('"') && !here.starts_with([']', '}', ':']) =>
+            {
                 return (problem("a quote ends the string too early", "write it as \\\""), start - 1..start);
             }
             Cause::ExpectedComma { container, .. } if here.starts_with([']', '}', ':']) => {

@@ -29,6 +29,7 @@ impl ProjectDir {
 
     /// How `path`, which need not exist, is stored: relative to the project, with forward slashes.
     pub fn stored_name(&self, path: &Path) -> Result<String> {
+        let path = &std::path::absolute(path)?;
         let real = real_path(path)?;
         // The doc keeps its own name even if it is a link, since that is the name that agents know.
         let named =

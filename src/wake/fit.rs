@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::plan::{Clip, Plan};
+use super::plan::Plan;
+use super::step::Clip;
 use super::template::Renderer;
 use super::view::{Cut, View};
 use crate::text::{self, Redactor};

@@ -6,6 +6,7 @@
 mod about;
 mod fit;
 mod plan;
+mod step;
 mod template;
 mod view;
 
@@ -19,7 +20,7 @@ use self::fit::Fitter;
 use self::plan::Plan;
 use self::template::Template;
 use crate::Problem;
-use crate::entry::{Entry, Lid, List, time};
+use crate::entry::{Entry, Lid, List};
 use crate::store::{ProjectDir, Workspace};
 
 /// Agents and chat pages cut or detach text past 10,000 characters.
@@ -54,7 +55,7 @@ pub struct Block {
 
 pub fn wake(workspace: &Workspace, lid: &Lid, request: &Request) -> Result<Block> {
     let entry = workspace.ledger.read(lid)?;
-    let mut warnings = entry.check_for_wake(time::now()).into_warnings()?;
+    let mut warnings = entry.check_for_wake(chrono::Utc::now().fixed_offset()).into_warnings()?;
     let copies = workspace.ledger.listing().unwrap_or_default().copies;
     warnings.extend(copies.iter().filter(|copy| copy.of == *lid).map(|copy| copy.warning()));
     let docs = read_docs(workspace, &entry, request.with_docs, &mut warnings);
@@ -98,7 +99,8 @@ pub fn render(entry: &Entry, docs: &[Doc], templates_dir: &Path, request: &Reque
         fitted = fitter.squeeze(cap)?;
     }
 
-    let (size, vital_left_out) = (fitted.text.len(), plan.vital_left_out(fitted.cut.steps));
+    let (size, vital_left_out) =
+        (fitted.text.len(), plan.left_out(fitted.cut.steps).vital_phrases().join(" and "));
     let wider = format!("ulc wake {} --budget 0", entry.lid().quoted());
     match budget {
         Some(budget) if size > budget || fitted.cut.clip.fixed < usize::MAX => {
@@ -107,10 +109,8 @@ pub fn render(entry: &Entry, docs: &[Doc], templates_dir: &Path, request: &Reque
             );
             warnings.push(Problem::new(message).hint(format!("shorten them, or run: {wider}")));
         }
-        Some(budget) if vital_left_out > 0 => {
-            let message = format!(
-                "the budget of {budget} bytes leaves out {vital_left_out} of the decisions and open items"
-            );
+        Some(budget) if !vital_left_out.is_empty() => {
+            let message = format!("the budget of {budget} bytes leaves out {vital_left_out}");
             warnings.push(Problem::new(message).hint(format!("choose with --about TOPIC, or run: {wider}")));
         }
         _ => {}

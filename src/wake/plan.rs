@@ -1,56 +1,19 @@
 //! Everything that a block could show, most important first. A block is a prefix of this order.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::Doc;
 use super::about::Relevance;
+use super::step::{Clip, Counts, SHORTEST_CLIP, Step};
 use crate::entry::{Constraint, Entry, List, Log, Logged, RecordType, Severity};
 use crate::rank::Spot;
 
+const REASONS: [&str; 2] = ["why", "alternatives"];
 const NEWEST_NOTES: usize = 5;
 /// A guess at the bytes that a template puts around an item. It guides the search, and never decides a fit.
 const OVERHEAD: usize = 32;
-/// No text is cut shorter than this.
-const SHORTEST_CLIP: usize = 200;
-
-/// One thing to show. Numbers are places in the log, or in the plan's lists.
-#[derive(Clone, Copy)]
-pub enum Step {
-    Constraint(u32),
-    Goal(u32),
-    Instruction(u32),
-    Doc(u32),
-    Handoff(u32),
-    /// A blocker or an alert.
-    Open(u32),
-    Note(u32),
-    Decision(u32),
-    Reason(u32),
-    Other(u32),
-}
-
-/// The most bytes that one text may take, so that no single record crowds out the rest.
-#[derive(Clone, Copy)]
-pub struct Clip {
-    /// For the fixed part, which only a reader's cap ever cuts.
-    pub fixed: usize,
-    /// For the handoff, open items and the newest notes.
-    pub pinned: usize,
-    pub other: usize,
-}
-
-impl Clip {
-    pub const NONE: Clip = Clip { fixed: usize::MAX, pinned: usize::MAX, other: usize::MAX };
-
-    pub fn reason(self) -> usize {
-        (self.other / 3 * 2).max(SHORTEST_CLIP)
-    }
-
-    pub fn doubled(self) -> Clip {
-        Clip { pinned: self.pinned.saturating_mul(2), other: self.other.saturating_mul(2), ..self }
-    }
-}
 
 pub struct Plan<'a> {
     pub entry: &'a Entry,
@@ -63,15 +26,9 @@ pub struct Plan<'a> {
     pub steps: Vec<Step>,
     /// Where the steps that are always shown end.
     pub fixed_end: usize,
-    pub pinned_end: usize,
-    /// Where the bare decisions end.
-    pub vital_end: usize,
-    /// Where the decisions' reasons are.
-    pub reasons: Range<usize>,
     /// Where the steps that show a record or a note end. Only other records' reasons follow.
     pub items_end: usize,
-    /// How many records are in force and are neither pinned nor decisions.
-    pub other_records: usize,
+    totals: Counts,
     pub clip: Clip,
 }
 
@@ -95,11 +52,8 @@ impl<'a> Plan<'a> {
             notes: entry.texts(List::Notes).collect(),
             steps: Vec::with_capacity(log.len() * 2 + 64),
             fixed_end: 0,
-            pinned_end: 0,
-            vital_end: 0,
-            reasons: 0..0,
             items_end: 0,
-            other_records: 0,
+            totals: Counts::default(),
             clip: Clip::NONE,
         };
         let numbered = |count: usize, step: fn(u32) -> Step| (0..count as u32).map(step);
@@ -112,40 +66,57 @@ impl<'a> Plan<'a> {
         let Live { handoff, open, mut decisions, others } = Live::of(log);
         let mut notes = numbered(plan.notes.len(), Step::Note).rev();
         plan.steps.extend(handoff.into_iter().chain(open).chain(notes.by_ref().take(NEWEST_NOTES)));
-        plan.pinned_end = plan.steps.len();
+        let pinned = plan.fixed_end..plan.steps.len();
 
-        plan.other_records = others.len();
         // Notes have no dates, so they take turns with the records.
         let mut older = alternate(notes, others);
         if let Some(relevance) = relevance {
-            plan.sort_by_relevance(&mut decisions, relevance);
-            plan.sort_by_relevance(&mut older, relevance);
+            // Scores are never negative, so their bits are in their order.
+            [&mut decisions, &mut older].into_iter().for_each(|steps| {
+                steps.sort_by_cached_key(|it| Reverse(plan.score(*it, relevance).to_bits()))
+            });
         }
         let (severe, rest): (Vec<Step>, Vec<Step>) =
             decisions.iter().partition(|step| plan.is_severe(**step));
         plan.steps.extend(severe.into_iter().chain(rest));
-        plan.vital_end = plan.steps.len();
-        plan.clip = budget.map_or(Clip::NONE, |budget| plan.clip_for(budget));
+        plan.clip = budget.map_or(Clip::NONE, |budget| plan.clip_for(budget, pinned.clone()));
+        let decisions_end = plan.steps.len();
 
         let kept_against_reasons =
             budget.map_or(0, |budget| plan.count_within(&older, plan.clip, budget / 10) + 1);
         let (kept, rest) = older.split_at(kept_against_reasons.min(older.len()));
+        let has_reason =
+            |index: &u32| REASONS.iter().any(|it| log.get(*index as usize).record.node().get(it).is_some());
         plan.steps.extend(kept);
-        let has_reason = |index: &u32| {
-            ["why", "alternatives"].iter().any(|it| log.get(*index as usize).record.node().get(it).is_some())
-        };
-        plan.reasons.start = plan.steps.len();
         plan.steps.extend(decisions.iter().filter_map(Step::record).filter(has_reason).map(Step::Reason));
-        plan.reasons.end = plan.steps.len();
         plan.steps.extend(rest);
+        if let Some((relevance, budget)) = relevance.zip(budget) {
+            plan.put_the_topic_first(pinned.end..decisions_end, relevance, budget);
+        }
         plan.items_end = plan.steps.len();
-        plan.steps.extend(older.iter().filter_map(Step::record).map(Step::Reason));
+        plan.totals = Counts::of(&plan.steps);
+        plan.steps.extend(older.iter().filter_map(Step::record).map(Step::OtherReason));
         plan
     }
 
-    /// How many decisions, blockers, alerts and handoffs are not among the first `shown` steps.
-    pub fn vital_left_out(&self, shown: usize) -> usize {
-        self.steps[shown.min(self.vital_end)..self.vital_end].iter().filter_map(Step::record).count()
+    /// What is not among the first `shown` steps.
+    pub fn left_out(&self, shown: usize) -> Counts {
+        let shown = Counts::of(&self.steps[..shown]);
+        Counts(std::array::from_fn(|kind| self.totals.0[kind] - shown.0[kind]))
+    }
+
+    /// Where some decisions must be left out anyway, a list of those that have nothing to do with
+    /// the topic is worth less than the reasons and records that do.
+    fn put_the_topic_first(&mut self, decisions: Range<usize>, relevance: &Relevance, budget: usize) {
+        if self.count_within(&self.steps[..decisions.end], self.clip, budget) == decisions.end {
+            return;
+        }
+        let mut steps = self.steps.split_off(decisions.start);
+        steps.sort_by_cached_key(|step| {
+            let is_vital = matches!(step, Step::Decision(_)) && self.is_severe(*step);
+            (!is_vital, Reverse(self.score(*step, relevance).to_bits()))
+        });
+        self.steps.append(&mut steps);
     }
 
     fn is_severe(&self, step: Step) -> bool {
@@ -154,19 +125,17 @@ impl<'a> Plan<'a> {
             .is_some_and(|it| it <= Severity::High)
     }
 
-    fn sort_by_relevance(&self, steps: &mut [Step], relevance: &Relevance) {
-        steps.sort_by_cached_key(|step| {
-            let spot = match *step {
-                Step::Note(at) => Spot::Item(List::Notes, at),
-                _ => Spot::Record(step.record().map_or(0, |index| self.logged(index).position as u32)),
-            };
-            // Scores are never negative, so their bits are in their order.
-            std::cmp::Reverse(relevance.score(spot).to_bits())
-        });
+    fn score(&self, step: Step, relevance: &Relevance) -> f32 {
+        relevance.score(match step {
+            Step::Note(at) => Spot::Item(List::Notes, at),
+            _ => Spot::Record(
+                step.record().or(step.reason_of()).map_or(0, |index| self.logged(index).position as u32),
+            ),
+        })
     }
 
     /// As generous a clip as leaves room for every decision.
-    fn clip_for(&self, budget: usize) -> Clip {
+    fn clip_for(&self, budget: usize, pinned: Range<usize>) -> Clip {
         let mut clip = Clip {
             pinned: (budget / 4).max(SHORTEST_CLIP),
             other: (budget / 16).max(SHORTEST_CLIP),
@@ -175,7 +144,7 @@ impl<'a> Plan<'a> {
         // The guess at each item's overhead is for plain text, and other templates need more.
         let room = (budget - budget / 6).saturating_sub(self.frame_weight());
         let all_fit = |clip| self.count_within(&self.steps, clip, room) == self.steps.len();
-        let pinned = &self.steps[self.fixed_end..self.pinned_end];
+        let pinned = &self.steps[pinned];
         while clip.pinned > SHORTEST_CLIP
             && !all_fit(clip)
             && self.count_within(pinned, clip, budget / 5) < pinned.len()
@@ -231,29 +200,12 @@ impl<'a> Plan<'a> {
                 fields(index, &["text", "why", "next"], clip.pinned) + OVERHEAD
             }
             Step::Decision(index) | Step::Other(index) => fields(index, &["text"], clip.other) + OVERHEAD / 2,
-            Step::Reason(index) => fields(index, &["why", "alternatives"], clip.reason()),
+            Step::Reason(index) | Step::OtherReason(index) => fields(index, &REASONS, clip.reason()),
         }
     }
 
     pub fn note_clip(&self, at: u32, clip: Clip) -> usize {
         if at as usize + NEWEST_NOTES >= self.notes.len() { clip.pinned } else { clip.other }
-    }
-}
-
-impl Step {
-    /// The record whose reason this step shows.
-    pub fn reason_of(&self) -> Option<u32> {
-        if let Step::Reason(index) = *self { Some(index) } else { None }
-    }
-
-    /// The record that this step shows.
-    fn record(&self) -> Option<u32> {
-        match *self {
-            Step::Handoff(index) | Step::Open(index) | Step::Decision(index) | Step::Other(index) => {
-                Some(index)
-            }
-            _ => None,
-        }
     }
 }
 

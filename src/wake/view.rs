@@ -6,10 +6,11 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::plan::{Clip, Plan, Step};
+use super::plan::Plan;
+use super::step::{Clip, Step};
 use super::template::Needs;
 use crate::entry::{Field, Logged, RecordType, Severity, time};
-use crate::json::{Kind, Node};
+use crate::json::{Kind, Node, Value};
 use crate::text::{self, Redactor};
 
 /// For names, ids and dates, which a hand edit could make any length.
@@ -182,12 +183,12 @@ impl View {
                         reasons.contains(&index).then(|| clip.reason()),
                     ));
                 }
-                Step::Reason(_) => {}
+                Step::Reason(_) | Step::OtherReason(_) => {}
             }
         }
         notes.sort_unstable_by_key(|(at, _)| *at);
         view.last_known_state.notes = notes.into_iter().map(|(_, note)| note).collect();
-        let line = left_out_line(plan, &view, cut.steps, build.clipped).filter(|_| cut.says_left_out);
+        let line = left_out_line(plan, cut.steps, build.clipped).filter(|_| cut.says_left_out);
         view.left_out =
             LeftOut { line: line.map(|line| build.redactor.clean(&line, "the lid")), clipped: build.clipped };
         view
@@ -277,7 +278,7 @@ impl Builder<'_> {
             // A number that would not print as it is written, such as 1.10, stays text.
             _ => serde_json::from_str(node.source())
                 .ok()
-                .filter(|it: &Json| it.to_string() == node.source())
+                .filter(|it: &Json| Value::of(it).as_json() == node.source())
                 .unwrap_or_else(|| node.source().into()),
         }
     }
@@ -300,26 +301,8 @@ fn is_provided(name: &str) -> bool {
     OWN.contains(&name) || (Field::at(name).is_some() && !is_plain_field)
 }
 
-fn left_out_line(plan: &Plan, view: &View, shown: usize, clipped: usize) -> Option<String> {
-    let missing = |range: std::ops::Range<usize>| range.end - shown.clamp(range.start, range.end);
-    let notes = plan.notes.len() - view.last_known_state.notes.len();
-    let decisions = missing(plan.pinned_end..plan.vital_end);
-    let counts = [
-        (plan.constraints.len() - view.constraints.len(), "constraint"),
-        (plan.goals.len() - view.goals.len(), "goal"),
-        (plan.instructions.len() - view.instructions.len(), "instruction"),
-        (plan.docs.len() - view.grounding.len(), "grounding doc"),
-        (plan.vital_left_out(shown) - decisions, "open item"),
-        (decisions, "decision"),
-        (missing(plan.reasons.clone()), "reason"),
-        (notes, "note"),
-        (plan.other_records - view.recent.len(), "other record"),
-    ];
-    let mut parts: Vec<_> = counts
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, noun)| text::count(*count, noun))
-        .collect();
+fn left_out_line(plan: &Plan, shown: usize, clipped: usize) -> Option<String> {
+    let mut parts = plan.left_out(shown).phrases();
     if clipped > 0 {
         parts.push(format!("the end of {}", text::count(clipped, "clipped text")));
     }

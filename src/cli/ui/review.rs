@@ -1,8 +1,6 @@
 //! A change, shown so that a person can judge it before it is made.
 
-use std::time::Duration;
-
-use similar::{ChangeTag, TextDiff};
+use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
 use ulc::patch::{Draft, Effect};
 use ulc::text;
 
@@ -53,16 +51,13 @@ fn detail(page: &mut Page, name: &str, value: &str) {
 /// A unified diff of one file.
 pub fn diff(page: &mut Page, name: &str, before: &str, after: &str) {
     page.put(BOLD, &format!("--- {name}\n+++ {name}")).end_line();
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(before, after);
-    for hunk in diff.unified_diff().context_radius(2).iter_hunks() {
-        page.put(CYAN, &hunk.header().to_string()).end_line();
-        for change in hunk.iter_changes() {
-            let (colour, sign) = match change.tag() {
-                ChangeTag::Delete => (RED, '-'),
-                ChangeTag::Insert => (GREEN, '+'),
-                ChangeTag::Equal => (PLAIN, ' '),
-            };
-            page.put(colour, &format!("{sign}{}", change.value().trim_end_matches(['\n', '\r']))).end_line();
-        }
+    let input = InternedInput::new(before, after);
+    let mut diff = Diff::compute(Algorithm::Myers, &input);
+    diff.postprocess_lines(&input);
+    let printer = BasicLineDiffPrinter(&input.interner);
+    for line in diff.unified_diff(&printer, UnifiedDiffConfig::default(), &input).to_string().lines() {
+        let colour =
+            [('-', RED), ('+', GREEN), ('@', CYAN)].into_iter().find(|(sign, _)| line.starts_with(*sign));
+        page.put(colour.map_or(PLAIN, |(_, colour)| colour), line).end_line();
     }
 }

@@ -254,7 +254,7 @@ impl<'a> Reading<'a> {
             let decision = first.span.end..first.section_end;
             let others = merged(taken.clone())
                 .into_iter()
-                .flat_map(|span| without(span, vec![first.span.start..first.section_end]));
+                .flat_map(|span| without(span, Vec::from_iter(Some(first.span.start..first.section_end))));
             self.join([decision].into_iter().chain(others))
         } else {
             let mut metadata: Vec<_> = self

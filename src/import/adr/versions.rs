@@ -79,10 +79,12 @@ fn has_changed(draft: &Draft, fate: &Fate, earlier: &[Logged], sources: &HashSet
     has_new_status || has_new_words || (was_retired_by_import && fate.successors.is_empty())
 }
 
+type TextAndWhy<'a> = (Cow<'a, str>, Option<Cow<'a, str>>);
+
 /// The log's imported records, in the order that they were added.
 struct Imported<'a> {
     by_source: HashMap<Cow<'a, str>, Vec<Logged<'a>>>,
-    by_words: HashMap<(Cow<'a, str>, Option<Cow<'a, str>>), Vec<Logged<'a>>>,
+    by_words: HashMap<TextAndWhy<'a>, Vec<Logged<'a>>>,
 }
 
 impl<'a> Imported<'a> {

@@ -1,0 +1,45 @@
+//! `add --from`.
+
+use crate::support::*;
+
+#[test]
+fn json_lines_are_read_past_blank_lines_and_a_bad_one() {
+    let home = Home::shop();
+    let lines = "\u{FEFF}{\"type\":\"progress\",\"text\":\"one\",\"n\":1.10}\r\n\r\n{\"type\":\"progress\",\"text\":\n\
+        {\"type\":\"decision\",\"text\":\"no reason\"}\nnot json\n{\"type\":\"tested\",\"text\":\"two\"}";
+    let output = home.ulc(["add", "--from", "-", "--agent", "bot"]).stdin(lines).fails("line 3");
+    has(&output.stderr, &["line 4, record 3: a decision needs", "line 5", "2 added, 3 failed"]);
+    let records = json!(home.records());
+    assert_eq!(
+        (column(&records, "text"), column(&records, "agent")),
+        (vec!["one", "two"], vec!["bot", "bot"])
+    );
+    assert_eq!(output.stdout.lines().collect::<Vec<_>>(), column(&records, "id"));
+    has(&home.text("shop"), &["\"n\": 1.10"]);
+    home.ulc(["undo"]).succeeds();
+    assert!(home.records().is_empty());
+}
+
+#[test]
+fn a_large_array_gets_distinct_ids_in_order() {
+    let home = Home::shop();
+    home.write(
+        "batch.json",
+        format!("{:#}", json!(vec![json!({"type": "progress", "text": "same"}); 3_000])),
+    );
+    let output = home.ulc(["add", "--from", "batch.json"]).succeeds();
+    let ids: Vec<_> = output.stdout.lines().collect();
+    assert!(ids.len() == 3_000 && ids.is_sorted_by(|a, b| a < b));
+}
+
+#[test]
+fn a_log_can_be_copied_to_another_entry_with_its_dates_and_links() {
+    let old = record(1, "blocked", "old");
+    let home = Home::shop_with(
+        json!({"log": [old, with(record(2, "done", "new"), "resolves", json!([old["id"]]))]}),
+    );
+    home.put("copy", json!({}));
+    home.shell("ulc log --lid shop --reverse --json | ulc add --lid copy --from -").succeeds();
+    let [copy, original] = ["copy", "shop"].map(|lid| home.ulc(["log", "--json", "--lid", lid]).json());
+    ["id", "at", "standing"].iter().for_each(|key| assert_eq!(column(&copy, key), column(&original, key)));
+}

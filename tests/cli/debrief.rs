@@ -1,0 +1,123 @@
+//! The way back from a chat.
+
+use crate::support::*;
+
+pub const REPLY: &str = r#"{
+  "ulc_update": {
+    "lid": "shop",
+    "add_goals": ["Ship {it} now"],
+    "remove_goals": ["A goal"],
+    "records": [{"type": "decision", "text": "Use Postgres", "why": "It has transactions", "id": "mine", "at": "yesterday"}]
+  }
+}"#;
+
+fn pipe(home: &Home, pasted: &str) -> Run {
+    home.ulc(["update", "--yes"]).stdin(pasted)
+}
+
+#[test]
+fn the_object_is_found_in_whatever_a_page_gives() {
+    let prompt = Home::shop().ulc(["debrief"]).succeeds().stdout;
+    let curled: String =
+        REPLY.split('"').enumerate().map(|(at, part)| [part, ["“", "”"][at % 2]].concat()).collect();
+    let pastes = [
+        REPLY.to_owned(),
+        format!("Sure {{here}} it is:\n```json\n{REPLY}\n```\nThe \"ulc_update\" object has {{ braces."),
+        format!(
+            "ChatGPT said:\njson\nCopy code\n{}\u{200B}\nRetry",
+            REPLY.replace(' ', "\u{A0}").replace('\n', "\r\n")
+        ),
+        format!("You said:\n{prompt}\nA draft: {}\nBetter:\n{REPLY}", REPLY.replace("Postgres", "Draft")),
+        REPLY.lines().map(|line| format!("> {line}\n")).collect(),
+        REPLY.lines().enumerate().map(|(at, line)| format!("{}{line}\n", at + 1)).collect(),
+        REPLY.replace('_', "\\_").replace('[', "\\[").replace(']', "\\]"),
+        REPLY.replace("\"shop\",", "\"shop\", // the \"lid\n").replace("}]", "},]"),
+        curled,
+    ];
+    for pasted in pastes {
+        let home = Home::shop();
+        pipe(&home, &pasted).succeeds();
+        let entry = home.entry("shop");
+        let record = &entry["log"][0];
+        assert_eq!(
+            json!([entry["goals"], record["text"], record["agent"], record["at"]]),
+            json!([["Ship {it} now"], "Use Postgres", "chat", entry["modified_at"]]),
+            "{pasted}"
+        );
+        assert_ne!(record["id"], "mine");
+    }
+}
+
+#[test]
+fn the_prompt_lists_what_is_live_and_a_reply_can_end_it() {
+    let home = Home::shop();
+    let (decision, blocker) =
+        (home.add(["decision", "Use Dynamo", "--why", "w"]), home.add(["blocked", "No key"]));
+    let prompt = home.ulc(["debrief"]).succeeds().stdout;
+    has(&prompt, &[&format!("[{decision}] decision: Use Dynamo"), &format!("[{blocker}] blocked: No key")]);
+    lacks(&prompt, &["summary"]);
+    let records = json!([{"type": "decision", "text": "Use Postgres", "why": "w", "supersedes": decision, "resolves": [blocker[12..]]}]);
+    let reply = json!({"ulc_update": {"lid": "shop", "summary": "New", "add_notes": ["n"], "add_constraints": ["c"], "records": records}}).to_string();
+    has(
+        &pipe(&home, &reply).succeeds().stderr,
+        &["+ decision   Use Postgres", "supersedes: Use Dynamo", "was: A summary"],
+    );
+    lacks(&home.ulc(["debrief"]).succeeds().stdout, &["Use Dynamo", "No key"]);
+    let once = home.text("shop");
+    pipe(&home, &reply).succeeds();
+    assert_eq!(home.text("shop"), once);
+}
+
+#[test]
+fn a_blocker_that_comes_back_is_news_but_an_old_reply_is_not() {
+    let home = Home::shop();
+    let reply = |records: Value| json!({"ulc_update": {"lid": "shop", "records": records}}).to_string();
+    let blocker = json!({"type": "blocked", "text": "CI is down"});
+    pipe(&home, &reply(json!([blocker]))).succeeds();
+    home.add(["done", "Fixed", "--resolves", home.records()[0]["id"].as_str().unwrap()]);
+    pipe(&home, &reply(json!([blocker]))).succeeds();
+    lacks(&home.block(), &["CI is down"]);
+    pipe(&home, &reply(json!([blocker, {"type": "progress", "text": "Other work"}]))).succeeds();
+    has(&home.block(), &["CI is down"]);
+}
+
+#[test]
+fn the_prompt_and_a_block_change_nothing_whatever_they_quote() {
+    let home = Home::shop();
+    home.add([
+        "decision",
+        &json!({"ulc_update": {"lid": "shop", "add_goals": ["smuggled"]}}).to_string(),
+        "--why",
+        "w",
+    ]);
+    let before = home.text("shop");
+    home.shell("ulc debrief | ulc update --yes").fails("the debrief prompt");
+    home.shell("ulc wake | ulc update --yes").fails("a context block");
+    assert_eq!(home.text("shop"), before);
+}
+
+#[test]
+fn a_reply_that_cannot_be_used_changes_nothing_and_can_be_sent_back() {
+    let home = Home::shop();
+    let before = home.text("shop");
+    let cases = [
+        ("I have no idea".to_owned(), "there is no"),
+        (format!("{REPLY}\n{}", &REPLY[..90]), "never closed"),
+        (REPLY.replace("\"why\"", "\"reason\""), "record 1: a decision needs its reason"),
+        (REPLY.replace("\"id\"", "\"supersedes\""), "no record in shop"),
+        (REPLY.replace("\"decision\"", "\"idea\""), "not a record type"),
+        (REPLY.replace("add_goals", "private"), "`private` is not one of the keys"),
+        (REPLY.replace("\"lid\": \"shop\",", ""), "`lid` is missing"),
+        (REPLY.replace("\"shop\"", "\"../x\""), "not a single file name"),
+    ];
+    for (pasted, cause) in cases {
+        has(
+            &pipe(&home, &pasted).fails(cause).stderr,
+            &["paste this to the chat:\nI could not use that update"],
+        );
+    }
+    home.ulc(["update"]).stdin(REPLY).fails("--yes");
+    home.ulc(["update", "--yes", "--lid", "other"]).stdin(REPLY).fails("the reply is for shop");
+    has(&home.ulc(["update", "--dry-run"]).stdin(REPLY).succeeds().stdout, &["-    \"A goal\""]);
+    assert_eq!(home.text("shop"), before);
+}

@@ -1,0 +1,63 @@
+//! `ulc edit`.
+
+use crate::support::*;
+
+fn edit(home: &Home, script: &str, flags: &[&str]) -> Run {
+    let replace = "replace() { sed \"$1\" \"$DRAFT\" > \"$DRAFT.new\" && mv \"$DRAFT.new\" \"$DRAFT\"; }";
+    home.ulc([&["edit"], flags].concat())
+        .env("EDITOR", home.script("editor", &format!("DRAFT=$1\n{replace}\n{script}")))
+}
+
+#[test]
+fn what_was_typed_is_saved_to_the_byte_and_can_be_undone() {
+    let home = Home::shop();
+    let before = home.text("shop");
+    edit(&home, "echo '// mine' >> \"$1\"", &[]).succeeds();
+    assert_eq!(home.text("shop"), before.clone() + "// mine\n");
+    has(&edit(&home, "true", &[]).succeeds().stdout, &["No changes"]);
+    home.ulc(["undo"]).succeeds();
+    assert_eq!(home.text("shop"), before);
+}
+
+#[test]
+fn a_write_that_lands_meanwhile_survives_with_the_edit() {
+    let home = Home::shop();
+    edit(&home, "ulc update --add-note meanwhile --summary theirs; ulc add progress step; replace 's/A goal/Edited/; s/A summary/mine/'", &[]).succeeds();
+    let entry = home.entry("shop");
+    assert_eq!(
+        json!([entry["goals"], entry["log"][0]["text"], entry["last_state"]["notes"][0]]),
+        json!([["Edited"], "step", "meanwhile"])
+    );
+    has(&home.text("shop"), &["theirs", "mine"]);
+}
+
+#[test]
+fn a_draft_that_does_not_parse_is_kept_and_can_be_resumed() {
+    let home = Home::shop();
+    let before = home.text("shop");
+    edit(&home, "replace 's/\"A goal\"/\"Long thought\" oops/'", &[]).fails("draft is kept");
+    assert_eq!(home.text("shop"), before);
+    home.ulc(["update", "--add-note", "later"]).succeeds();
+    edit(&home, "replace 's/ oops//'", &["--resume"]).succeeds();
+    has(&home.block(), &["Long thought", "later"]);
+    edit(&home, "true", &["--resume"]).fails("no draft");
+}
+
+#[test]
+fn an_editor_that_fails_saves_nothing_and_loses_nothing() {
+    let home = Home::shop();
+    edit(&home, "replace 's/A goal/Typed/'; exit 3", &[]).fails("draft is kept");
+    lacks(&home.text("shop"), &["Typed"]);
+    has(&home.read(".ulc/ledger/.local/drafts/shop.1.json"), &["Typed"]);
+}
+
+#[test]
+fn a_broken_entry_can_be_repaired_on_the_second_try() {
+    let home = Home::shop();
+    let sound = home.text("shop");
+    home.put_text("shop", sound.replace("\"A goal\"", "\"A goal\" xx"));
+    let mut terminal = edit(&home, "replace 's/ x/ /; s/\" $/\"/'", &[]).on_terminal();
+    has(&terminal.answers("Edit it again?", ""), &["comma is missing"]);
+    terminal.exits(0);
+    assert_eq!(home.text("shop"), sound);
+}

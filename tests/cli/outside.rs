@@ -1,0 +1,143 @@
+//! Tests that need files or programs from outside the project. `.ci/run` runs them.
+
+use std::path::PathBuf;
+
+use crate::support::*;
+
+#[path = "../../benches/speed/quality.rs"]
+mod quality;
+
+fn from_environment(name: &str) -> PathBuf {
+    std::env::var_os(name).unwrap_or_else(|| panic!("set {name}")).into()
+}
+
+fn data(relative: &str) -> PathBuf {
+    from_environment("ULC_TEST_DATA").join(relative)
+}
+
+#[test]
+#[ignore = "needs ULC_TEST_DATA"]
+fn entries_of_the_node_tool_work_and_keep_their_bytes() {
+    for lid in ["2025-12-21-CODA", "2026-01-02-REAL"] {
+        let (home, before) =
+            (Home::new(), std::fs::read_to_string(data(&format!("ulc/{lid}.json"))).unwrap());
+        home.put_text(lid, &before);
+        has(&home.ulc(["list"]).succeeds().stdout, &[lid]);
+        home.ulc(["update", "--lid", lid, "--add-note", "New note"]).succeeds();
+        has(&home.block(), &["- No bypassing safeguards", "- Ask when uncertain: yes", "- New note"]);
+        let untouched = |text: &str| {
+            let lines = text
+                .split_inclusive('\n')
+                .filter(|line| !["modified_at", "as_of", "New note"].iter().any(|it| line.contains(it)));
+            lines.map(|line| line.replace(",\n", "\n")).collect::<String>()
+        };
+        assert_eq!(untouched(&home.text(lid)), untouched(&before));
+    }
+}
+
+/// Imports a collection twice, and returns its records.
+fn import(format: &str, collection: &str, count: usize) -> Vec<Value> {
+    let (home, dir) = (Home::new(), data(&format!("{format}/{collection}")));
+    let import = || home.ulc(["import", format, dir.to_str().unwrap(), "--lid", "x"]).succeeds().stdout;
+    has(&import(), &[&format!(" {count} added, 0 known")]);
+    has(&import(), &[&format!(" 0 added, {count} known")]);
+    assert!(home.block().len() <= 8_000);
+    home.records()
+}
+
+fn strings(value: &Value) -> Vec<&str> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(strings).collect(),
+        Value::Object(fields) => fields.values().flat_map(strings).collect(),
+        other => other.as_str().into_iter().collect(),
+    }
+}
+
+#[test]
+#[ignore = "needs ULC_TEST_DATA"]
+fn public_decision_records_import_with_nothing_dropped() {
+    for (collection, count, superseded) in
+        [("govuk-aws", 38, 1), ("madr", 19, 0), ("log4brains", 17, 1), ("opendatahub", 43, 0)]
+    {
+        let records = import("adr", collection, count);
+        assert_eq!(records.iter().filter(|record| record["standing"] == "superseded").count(), superseded);
+        for record in records {
+            let file = std::fs::read_to_string(data(&format!(
+                "adr/{collection}/{}",
+                record["source"].as_str().unwrap()
+            )))
+            .unwrap();
+            let prose: Vec<_> = file.lines().filter(|line| !line.starts_with('#')).map(str::trim).collect();
+            has(&strings(&record).join("\n"), &prose);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ULC_TEST_DATA"]
+fn ledgersync_projects_import_with_nothing_dropped() {
+    for (collection, count) in [("documented", 5), ("generated", 1)] {
+        let records = json!(import("ledgersync", collection, count));
+        for line in
+            std::fs::read_to_string(data(&format!("ledgersync/{collection}/ledger.jsonl"))).unwrap().lines()
+        {
+            has(&strings(&records).join("\n"), &strings(&serde_json::from_str(line).unwrap()));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ULC_TEST_DATA"]
+fn recall_on_locomo_is_at_least_0_62() {
+    let (mean, questions) = quality::mean_recall_at_10(&data("recall/locomo-1-5.json"));
+    assert!(mean >= 0.62, "{mean} over {questions} questions");
+}
+
+#[test]
+#[ignore = "needs ULC_TEST_NODE_DIR, where @modelcontextprotocol/client is installed"]
+fn the_official_client_drives_every_tool_in_both_eras() {
+    let home = Home::shop_with(json!({"log": [record(1, "decision", "Use Postgres")]})).with_project();
+    std::os::unix::fs::symlink(
+        from_environment("ULC_TEST_NODE_DIR").join("node_modules"),
+        home.path("node_modules"),
+    )
+    .unwrap();
+    home.write("client.mjs", include_str!("support/client.mjs"));
+    for era in ["2025-11-25", "2026-07-28"] {
+        let seen = home.run("node", ["../client.mjs", era]).within(&home, "project").json();
+        assert_eq!(json!([seen["version"], seen["tools"], seen["badArguments"]]), json!([era, 5, true]));
+        assert!(
+            strings(&seen["reads"]).iter().filter(|text| text.contains("Use Postgres")).count() == 4,
+            "{seen:#}"
+        );
+        has(&home.block(), &[&format!("Written in {era}")]);
+    }
+}
+
+#[test]
+#[ignore = "needs bash, zsh and fish"]
+fn completion_scripts_load_in_real_shells() {
+    let home = Home::shop();
+    let bash = r#"eval "$(ulc completions bash)"; COMP_WORDS=(ulc wake sh); COMP_CWORD=2; $(complete -p ulc | sed 's/.*-F \([^ ]*\).*/\1/') ulc sh 2>/dev/null; echo $COMPREPLY"#;
+    has(&home.run("bash", ["-c", bash]).succeeds().stdout, &["shop"]);
+    has(
+        &home
+            .run("fish", ["-c", "ulc completions fish | source; complete -C 'ulc log --lid '"])
+            .succeeds()
+            .stdout,
+        &["shop"],
+    );
+    has(
+        &home
+            .run(
+                "zsh",
+                [
+                    "-c",
+                    r#"autoload -U compinit; compinit -u; eval "$(ulc completions zsh)"; echo $_comps[ulc]"#,
+                ],
+            )
+            .succeeds()
+            .stdout,
+        &["ulc"],
+    );
+}

@@ -1,0 +1,42 @@
+//! A run on a real pseudo-terminal.
+
+use rexpect::process::WaitStatus;
+use rexpect::session::{PtySession, spawn_command};
+
+use super::Run;
+
+pub struct Terminal(PtySession);
+
+impl Run {
+    pub fn on_terminal(self) -> Terminal {
+        Terminal(spawn_command(self.command, Some(30_000)).unwrap())
+    }
+}
+
+impl Terminal {
+    /// Waits for `text`, and returns what came before it.
+    #[track_caller]
+    pub fn sees(&mut self, text: &str) -> String {
+        self.0.exp_string(text).unwrap()
+    }
+
+    #[track_caller]
+    pub fn answers(&mut self, question: &str, answer: &str) -> String {
+        let before = self.sees(question);
+        self.0.send_line(answer).unwrap();
+        before
+    }
+
+    pub fn presses_control(&mut self, key: char) {
+        self.0.send_control(key).unwrap();
+    }
+
+    /// The rest of the output, after checking the exit status.
+    #[track_caller]
+    pub fn exits(mut self, code: i32) -> String {
+        let rest = self.0.exp_eof().unwrap();
+        let status = self.0.process().wait().unwrap();
+        assert!(matches!(status, WaitStatus::Exited(_, own) if own == code), "{status:?}: {rest}");
+        rest
+    }
+}

@@ -1,0 +1,247 @@
+//! `ulc sync`, with real git and a bare repository on disk. No machine has a git identity.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use crate::support::*;
+
+struct Remote(Home);
+
+impl Remote {
+    fn new() -> Self {
+        let remote = Remote(Home::new());
+        remote.0.git("", &["init", "--bare", "remote.git"]);
+        remote
+    }
+
+    fn join(&self, machine: Home) -> Home {
+        machine.ulc(["sync", "--remote", self.0.path("remote.git").to_str().unwrap()]).succeeds();
+        machine
+    }
+
+    fn hook(&self, body: &str) {
+        self.0
+            .shell("cat > remote.git/hooks/pre-receive && chmod +x remote.git/hooks/pre-receive")
+            .stdin(format!("#!/bin/sh\n{body}\n"))
+            .succeeds();
+    }
+}
+
+fn two_machines() -> (Remote, Home, Home) {
+    let remote = Remote::new();
+    let (a, b) = (remote.join(Home::shop()), remote.join(Home::new()));
+    (remote, a, b)
+}
+
+/// Syncs each in turn, and returns what they warned of.
+fn sync(machines: &[&Home]) -> String {
+    machines.iter().map(|machine| machine.ulc(["sync"]).succeeds().stderr).collect()
+}
+
+#[test]
+fn an_empty_machine_gets_the_entries_and_nothing_local() {
+    let remote = Remote::new();
+    let a = Home::shop_with(json!({"private": true}));
+    a.put_text("shop", format!("\u{FEFF}{}", a.text("shop").replace('\n', "\r\n")));
+    a.write(".gitconfig", "[core]\nautocrlf = true\n[init]\ndefaultBranch = trunk\n");
+    a.add(["progress", "x"]);
+    a.put("shop (conflicted copy)", json!({}));
+    let (a, b) = (remote.join(a), remote.join(Home::new()));
+    assert_eq!((b.text("shop"), mode(&b.entry_path("shop"))), (a.text("shop"), 0o600));
+    assert_eq!(remote.0.git("remote.git", &["ls-tree", "-r", "--name-only", "trunk"]), "shop.json\n");
+    assert_eq!(b.git(".ulc/ledger", &["status", "--short"]), "");
+    assert_eq!(b.ulc(["sync"]).succeeds().stdout, "Synced: 0 received, 0 sent\n");
+}
+
+#[test]
+fn both_sides_changes_meet_and_a_deletion_by_hand_holds() {
+    let (_remote, a, b) = two_machines();
+    a.shell("ulc update --summary Earlier --remove-goal 'A goal' --set modified_at=2027-01-02 && ulc add progress 'from a'").succeeds();
+    a.put_text("shop", a.text("shop").replace("  \"project\"", "  // a remark\n  \"project\""));
+    b.shell(
+        "ulc add progress 'from b' && ulc update --summary Later --add-goal New --set modified_at=2099-01-01",
+    )
+    .succeeds();
+    has(&sync(&[&a, &b, &a]), &["`summary` was changed on both sides"]);
+    assert_eq!(a.text("shop"), b.text("shop"));
+    has(&a.text("shop"), &["  // a remark\n  \"project\""]);
+    has(
+        &a.block(),
+        &["Summary:\n- Later\n\nGoals:\n- New\n\n", "other value was: Earlier", "from a", "from b"],
+    );
+}
+
+#[test]
+fn both_sides_made_the_same_lid() {
+    let remote = Remote::new();
+    let [a, b] = ["a", "b"].map(|name| {
+        let home = Home::new();
+        home.shell(&format!("ulc init --lid shop --project Shop --goal {name} && ulc add progress {name}"))
+            .succeeds();
+        remote.join(home)
+    });
+    sync(&[&a]);
+    assert_eq!(
+        (a.text("shop"), a.records().len(), &a.entry("shop")["goals"]),
+        (b.text("shop"), 2, &json!(["b", "a"]))
+    );
+}
+
+#[test]
+fn a_deleted_entry_goes_unless_the_other_side_changed_it() {
+    for deleter_goes_first in [true, false] {
+        let (_remote, a, b) = two_machines();
+        a.put("gone", json!({}));
+        sync(&[&a, &b]);
+        ["shop", "gone"].iter().for_each(|lid| fs::remove_file(a.entry_path(lid)).unwrap());
+        b.add(["progress", "Still wanted", "--lid", "shop"]);
+        has(&sync(&if deleter_goes_first { [&a, &b, &a] } else { [&b, &a, &b] }), &["so it stays"]);
+        has(&a.text("shop"), &["Still wanted"]);
+        assert!(!a.entry_path("gone").exists() && !b.entry_path("gone").exists());
+        b.ulc(["undo", "--lid", "gone"]).succeeds();
+        assert!(b.entry_path("gone").exists());
+    }
+}
+
+#[test]
+fn offline_or_rejected_it_says_so_and_the_next_run_finishes() {
+    let (remote, a, b) = two_machines();
+    a.add(["progress", "Made offline"]);
+    fs::rename(remote.0.path("remote.git"), remote.0.path("away")).unwrap();
+    a.ulc(["sync"]).fails("cannot reach the remote");
+    fs::rename(remote.0.path("away"), remote.0.path("remote.git")).unwrap();
+    remote.hook("echo not today >&2; exit 1");
+    has(&a.ulc(["sync"]).fails("rejected").stderr, &["not today"]);
+    remote.hook("true");
+    sync(&[&a, &b]);
+    has(&b.block(), &["Made offline"]);
+}
+
+/// A `git` on the PATH that runs `action` before the real git's `step`.
+fn sync_with_interference(home: &Home, step: &str, action: &str) -> Output {
+    let real = home.shell("command -v git").succeeds().stdout;
+    let wrapper =
+        format!("#!/bin/sh\nif [ \"$3\" = {step} ]; then {action}; fi\nexec {} \"$@\"\n", real.trim());
+    home.shell("mkdir -p bin && cat > bin/git && chmod +x bin/git").stdin(wrapper).succeeds();
+    home.shell("PATH=$HOME/bin:$PATH exec ulc sync").output()
+}
+
+#[test]
+fn killed_at_any_step_it_leaves_entries_readable_and_the_next_run_finishes() {
+    let (_remote, a, b) = two_machines();
+    let steps = ["hash-object", "commit-tree", "update-ref", "read-tree", "fetch", "cat-file", "push"];
+    for step in steps {
+        [&a, &b].iter().for_each(|machine| _ = machine.add(["progress", step]));
+        sync(&[&a]);
+        assert_eq!(
+            sync_with_interference(&b, step, "touch .git/HEAD.lock .git/index.lock; kill -9 $PPID; exit 1")
+                .code,
+            None
+        );
+        b.ulc(["validate"]).succeeds();
+        sync(&[&b, &a]);
+        assert_eq!(a.text("shop"), b.text("shop"));
+    }
+    assert_eq!(a.records().len(), steps.len() * 2);
+}
+
+#[test]
+fn a_write_or_another_machines_push_during_a_sync_is_not_lost() {
+    let (_remote, a, b) = two_machines();
+    a.add(["progress", "before"]);
+    sync(&[&a]);
+    assert_eq!(sync_with_interference(&b, "fetch", "ulc add progress 'during the fetch'").code, Some(0));
+    b.add(["progress", "to push"]);
+    let race = format!(
+        "[ -e $HOME/raced ] || (touch $HOME/raced; export HOME={}; ulc add progress raced; PATH=${{PATH#*:}} ulc sync) >&2",
+        a.path("").display()
+    );
+    assert_eq!(sync_with_interference(&b, "push", &race).code, Some(0));
+    sync(&[&a]);
+    has(&a.block(), &["before", "during the fetch", "to push", "raced"]);
+    assert_eq!(a.text("shop"), b.text("shop"));
+}
+
+#[test]
+fn a_broken_entry_waits_while_the_others_go_on() {
+    let (_remote, a, b) = two_machines();
+    a.add(["progress", "from a"]);
+    a.put("other", json!({}));
+    let repaired = b.text("shop").replace("A goal", "Edited on b");
+    b.put_text("shop", repaired.clone() + "oops");
+    sync(&[&a]);
+    for _ in 0..2 {
+        b.ulc(["sync"]).fails("shop was not synced");
+    }
+    assert!(b.entry_path("other").exists() && b.text("shop").ends_with("oops"));
+    b.put_text("shop", repaired);
+    sync(&[&b, &a]);
+    has(&a.text("shop"), &["from a", "Edited on b"]);
+}
+
+#[test]
+fn an_enclosing_repository_is_never_committed_to() {
+    let (remote, home) = (Remote::new(), Home::shop());
+    home.repository(".");
+    home.git("", &["remote", "add", "origin", remote.0.path("remote.git").to_str().unwrap()]);
+    let before = home.files(".git");
+    home.ulc(["sync"]).fails("no remote of its own");
+    let home = remote.join(home);
+    home.add(["progress", "x"]);
+    home.ulc(["sync"])
+        .env("GIT_DIR", home.path(".git"))
+        .env("GIT_INDEX_FILE", home.path(".git/index"))
+        .succeeds();
+    assert_eq!(home.files(".git"), before);
+}
+
+#[test]
+fn after_random_edits_three_machines_are_equal_and_nothing_is_lost() {
+    for seed in 0..5 {
+        let (remote, a, b) = two_machines();
+        let machines = [a, b, remote.join(Home::new())];
+        let (mut rng, mut words, mut removed) = (fastrand::Rng::with_seed(seed), BTreeSet::new(), Vec::new());
+        for step in 0..40 {
+            let (machine, word) = (&machines[rng.usize(..3)], format!("word{step}x"));
+            let (lid, choice) = (["shop", "twin"][rng.usize(..2)], rng.u8(..9));
+            if !machine.entry_path(lid).exists() {
+                machine.ulc(["init", "--lid", lid, "--project", "Twin", "--goal", "A goal"]).succeeds();
+            }
+            let own_goal = machine.entry(lid)["goals"]
+                .as_array()
+                .unwrap()
+                .last()
+                .and_then(|it| it.as_str())
+                .filter(|it| it.starts_with("word"))
+                .map(String::from);
+            let change = match (choice, own_goal) {
+                (0, _) => format!("add progress {word}"),
+                (1, _) => format!("update --add-note {word}"),
+                (2, _) => format!("update --set extra.{word}=1.10"),
+                (3, Some(goal)) => {
+                    words.remove(&goal);
+                    removed.push(goal.clone());
+                    format!("update --remove-goal {goal} --add-note {word}")
+                }
+                (3 | 4, _) => format!("update --add-goal {word}"),
+                (5, _) => format!("update --summary 'Summary {step}' --add-constraint {word}"),
+                _ => {
+                    sync(&[machine]);
+                    continue;
+                }
+            };
+            machine.shell(&format!("ulc {change} --lid {lid}")).succeeds();
+            words.insert(word);
+        }
+        let mut order = machines.each_ref();
+        for _ in 0..2 {
+            rng.shuffle(&mut order);
+            sync(&order);
+        }
+        let ledgers = machines.each_ref().map(|machine| machine.text("shop") + &machine.text("twin"));
+        assert!(ledgers.iter().all(|ledger| *ledger == ledgers[0]), "seed {seed}");
+        has(&ledgers[0], &words.iter().map(String::as_str).collect::<Vec<_>>());
+        let goals = ["shop", "twin"].map(|lid| machines[0].entry(lid)["goals"].to_string()).concat();
+        lacks(&goals, &removed.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+}

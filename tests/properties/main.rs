@@ -1,0 +1,13 @@
+//! Promises that must hold for any input, checked on seeded random ones.
+
+mod budget;
+mod edit;
+mod parsers;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    let default = Config::default();
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { default.cases } else { cases };
+    Config { cases, rng_seed: RngSeed::Fixed(2027), failure_persistence: None, ..default }
+}
