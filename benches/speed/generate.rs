@@ -71,7 +71,7 @@ impl Generator {
         let start = DateTime::parse_from_rfc3339("2024-01-01T09:00:00+01:00").unwrap();
         let (mut decisions, mut blockers) = (Vec::new(), Vec::new());
         let record = |number: usize| {
-            let at = start + TimeDelta::milliseconds(number as i64 * 900_000 + self.rng.i64(..800_000));
+            let at = start + TimeDelta::milliseconds(number as i64 * 900_000 + self.rng.i64(0..800_000));
             let kind = match self.rng.u8(..100) {
                 0..15 => "decision",
                 15..18 => "blocked",
