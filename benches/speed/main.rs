@@ -146,10 +146,17 @@ impl Bench {
         let ledgers = [(10_000, 20), (100_000, 100)]
             .map(|(size, entries)| (Home::with(&self.records[..size], entries), size));
         let indexes = ledgers.each_ref().map(|(home, size)| peers::sqlite(home, &self.records[..*size]));
+        let rare: Vec<_> = self
+            .records
+            .iter()
+            .filter_map(|record| record.text.split(' ').find(|word| word.len() == 10))
+            .take(3)
+            .collect();
+        let rare = rare.join(" ");
         let questions = [
             ("common words", "service request test"),
             ("middling words", "retry backoff webhook"),
-            ("rare words", "grasta quaver konel"),
+            ("rare words", &rare),
             ("with a typo", "retry backoff webhok"),
         ];
         for (label, question) in questions {

@@ -1,6 +1,7 @@
 //! An entry's records in true order, with the standing that their links give them.
 
 use std::borrow::Cow;
+use std::num::NonZeroU32;
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
@@ -36,8 +37,8 @@ pub struct Log<'a> {
     /// Oldest first.
     rows: Vec<Row>,
     links: Vec<Link<'a>>,
-    /// Ids reversed and sorted, so that an ending is a prefix to search for.
-    endings: OnceLock<Vec<(Vec<u8>, usize)>>,
+    /// Each row's `id_ending` and place, sorted.
+    endings: OnceLock<Vec<(u64, usize)>>,
 }
 
 struct Row {
@@ -45,8 +46,10 @@ struct Row {
     position: u32,
     millis: i64,
     record_type: Option<RecordType>,
-    /// The link that ended this record, as an index into `links`.
-    ended: Option<u32>,
+    id_ending: u64,
+    has_links: bool,
+    /// The link that ended this record, counting `links` from 1.
+    ended: Option<NonZeroU32>,
 }
 
 /// One id in a `supersedes` or a `resolves`.
@@ -89,15 +92,15 @@ impl Logged<'_> {
 
 impl<'a> Log<'a> {
     pub(super) fn new(entry: &'a Entry) -> Self {
-        let (mut rows, mut linking) = (Vec::new(), HashSet::default());
-        let mut latest = i64::MIN;
+        let (mut rows, mut latest) = (Vec::new(), i64::MIN);
         for (position, record) in (0..).zip(entry.records()) {
-            let (mut at, mut record_type) = (None, None);
+            let (mut at, mut record_type, mut id_ending, mut has_links) = (None, None, None, false);
             for member in record.node().members() {
                 match &*member.key() {
+                    "id" => id_ending = member.text().map(|id| packed_ending(&id)),
                     "at" => at = member.as_str().and_then(|text| time::parse(&text)),
                     "type" => record_type = member.text().and_then(|word| RecordType::of_word(&word)),
-                    "supersedes" | "resolves" => _ = linking.insert(position),
+                    "supersedes" | "resolves" => has_links = true,
                     _ => {}
                 }
             }
@@ -105,38 +108,42 @@ impl<'a> Log<'a> {
             let at = at.or_else(|| RecordId::minute_of(&record.field("id")?));
             let millis = at.map_or(latest, |at| at.timestamp_millis());
             latest = latest.max(millis);
-            rows.push(Row { node: record.node().id(), position, millis, record_type, ended: None });
+            let id_ending = id_ending.unwrap_or_else(|| packed_ending(&record.id()));
+            rows.push(Row {
+                node: record.node().id(),
+                position,
+                millis,
+                id_ending,
+                record_type,
+                has_links,
+                ended: None,
+            });
         }
         if !rows.is_sorted_by_key(|row| row.millis) {
             rows.sort_by_key(|row| row.millis);
         }
         let mut log = Log { entry, rows, links: Vec::new(), endings: OnceLock::new() };
-        if !linking.is_empty() {
-            log.follow_links(&linking);
-            log.break_circles();
-        }
+        log.follow_links();
+        log.break_circles();
         log
     }
 
-    fn follow_links(&mut self, linking: &HashSet<u32>) {
+    fn follow_links(&mut self) {
         let mut links = Vec::new();
-        for from in (0..self.len()).filter(|index| linking.contains(&self.rows[*index].position)) {
+        for from in (0..self.len()).filter(|index| self.rows[*index].has_links) {
             for gives in [Standing::Resolved, Standing::Superseded] {
                 let link = |target| Link { from, target, to: None, gives, closes_circle: false };
                 links.extend(self.record(from).list(gives.verb()).map(link));
             }
         }
-        let mut targets: HashMap<Cow<str>, _> =
-            links.iter().map(|link| (link.target.clone(), None)).collect();
-        for index in 0..self.len() {
-            if let Some(found) = targets.get_mut(&*self.record(index).id()) {
-                found.get_or_insert(index);
-            }
-        }
+        // Links are nearly always whole ids, and this finds those without sorting every id.
+        let endings: HashSet<_> = links.iter().map(|link| packed_ending(&link.target)).collect();
+        let candidates = (0..self.len()).rev().filter(|index| endings.contains(&self.rows[*index].id_ending));
+        let by_id: HashMap<_, _> = candidates.map(|index| (self.record(index).id(), index)).collect();
         for (number, link) in (0..).zip(&mut links) {
-            link.to = targets[&link.target].or_else(|| self.only_with_ending(&link.target));
+            link.to = by_id.get(&link.target).copied().or_else(|| self.only_with_ending(&link.target));
             if let Some(to) = link.to {
-                self.rows[to].ended = Some(number);
+                self.rows[to].ended = NonZeroU32::new(number + 1);
             }
         }
         self.links = links;
@@ -155,16 +162,16 @@ impl<'a> Log<'a> {
             let circle = at.and_then(|at| walk.iter().position(|index| *index == at));
             let newest = circle.and_then(|from| walk[from..].iter().max());
             if let Some(link) = newest.and_then(|newest| self.rows[*newest].ended.take()) {
-                self.links[link as usize].closes_circle = true;
+                self.links[link.get() as usize - 1].closes_circle = true;
             }
         }
     }
 
     fn ender(&self, index: usize) -> Option<usize> {
-        self.rows[index].ended.map(|link| self.links[link as usize].from)
+        self.rows[index].ended.map(|link| self.links[link.get() as usize - 1].from)
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&self, index: usize) -> Record<'a> {
         Record::new(self.entry.document().node(self.rows[index].node)).expect("rows are made from records")
     }
@@ -177,7 +184,7 @@ impl<'a> Log<'a> {
         self.rows.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Logged<'a> {
         let Row { position, millis, record_type, ended, .. } = self.rows[index];
         Logged {
@@ -186,7 +193,7 @@ impl<'a> Log<'a> {
             position: position as usize,
             millis,
             record_type,
-            standing: ended.map_or(Standing::Active, |link| self.links[link as usize].gives),
+            standing: ended.map_or(Standing::Active, |link| self.links[link.get() as usize - 1].gives),
             ended_by: self.ender(index).map(|later| self.record(later)),
         }
     }
@@ -225,8 +232,7 @@ impl<'a> Log<'a> {
         if let Some(index) = self.only_with_ending(ending) {
             return Ok(self.get(index));
         }
-        let ids: Vec<_> =
-            self.with_ending(ending).take(5).map(|(_, index)| self.record(*index).id()).collect();
+        let ids: Vec<_> = self.with_ending(ending).take(5).map(|(id, _)| id).collect();
         let (ending, lid) = (text::clip(ending, 80), self.entry.lid());
         Err(match ids.is_empty() {
             true => Problem::new(format!("no record in {lid} has an id that ends in \"{ending}\""))
@@ -236,23 +242,39 @@ impl<'a> Log<'a> {
         })
     }
 
+    /// A whole id names its record even if it is also the ending of another.
     fn only_with_ending(&self, ending: &str) -> Option<usize> {
-        let mut matches = self.with_ending(ending);
-        let (id, index) = matches.next()?;
-        (id.len() == ending.trim().len() || matches.next().is_none()).then_some(*index)
+        let matches: Vec<_> = self.with_ending(ending).take(2).collect();
+        let is_named =
+            |(id, _): &&(Cow<str>, usize)| matches.len() == 1 || id.trim().len() == ending.trim().len();
+        matches.iter().find(is_named).map(|(_, index)| *index)
     }
 
-    fn with_ending(&self, ending: &str) -> impl Iterator<Item = &(Vec<u8>, usize)> {
-        let reversed =
-            |id: &str| id.trim().bytes().rev().map(|byte| byte.to_ascii_uppercase()).collect::<Vec<_>>();
+    fn with_ending(&self, ending: &str) -> impl Iterator<Item = (Cow<'a, str>, usize)> {
         let endings = self.endings.get_or_init(|| {
-            let mut all: Vec<_> =
-                (0..self.len()).map(|index| (reversed(&self.record(index).id()), index)).collect();
+            let mut all: Vec<_> = self.rows.iter().map(|row| row.id_ending).zip(0..).collect();
             all.sort_unstable();
             all
         });
-        let wanted = reversed(ending);
-        let first = endings.partition_point(|(id, _)| *id < wanted);
-        endings[first..].iter().take_while(move |(id, _)| !wanted.is_empty() && id.starts_with(&wanted))
+        let (ending, least) = (ending.trim().as_bytes(), packed_ending(ending));
+        let most = least | u64::MAX.checked_shr(8 * ending.len().min(8) as u32).unwrap_or(0);
+        let near = endings[endings.partition_point(|(own, _)| *own < least)..]
+            .iter()
+            .take_while(move |(own, _)| *own <= most);
+        near.map(|(_, index)| (self.record(*index).id(), *index)).filter(move |(id, _)| {
+            let id = id.trim().as_bytes();
+            !ending.is_empty() && id[id.len().saturating_sub(ending.len())..].eq_ignore_ascii_case(ending)
+        })
     }
+}
+
+/// An id's last eight bytes, last first and in one case, so that ids with an ending in common sort together.
+#[inline]
+fn packed_ending(id: &str) -> u64 {
+    let id = id.trim_ascii().as_bytes();
+    let last = id
+        .last_chunk()
+        .copied()
+        .unwrap_or_else(|| std::array::from_fn(|at| (at + id.len()).checked_sub(8).map_or(0, |at| id[at])));
+    u64::from_le_bytes(last.map(|byte| byte.to_ascii_uppercase()))
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use jsonc_parser::ParseStringErrorKind as StringError;
-use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::errors::ParseErrorKind;
 
 use super::{Kind, MAX_DEPTH};
 use crate::{Place, Problem};
@@ -23,13 +23,6 @@ pub(super) enum Cause {
     ExpectedValue,
     TextAfterEnd,
     TooDeep,
-}
-
-impl From<ParseError> for Fault {
-    #[cold]
-    fn from(error: ParseError) -> Self {
-        Fault { cause: Cause::BadToken(error.kind().clone()), span: error.range().start..error.range().end }
-    }
 }
 
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];

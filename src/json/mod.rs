@@ -7,6 +7,7 @@ mod batch;
 mod edit;
 mod explain;
 mod layout;
+mod lexer;
 mod node;
 mod parse;
 mod path;

@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use jsonc_parser::tokens::Token;
-
-use super::parse::{ESCAPED_KEY, Slot, scanner};
+use super::lexer::{Lexer, Token, unescape};
+use super::parse::{ESCAPED_KEY, Slot};
 use super::{Document, Value};
 use crate::Place;
 
@@ -48,7 +47,7 @@ pub struct Node<'a> {
 }
 
 impl Document {
-    #[inline]
+    #[inline(always)]
     pub fn node(&self, id: NodeId) -> Node<'_> {
         Node { document: self, slot: self.slots[id.0 as usize], index: id.0 }
     }
@@ -82,36 +81,24 @@ impl<'a> Node<'a> {
         &self.document.text[self.span()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn as_str(self) -> Option<Cow<'a, str>> {
         let Slot { start, end, kind, escaped, .. } = self.slot;
         match (kind, escaped) {
             (Kind::String, false) => Some(self.document.text[start as usize + 1..end as usize - 1].into()),
-            (Kind::String, true) => Some(self.unescape(start)),
+            (Kind::String, true) => Some(unescape(self.source())),
             _ => None,
         }
     }
 
     /// The key that the value has in its object.
-    #[inline]
+    #[inline(always)]
     pub fn key(self) -> Cow<'a, str> {
-        let start = self.slot.key_start as usize + 1;
-        match self.slot.key_len {
-            ESCAPED_KEY => self.unescape(self.slot.key_start),
-            0 => "".into(),
-            length => self.document.text[start..start + length as usize].into(),
-        }
-    }
-
-    fn unescape(self, opening_quote: u32) -> Cow<'a, str> {
-        match scanner(&self.document.text[opening_quote as usize..]).scan() {
-            Ok(Some(Token::String(text))) => text,
-            _ => unreachable!("the parser read a string here"),
-        }
+        self.slot.key(&self.document.text)
     }
 
     /// The values of an object, each of which knows its [`key`](Self::key).
-    #[inline]
+    #[inline(always)]
     pub fn members(self) -> impl Iterator<Item = Node<'a>> {
         let end = if self.kind() == Kind::Object { self.slot.next } else { 0 };
         let mut index = self.index + 1;
@@ -123,7 +110,7 @@ impl<'a> Node<'a> {
     }
 
     /// The member called `key`, even if it is `null`.
-    #[inline]
+    #[inline(always)]
     pub fn member(self, key: &str) -> Option<Node<'a>> {
         self.members().find(|member| {
             (member.slot.key_len as usize == key.len() || member.slot.key_len == ESCAPED_KEY)
@@ -132,12 +119,13 @@ impl<'a> Node<'a> {
     }
 
     /// The member called `key`. A `null` counts as missing.
-    #[inline]
+    #[inline(always)]
     pub fn get(self, key: &str) -> Option<Node<'a>> {
         self.member(key).filter(|member| member.kind() != Kind::Null)
     }
 
     /// The items of a list. Any other value but `null` counts as a list of one.
+    #[inline(always)]
     pub fn items(self) -> impl Iterator<Item = Node<'a>> {
         let is_list = self.kind() == Kind::Array;
         let mut lone = Some(self).filter(|_| !is_list && self.kind() != Kind::Null);
@@ -146,13 +134,11 @@ impl<'a> Node<'a> {
             if !is_list {
                 return lone.take();
             }
-            let mut scanner = scanner(&self.document.text[at..self.slot.end as usize - 1]);
-            let slot = loop {
-                let token = scanner.scan().ok()??;
-                if let Some(slot) = Slot::of(&token, at + scanner.token_start()..at + scanner.token_end()) {
-                    break slot;
-                }
-            };
+            let mut lexer = Lexer::new(&self.document.text, at);
+            lexer.eat(b',');
+            let token =
+                Some(lexer.next()).filter(|token| *token != Token::Comma).unwrap_or_else(|| lexer.next());
+            let slot = Slot::of(token, lexer.span())?;
             let mut item = Node { document: self.document, slot, index };
             if slot.kind.is_container() {
                 item = self.document.node(NodeId(index));
@@ -164,10 +150,10 @@ impl<'a> Node<'a> {
     }
 
     /// The value as a person would read it, whatever its shape. Blank text counts as missing.
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> Option<Cow<'a, str>> {
         match self.kind() {
-            Kind::String => self.as_str().filter(|text| !text.trim_start().is_empty()),
+            Kind::String => self.as_str().filter(|text| !text.chars().all(char::is_whitespace)),
             Kind::Null => None,
             Kind::Bool | Kind::Number => Some(self.source().into()),
             Kind::Array | Kind::Object => self.container_text(),

@@ -4,10 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::HashSet;
-use jsonc_parser::tokens::Token;
-use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::explain::{Cause, Fault};
+use super::lexer::{Lexer, Token, unescape};
 use super::{Kind, Node, NodeId};
 use crate::{Place, Problem};
 
@@ -45,18 +44,17 @@ pub(super) const ESCAPED_KEY: u16 = u16::MAX;
 impl Document {
     /// `name` is what errors call the text. Every caller has bounded its size, so offsets fit 32 bits.
     pub fn parse(text: String, name: &str) -> Result<Self, Problem> {
-        let mut parser = Parser::new(&text, text.len() / 24);
+        let mut parser = Parser::new(&text, text.len() / 32);
         parser.value_then_end().map_err(|fault| fault.explain(&text, name))?;
         let Parser { slots, deepest, .. } = parser;
-        let document = Document { text, slots, depth: deepest, name: name.to_owned() };
-        Ok(document)
+        Ok(Document { text, slots, depth: deepest, name: name.to_owned() })
     }
 
     /// Parses the value that `text` begins with, and ignores what follows it.
     pub(super) fn parse_prefix(text: &str, name: &str) -> Result<Self, Fault> {
         let mut parser = Parser::new(text, 0);
         parser.root()?;
-        let text = text[..parser.scanner.token_end()].to_owned();
+        let text = text[..parser.lexer.span().end].to_owned();
         Ok(Document { text, slots: parser.slots, depth: parser.deepest, name: name.to_owned() })
     }
 
@@ -74,101 +72,73 @@ impl Document {
 
     /// Each comment, with its delimiters, and where it starts.
     pub fn comments(&self) -> impl Iterator<Item = (usize, &str)> {
-        let mut scanner = scanner(&self.text);
-        std::iter::from_fn(move || {
-            while !is_comment(&scanner.scan().ok()??) {}
-            Some((scanner.token_start(), &self.text[scanner.token_start()..scanner.token_end()]))
-        })
+        Lexer::new(&self.text, 0).comments().map(|span| (span.start, &self.text[span]))
     }
-}
-
-pub(super) fn scanner(text: &str) -> Scanner<'_> {
-    const JSON: ScannerOptions = ScannerOptions {
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
-    };
-    Scanner::new(text, &JSON)
-}
-
-pub(super) fn is_comment(token: &Token) -> bool {
-    matches!(token, Token::CommentLine(_) | Token::CommentBlock(_))
 }
 
 impl Slot {
     /// The slot of a value that is `token`, or begins with it.
-    #[inline]
-    pub fn of(token: &Token, span: Range<usize>) -> Option<Slot> {
+    #[inline(always)]
+    pub fn of(token: Token, span: Range<usize>) -> Option<Slot> {
         let kind = match token {
-            Token::String(_) => Kind::String,
-            Token::OpenBrace => Kind::Object,
-            Token::OpenBracket => Kind::Array,
-            Token::Number(_) => Kind::Number,
-            Token::Boolean(_) => Kind::Bool,
-            Token::Null => Kind::Null,
+            Token::Value(kind) => kind,
+            Token::EscapedString => Kind::String,
             _ => return None,
         };
-        let (start, end) = (span.start as u32, span.end as u32);
-        let escaped = matches!(token, Token::String(Cow::Owned(_)));
+        let (start, end, escaped) = (span.start as u32, span.end as u32, token == Token::EscapedString);
         Some(Slot { key_start: start, start, end, next: 0, key_len: 0, kind, escaped })
+    }
+
+    #[inline(always)]
+    pub fn key<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let start = self.key_start as usize;
+        match self.key_len {
+            ESCAPED_KEY => unescape(&text[start..]),
+            length => text.get(start + 1..start + 1 + length as usize).unwrap_or_default().into(),
+        }
     }
 }
 
 struct Parser<'a> {
-    scanner: Scanner<'a>,
+    text: &'a str,
+    lexer: Lexer<'a>,
     slots: Vec<Slot>,
-    /// The keys of every object that is still open, with where each starts.
-    open_keys: Vec<(Cow<'a, str>, usize)>,
     deepest: usize,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, expected_slots: usize) -> Self {
-        let slots = Vec::with_capacity(expected_slots);
-        Parser { scanner: scanner(text), slots, open_keys: Vec::new(), deepest: 0 }
+        Parser { text, lexer: Lexer::new(text, 0), slots: Vec::with_capacity(expected_slots), deepest: 0 }
     }
 
     fn value_then_end(&mut self) -> Result<(), Fault> {
         self.root()?;
-        match self.token() {
-            Err(Fault { cause: Cause::EndOfText, .. }) => Ok(()),
-            _ => Err(self.fault(Cause::TextAfterEnd)),
+        match self.lexer.next() {
+            Token::End => Ok(()),
+            token => Err(self.fault(token, Cause::TextAfterEnd)),
         }
     }
 
     fn root(&mut self) -> Result<(), Fault> {
-        let token = self.token()?;
-        let slot = self.begin_value(&token)?;
-        self.value(slot, 0)
+        let token = self.lexer.next();
+        self.value(self.begin_value(token)?, 0)
     }
 
-    #[inline(always)]
-    fn token(&mut self) -> Result<Token<'a>, Fault> {
-        loop {
-            match self.scanner.scan() {
-                Ok(Some(token)) if is_comment(&token) => {}
-                Ok(Some(token)) => return Ok(token),
-                Ok(None) => return Err(self.fault(Cause::EndOfText)),
-                Err(error) => return Err(error.into()),
-            }
+    /// `cause`, unless the trouble is with the token itself.
+    #[cold]
+    fn fault(&self, token: Token, cause: Cause) -> Fault {
+        match self.lexer.error().filter(|_| token == Token::Invalid) {
+            Some((kind, span)) => Fault { cause: Cause::BadToken(kind), span },
+            None => Fault {
+                cause: if token == Token::End { Cause::EndOfText } else { cause },
+                span: self.lexer.span(),
+            },
         }
     }
 
-    fn span(&self) -> Range<usize> {
-        self.scanner.token_start()..self.scanner.token_end()
-    }
-
-    #[cold]
-    fn fault(&self, cause: Cause) -> Fault {
-        Fault { cause, span: self.span() }
-    }
-
     #[inline(always)]
-    fn begin_value(&self, token: &Token) -> Result<Slot, Fault> {
-        Slot::of(token, self.span()).ok_or_else(|| self.fault(Cause::ExpectedValue))
+    fn begin_value(&self, token: Token) -> Result<Slot, Fault> {
+        Slot::of(token, self.lexer.span()).ok_or_else(|| self.fault(token, Cause::ExpectedValue))
     }
 
     #[inline(always)]
@@ -180,25 +150,25 @@ impl<'a> Parser<'a> {
 
     fn container(&mut self, index: usize, depth: usize) -> Result<(), Fault> {
         if depth > MAX_DEPTH {
-            return Err(self.fault(Cause::TooDeep));
+            return Err(Fault { cause: Cause::TooDeep, span: self.lexer.span() });
         }
         self.deepest = self.deepest.max(depth);
         match self.slots[index].kind {
             Kind::Object => self.members(depth)?,
             _ => self.items(depth)?,
         }
-        self.slots[index].end = self.scanner.token_end() as u32;
+        self.slots[index].end = self.lexer.span().end as u32;
         self.slots[index].next = self.slots.len() as u32;
         Ok(())
     }
 
     fn items(&mut self, depth: usize) -> Result<(), Fault> {
         loop {
-            let token = self.token()?;
-            if matches!(token, Token::CloseBracket) {
+            let token = self.lexer.next();
+            if token == Token::Close(Kind::Array) {
                 return Ok(());
             }
-            let slot = self.begin_value(&token)?;
+            let slot = self.begin_value(token)?;
             if slot.kind.is_container() {
                 self.value(slot, depth)?;
             }
@@ -209,57 +179,64 @@ impl<'a> Parser<'a> {
     }
 
     fn members(&mut self, depth: usize) -> Result<(), Fault> {
-        let first_key = self.open_keys.len();
+        // A bit for each key's length and first letters. Keys are compared only if two share one.
+        let (first, mut seen, mut may_repeat) = (self.slots.len(), 0u128, false);
         loop {
-            let key = match self.token()? {
-                Token::String(key) => key,
-                Token::CloseBrace => break,
-                _ => return Err(self.fault(Cause::ExpectedKey)),
+            let key_len = match self.lexer.next() {
+                Token::Value(Kind::String) => {
+                    u16::try_from(self.lexer.span().len() - 2).unwrap_or(ESCAPED_KEY)
+                }
+                Token::EscapedString => ESCAPED_KEY,
+                Token::Close(Kind::Object) => break,
+                token => return Err(self.fault(token, Cause::ExpectedKey)),
             };
-            let key_start = self.scanner.token_start();
-            let key_len = match &key {
-                Cow::Borrowed(key) => u16::try_from(key.len()).unwrap_or(ESCAPED_KEY),
-                Cow::Owned(_) => ESCAPED_KEY,
-            };
-            self.open_keys.push((key, key_start));
-            if !matches!(self.token()?, Token::Colon) {
-                return Err(self.fault(Cause::ExpectedColon));
+            let key_start = self.lexer.span().start;
+            let [a, b] =
+                [1, key_len.min(2) as usize].map(|at| usize::from(self.text.as_bytes()[key_start + at]));
+            let bit = 1 << ((usize::from(key_len) * 37 + a * 5 + b) % 128);
+            may_repeat |= seen & bit != 0 || key_len == ESCAPED_KEY;
+            seen |= bit;
+            if !self.lexer.eat(b':') {
+                match self.lexer.next() {
+                    Token::Colon => {}
+                    token => return Err(self.fault(token, Cause::ExpectedColon)),
+                }
             }
-            let token = self.token()?;
-            let slot = self.begin_value(&token)?;
-            self.value(Slot { key_start: key_start as u32, key_len, ..slot }, depth)?;
+            self.lexer.eat(b' ');
+            let token = self.lexer.next();
+            self.value(Slot { key_start: key_start as u32, key_len, ..self.begin_value(token)? }, depth)?;
             if self.closes(Kind::Object)? {
                 break;
             }
         }
-        if let Some((key, start)) = first_repeated(&self.open_keys[first_key..]) {
-            return Err(Fault {
-                cause: Cause::DuplicateKey(key.to_string()),
-                span: *start..start + key.len() + 2,
-            });
+        if may_repeat { self.refuse_repeated_keys(first) } else { Ok(()) }
+    }
+
+    fn refuse_repeated_keys(&self, first: usize) -> Result<(), Fault> {
+        let mut seen = HashSet::with_capacity_and_hasher(16, Default::default());
+        for slot in std::iter::successors(self.slots.get(first), |slot| self.slots.get(slot.next as usize)) {
+            if let Some(key) = seen.replace(slot.key(self.text)) {
+                let start = slot.key_start as usize;
+                return Err(Fault {
+                    span: start..start + key.len() + 2,
+                    cause: Cause::DuplicateKey(key.into()),
+                });
+            }
         }
-        self.open_keys.truncate(first_key);
         Ok(())
     }
 
     /// Reads what follows a value: a comma, or the bracket that closes its container.
     #[inline(always)]
     fn closes(&mut self, container: Kind) -> Result<bool, Fault> {
-        let value_end = self.scanner.token_end();
-        match (self.token()?, container) {
-            (Token::Comma, _) => Ok(false),
-            (Token::CloseBrace, Kind::Object) | (Token::CloseBracket, Kind::Array) => Ok(true),
-            _ => Err(self.fault(Cause::ExpectedComma { value_end, container })),
+        if self.lexer.eat(b',') {
+            return Ok(false);
+        }
+        let value_end = self.lexer.span().end;
+        match self.lexer.next() {
+            Token::Comma => Ok(false),
+            Token::Close(kind) if kind == container => Ok(true),
+            token => Err(self.fault(token, Cause::ExpectedComma { value_end, container })),
         }
     }
-}
-
-fn first_repeated<'k, 'a>(keys: &'k [(Cow<'a, str>, usize)]) -> Option<&'k (Cow<'a, str>, usize)> {
-    // Nearly every object is a record of a few keys, where comparing pairs beats hashing.
-    if keys.len() <= 24 {
-        let is_repeat = |at: &usize| keys[..*at].iter().any(|(earlier, _)| *earlier == keys[*at].0);
-        return (1..keys.len()).find(is_repeat).map(|at| &keys[at]);
-    }
-    let mut seen = HashSet::default();
-    keys.iter().find(|(key, _)| !seen.insert(key))
 }

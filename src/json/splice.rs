@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use anyhow::{Result, bail};
-use jsonc_parser::tokens::Token;
 
 use super::layout::{BLANKS, LINE_ENDS, Layout, too_deep};
-use super::parse::{is_comment, scanner};
+use super::lexer::{Lexer, Token};
 use super::{Document, MAX_DEPTH, Node, Value};
 
 pub(super) struct Splicer<'a> {
@@ -185,14 +184,12 @@ impl<'a> Splicer<'a> {
     }
 
     fn has_comment(&self, span: Range<usize>) -> bool {
-        let mut scanner = scanner(&self.text()[span]);
-        std::iter::from_fn(|| scanner.scan().ok()?).any(|token| is_comment(&token))
+        Lexer::new(&self.text()[span], 0).comments().next().is_some()
     }
 
     fn comma_after(&self, at: usize) -> Option<usize> {
-        let mut scanner = scanner(&self.text()[at..]);
-        let token = std::iter::from_fn(|| scanner.scan().ok()?).find(|token| !is_comment(token))?;
-        (token == Token::Comma).then(|| at + scanner.token_start())
+        let mut lexer = Lexer::new(self.text(), at);
+        (lexer.next() == Token::Comma).then(|| lexer.span().start)
     }
 
     fn skip_blanks(&self, at: usize) -> usize {

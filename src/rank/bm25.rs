@@ -101,7 +101,7 @@ impl Bm25 {
             .frequencies(tallies)
             .into_iter()
             .zip(&self.weights)
-            .map(|(it, weight)| weight * rarity(it).ln_1p())
+            .map(|(it, weight)| weight * libm::log1pf(rarity(it)))
             .collect();
 
         let mut scores = Vec::with_capacity(tallies.iter().map(|tally| tally.matches.len()).sum());

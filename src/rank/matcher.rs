@@ -3,7 +3,7 @@
 //! The text is never split into words. A vectorised search finds the letters that every form of
 //! a term begins with, and only the words found there are stemmed.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use foldhash::HashMap;
 use memchr::memmem::Finder;
@@ -25,8 +25,20 @@ const LONGEST_WORD: usize = 128;
 pub struct Matcher {
     pattern: Pattern,
     stems: Vec<String>,
-    beginnings: Vec<Finder<'static>>,
+    probes: Vec<Probe>,
     forgives_typos: bool,
+}
+
+/// Letters that a match has, and how many bytes into it they may be.
+struct Probe {
+    letters: Finder<'static>,
+    offsets: RangeInclusive<usize>,
+}
+
+impl Probe {
+    fn new(letters: &str, offsets: RangeInclusive<usize>) -> Self {
+        Probe { letters: Finder::new(letters).into_owned(), offsets }
+    }
 }
 
 pub struct Hit {
@@ -66,49 +78,56 @@ impl Haystack {
 
 impl Matcher {
     pub fn new(pattern: Pattern) -> Self {
-        let finder = |needle: &str| Finder::new(needle).into_owned();
-        let (stems, beginnings) = match &pattern {
-            Pattern::Literal(literal) => (Vec::new(), vec![finder(literal)]),
+        let (stems, probes) = match &pattern {
+            Pattern::Literal(literal) => (Vec::new(), vec![Probe::new(literal, 0..=0)]),
             Pattern::Word(word) => {
                 let stems = stems_of(word);
                 let mut beginnings: Vec<_> = stems.iter().map(|stem| common_beginning(stem)).collect();
                 // Exceptions such as "dying" do not begin as their stem does.
-                if !word.starts_with(beginnings[0]) {
-                    beginnings.push(word);
-                }
+                beginnings.push(word);
                 beginnings.sort_unstable();
                 beginnings.dedup_by(|longer, shorter| longer.starts_with(*shorter));
-                let finders = beginnings.into_iter().map(finder).collect();
-                (stems, finders)
+                let probes = beginnings.into_iter().map(|letters| Probe::new(letters, 0..=0)).collect();
+                (stems, probes)
             }
         };
-        Matcher { pattern, stems, beginnings, forgives_typos: false }
+        Matcher { pattern, stems, probes, forgives_typos: false }
     }
 
-    /// From now on, also matches words that are a slip away. Returns whether the term is one that can have a typo.
+    /// From now on, also matches words that are a slip away. Returns whether the term can have a typo.
     pub fn forgive_typos(&mut self) -> bool {
-        self.forgives_typos = matches!(&self.pattern, Pattern::Word(word)
-            if word.chars().count() >= SHORTEST_INEXACT && word.chars().all(char::is_alphabetic));
-        self.forgives_typos
+        let Pattern::Word(word) = &self.pattern else { return false };
+        let starts: Vec<_> = word.char_indices().map(|(at, _)| at).collect();
+        if starts.len() < SHORTEST_INEXACT || !word.chars().all(char::is_alphabetic) {
+            return false;
+        }
+        // One slip spoils the letters before the gap or those after it, and never both.
+        let gap = ((starts.len() - 1) / 2).min(3);
+        let (head, tail, letter) = (&word[..starts[gap]], starts[gap + 1], starts[1]);
+        self.probes = vec![Probe::new(head, 0..=0), Probe::new(&word[tail..], tail - letter..=tail + letter)];
+        self.forgives_typos = true;
+        true
     }
 
     #[inline]
     pub fn find(&self, haystack: &Haystack, memo: &mut Memo, mut found: impl FnMut(Hit)) {
-        let mut try_at = |start| {
-            let hit = match &self.pattern {
-                Pattern::Word(word) => self.word_at(word, haystack, start, memo),
-                Pattern::Literal(literal) => literal_at(literal, haystack, start),
-            };
-            hit.map(&mut found);
-        };
-        if self.forgives_typos {
-            return haystack.lower.char_indices().for_each(|(start, _)| try_at(start));
-        }
-        for beginning in &self.beginnings {
+        let lower = &haystack.lower;
+        for (number, probe) in self.probes.iter().enumerate() {
             let mut from = 0;
-            while let Some(start) = beginning.find(&haystack.lower.as_bytes()[from..]).map(|at| from + at) {
-                try_at(start);
-                from = start + beginning.needle().len();
+            while let Some(at) = probe.letters.find(&lower.as_bytes()[from..]).map(|at| from + at) {
+                from = at + probe.letters.needle().len();
+                // A word that the first probe finds must not count again.
+                let is_new = |start: &usize| {
+                    number == 0 || !lower.as_bytes()[*start..].starts_with(self.probes[0].letters.needle())
+                };
+                let starts = probe.offsets.clone().filter_map(|offset| at.checked_sub(offset)).filter(is_new);
+                let hit = starts.filter(|start| lower.is_char_boundary(*start)).find_map(|start| match &self
+                    .pattern
+                {
+                    Pattern::Word(word) => self.word_at(word, haystack, start, memo),
+                    Pattern::Literal(literal) => literal_at(literal, haystack, start),
+                });
+                hit.map(&mut found);
             }
         }
     }

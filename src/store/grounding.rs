@@ -75,7 +75,10 @@ impl ProjectDir {
         if !path.exists() {
             bail!(
                 Problem::new(format!("the grounding doc {stored} is missing from {}", self.0.display()))
-                    .hint(format!("create it, or run: ulc ground remove {}", text::shell_word(stored)))
+                    .hint(format!(
+                        "create it, or if it is listed run: ulc ground remove {}",
+                        text::shell_word(stored)
+                    ))
             );
         }
         Limit::GROUNDING_DOC.check_file(&path)?;

@@ -46,7 +46,7 @@ impl<'a> Reach<'a> {
         Ok(Some(self.ledger.read(lid)?).filter(|entry| self.is_chosen(lid) || !entry.is_private()))
     }
 
-    /// The entry with a record that `ending` names: the chosen one, or else the only other.
+    /// The entry in which to look for `ending`: the chosen one, unless only another has it.
     pub fn entry_with_record(&self, ending: &str) -> Result<Entry> {
         let chosen = self
             .chosen
@@ -54,7 +54,8 @@ impl<'a> Reach<'a> {
             .filter(|lid| self.lids.contains(lid))
             .map(|lid| self.ledger.read(lid))
             .transpose()?;
-        let miss = chosen.as_ref().and_then(|entry| entry.log().find(ending).err());
+        let miss =
+            chosen.as_ref().filter(|_| self.lids.len() > 1).and_then(|entry| entry.log().find(ending).err());
         if let Some(entry) = chosen.filter(|_| miss.is_none()) {
             return Ok(entry);
         }

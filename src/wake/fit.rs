@@ -117,6 +117,6 @@ impl Fitter<'_> {
     fn render(&self, cut: Cut) -> Result<Fitted> {
         let mut redactor = Redactor::new(self.show_secrets);
         let view = View::of(self.plan, cut, &self.renderer.needs, &mut redactor);
-        Ok(Fitted { text: self.renderer.render(&view)?, cut, redactor, clipped: view.left_out.clipped })
+        Ok(Fitted { clipped: view.left_out.clipped, text: self.renderer.render(view)?, cut, redactor })
     }
 }

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use minijinja::syntax::SyntaxConfig;
-use minijinja::value::Serde;
-use minijinja::{AutoEscape, Environment, ErrorKind, Value};
+use minijinja::value::{Enumerator, Object, ObjectRepr, Serde};
+use minijinja::{AutoEscape, Environment, ErrorKind, Value, context};
 
-use super::view::View;
+use super::view::{Shown, View};
 use crate::entry::Entry;
 use crate::text::{self, Limit};
 use crate::{Place, Problem};
@@ -175,16 +176,37 @@ impl Template {
 }
 
 impl Renderer<'_> {
-    pub fn render(&self, view: &View) -> Result<String> {
+    pub fn render(&self, mut view: View) -> Result<String> {
         let Some((environment, file)) = &self.jinja else {
-            return Ok(serde_json::to_string_pretty(view)? + "\n");
+            return Ok(text::json_for_terminal(serde_json::to_string_pretty(&view)? + "\n"));
         };
         let template = environment.get_template(file)?;
+        let [decisions, recent] = [&mut view.decisions, &mut view.recent]
+            .map(|list| Value::from_object(Records(std::mem::take(list))));
+        let variables = context! { decisions, recent, ..Value::from(Serde(&view)) };
         let mut output = Bounded(Vec::with_capacity(8192));
         template
-            .render_captured_to(Value::from(Serde(view)), &mut output)
+            .render_captured_to(variables, &mut output)
             .map_err(|error| explain(&error, file, template.source()))?;
         Ok(String::from_utf8(output.0)?)
+    }
+}
+
+/// Hands records to a template one at a time, since all of them as its values would double the memory.
+#[derive(Debug)]
+struct Records(Vec<Shown>);
+
+impl Object for Records {
+    fn repr(self: &Arc<Self>) -> ObjectRepr {
+        ObjectRepr::Seq
+    }
+
+    fn get_value(self: &Arc<Self>, index: &Value) -> Option<Value> {
+        self.0.get(index.as_usize()?).map(|record| Value::from(Serde(record)))
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        Enumerator::Seq(self.0.len())
     }
 }
 

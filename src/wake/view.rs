@@ -1,7 +1,9 @@
 //! What templates and `--json` are given. Every text in it is already safe to print anywhere in a block.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
+use chrono::NaiveDate;
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -47,8 +49,8 @@ pub struct View {
     blockers: Vec<Shown>,
     alerts: Vec<Shown>,
     last_known_state: State,
-    decisions: Vec<Shown>,
-    recent: Vec<Shown>,
+    pub decisions: Vec<Shown>,
+    pub recent: Vec<Shown>,
     pub left_out: LeftOut,
     /// `entry` and the entry's own unknown fields, for a user's template that names them.
     #[serde(flatten)]
@@ -83,14 +85,14 @@ struct Doc {
     text: Option<String>,
 }
 
-#[derive(Default, Serialize)]
-struct Shown {
+#[derive(Debug, Serialize)]
+pub struct Shown {
     id: String,
     #[serde(rename = "type")]
-    type_word: String,
+    type_word: Cow<'static, str>,
     text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    date: Option<String>,
+    date: Option<NaiveDate>,
     #[serde(skip_serializing_if = "Option::is_none")]
     agent: Option<String>,
     /// A word on how to take it: `proposed`, `rejected`, or a severity.
@@ -105,7 +107,7 @@ struct Shown {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     clipped: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fields: Option<Json>,
+    fields: Option<Box<Json>>,
 }
 
 #[derive(Default, Serialize)]
@@ -149,7 +151,7 @@ impl View {
         let reasons: foldhash::HashSet<_> = steps.iter().filter_map(Step::reason_of).collect();
         let mut notes = Vec::new();
         for step in steps {
-            let mut item = |texts: &[std::borrow::Cow<str>], at: u32, most, noun| {
+            let mut item = |texts: &[Cow<str>], at: u32, most, noun| {
                 build.text(&texts[at as usize], most, format_args!("{noun} {}", at + 1))
             };
             match *step {
@@ -233,16 +235,19 @@ impl Builder<'_> {
             id: self.label(&id, place),
             type_word: logged
                 .record_type
-                .map_or_else(|| self.label(&record.type_word(), place), |it| it.word().into()),
+                .map_or_else(|| self.label(&record.type_word(), place).into(), |it| it.word().into()),
             text: self.text(&record.text(), most, place),
-            date: record.at().and_then(|at| time::parse(&at)).map(|at| at.date_naive().to_string()),
+            date: record.at().and_then(|at| time::parse(&at)).map(|at| at.date_naive()),
             agent: record.agent().map(|agent| self.label(&agent, place)),
             label: record.label(),
             why,
             alternatives,
             next: None,
             clipped: self.clipped > clipped_before,
-            fields: self.needs.record_fields.then(|| self.json(record.node(), "", &format!("record {id}"))),
+            fields: self
+                .needs
+                .record_fields
+                .then(|| Box::new(self.json(record.node(), "", &format!("record {id}")))),
         }
     }
 

@@ -11,7 +11,12 @@ fn project_file(relative: &str) -> PathBuf {
 /// The code blocks of one language in a Markdown file.
 fn code_blocks(file: &str, language: &str) -> Vec<String> {
     let text = std::fs::read_to_string(project_file(file)).unwrap();
-    text.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).map(String::from).collect()
+    text.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
+        .map(String::from)
+        .collect()
 }
 
 /// `text` without what differs from run to run: ids, dates and the home folder.
@@ -19,7 +24,9 @@ fn masked(text: &str, home: &Home) -> String {
     let text = text.replace(home.path("").to_str().unwrap(), "~").replace('\r', "");
     let is_boundary = |c: char| c.is_whitespace() || "[]".contains(c);
     let is_dated = |word: &str| word.starts_with("20") && word.len() >= 10 && word.contains('-');
-    text.split_inclusive(is_boundary).map(|word| if is_dated(word) { word.trim_start_matches(|c| !is_boundary(c)) } else { word }).collect()
+    text.split_inclusive(is_boundary)
+        .map(|word| if is_dated(word) { word.trim_start_matches(|c| !is_boundary(c)) } else { word })
+        .collect()
 }
 
 #[test]
@@ -27,10 +34,12 @@ fn the_readmes_transcripts_are_what_the_commands_print() {
     let home = Home::new();
     home.repository("shop");
     let install = code_blocks("README.md", "sh").remove(0);
-    home.shell(install.lines().next().unwrap().strip_prefix("cargo install --locked --path . && ").unwrap()).succeeds();
+    home.shell(install.lines().next().unwrap().strip_prefix("cargo install --locked --path . && ").unwrap())
+        .succeeds();
     home.write("clipboard", &code_blocks("README.md", "json")[0]);
 
-    let (transcript, mut dir) = (format!("\n{}", code_blocks("README.md", "console").concat().trim_end()), "");
+    let (transcript, mut dir) =
+        (format!("\n{}", code_blocks("README.md", "console").concat().trim_end()), "");
     for step in transcript.split("\n$ ").skip(1) {
         let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
         let run = home.shell(&format!("pbpaste() {{ cat ~/clipboard; }}; {command} 2>&1")).within(&home, dir);
@@ -52,7 +61,8 @@ fn the_formats_example_is_sound_and_its_page_has_every_field() {
     lacks(&home.ulc(["validate"]).succeeds().stderr, &["should be", "not a field"]);
     let schema = home.ulc(["schema"]).json();
     let fields = [&schema["properties"], &schema["properties"]["log"]["items"]["properties"]];
-    let names: Vec<_> = fields.iter().flat_map(|it| it.as_object().unwrap().keys().map(String::as_str)).collect();
+    let names: Vec<_> =
+        fields.iter().flat_map(|it| it.as_object().unwrap().keys().map(String::as_str)).collect();
     for page in ["docs/format.md", "man/man5/ulc-entry.5"] {
         has(&std::fs::read_to_string(project_file(page)).unwrap(), &names);
     }
@@ -62,7 +72,8 @@ fn the_formats_example_is_sound_and_its_page_has_every_field() {
 fn the_man_pages_are_current() {
     let home = Home::new();
     home.ulc(["man", "man"]).succeeds();
-    let differences = home.run("diff", ["-r".as_ref(), "man".as_ref(), project_file("man").as_os_str()]).output();
+    let differences =
+        home.run("diff", ["-r".as_ref(), "man".as_ref(), project_file("man").as_os_str()]).output();
     assert_eq!(differences.code, Some(0), "run `cargo run -- man man`\n{}", differences.stdout);
 }
 
@@ -70,15 +81,24 @@ fn the_man_pages_are_current() {
 fn every_commands_help_has_examples_that_are_right_usage() {
     let home = Home::new();
     let help = home.ulc(["--help"]).succeeds().stdout;
-    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    for command in commands.filter_map(|line| line.split_whitespace().next()).filter(|command| *command != "help") {
+    let commands =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    for command in
+        commands.filter_map(|line| line.split_whitespace().next()).filter(|command| *command != "help")
+    {
         let help = home.ulc([command, "--help"]).succeeds().stdout;
         let examples: Vec<_> = help.lines().skip_while(|line| *line != "Examples:").skip(1).collect();
         assert!(!examples.is_empty(), "{command}");
         // `sync` would reach for the example's remote.
-        for example in examples.iter().map(|line| line.trim()).filter(|line| command != "sync" && !line.starts_with("eval")) {
+        for example in examples
+            .iter()
+            .map(|line| line.trim())
+            .filter(|line| command != "sync" && !line.starts_with("eval"))
+        {
             let scratch = Home::new();
-            let run = scratch.shell(example.split(" | ").find(|part| part.contains("ulc ")).unwrap().split(" > ").next().unwrap());
+            let run = scratch.shell(
+                example.split(" | ").find(|part| part.contains("ulc ")).unwrap().split(" > ").next().unwrap(),
+            );
             assert_ne!(run.output().code, Some(2), "{example}");
         }
     }
@@ -96,13 +116,30 @@ fn lids_complete() {
 #[test]
 fn the_picture_is_current() {
     let by = |id: &str, at: &str, kind: &str, text: &str, agent: &str| json!({"id": id, "at": at, "type": kind, "text": text, "agent": agent});
-    let old = by("20270104-0912-77KQ", "2027-01-04T10:12:00+01:00", "decision", "Keep orders in DynamoDB", "human");
-    let new = by("20270109-1630-0A3F", "2027-01-09T17:30:00+01:00", "decision", "Use Postgres for orders", "claude-code");
+    let old =
+        by("20270104-0912-77KQ", "2027-01-04T10:12:00+01:00", "decision", "Keep orders in DynamoDB", "human");
+    let new = by(
+        "20270109-1630-0A3F",
+        "2027-01-09T17:30:00+01:00",
+        "decision",
+        "Use Postgres for orders",
+        "claude-code",
+    );
     let log = json!([
         with(old.clone(), "why", json!("No servers to run")),
         with(with(new, "why", json!("Refunds need transactions")), "supersedes", json!([old["id"]])),
-        by("20270109-1655-K2M7", "2027-01-09T17:55:00+01:00", "blocked", "No sandbox key from the bank", "codex"),
-        with(by("20270109-1710-9XW2", "2027-01-09T18:10:00+01:00", "handoff", "The cart is finished", "codex"), "next", json!("Start on refunds")),
+        by(
+            "20270109-1655-K2M7",
+            "2027-01-09T17:55:00+01:00",
+            "blocked",
+            "No sandbox key from the bank",
+            "codex"
+        ),
+        with(
+            by("20270109-1710-9XW2", "2027-01-09T18:10:00+01:00", "handoff", "The cart is finished", "codex"),
+            "next",
+            json!("Start on refunds")
+        ),
     ]);
     let home = Home::shop_with(json!({"project": "Shop", "log": log}));
     let mut screen = String::new();
@@ -110,7 +147,10 @@ fn the_picture_is_current() {
         let printed = home.shell(command).env("TERM", "xterm").env("ULC_LID", "shop").on_terminal().exits(0);
         screen += &format!("\u{1b}[32m$\u{1b}[0m {command}\n{}\n", printed.replace('\r', ""));
     }
-    let (picture, path) = (anstyle_svg::Term::new().palette(anstyle_svg::WIN10_CONSOLE).render_svg(screen.trim_end()), project_file("docs/terminal.svg"));
+    let (picture, path) = (
+        anstyle_svg::Term::new().palette(anstyle_svg::WIN10_CONSOLE).render_svg(screen.trim_end()),
+        project_file("docs/terminal.svg"),
+    );
     if std::env::var_os("ULC_WRITE_PICTURE").is_some() {
         std::fs::write(&path, &picture).unwrap();
     }

@@ -1,6 +1,7 @@
 //! Promises that must hold for any input, checked on seeded random ones.
 
 mod budget;
+mod checks;
 mod edit;
 mod parsers;
 

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-#[path = "../fuzz/checks.rs"]
-mod checks;
+use crate::checks;
 
 #[test]
 fn no_kept_input_or_mutation_of_one_breaks_a_parser() {
     let mut rng = fastrand::Rng::with_seed(2027);
     for (name, check) in checks::CHECKS {
-        let inputs =
-            Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fuzz/inputs").join(format!("{name}.json"));
+        let inputs = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/properties/inputs")
+            .join(format!("{name}.json"));
         let inputs: Vec<String> = serde_json::from_slice(&std::fs::read(inputs).unwrap()).unwrap();
         assert!(!inputs.is_empty());
         for input in inputs {

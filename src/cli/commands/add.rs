@@ -18,7 +18,7 @@ use crate::cli::{Context, ui};
 and any unique ending of an id names it.
 
 Examples:
-  ulc add decision \"Use Postgres for orders\" --why \"Refunds need transactions\" --alternative DynamoDB
+  ulc add decision \"Use Postgres for orders\" --why \"Refunds need transactions\"
   ulc add blocked \"No sandbox key from the bank\"
   ulc add done \"Got the sandbox key\" --resolves 0A3F
   ulc add handoff \"Cart is finished\" --next \"Start on payments\"

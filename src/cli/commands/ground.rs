@@ -87,7 +87,6 @@ fn add(patch: &mut Patch, project: &ProjectDir, path: &Path) -> Result<()> {
     // A path as `ground list` prints it works from any subfolder too.
     let from_top = project.path().join(path);
     let name = project.stored_name(if !path.exists() && from_top.exists() { &from_top } else { path })?;
-    ulc::text::Limit::GROUNDING_DOC.check_file(&project.path().join(&name))?;
     patch.warn_of_credential(&project.read(&name)?, &name);
     patch.add_item(List::Grounding, &name)
 }

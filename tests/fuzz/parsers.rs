@@ -1,6 +1,7 @@
 //! Feeds libFuzzer's inputs to the check that `ULC_FUZZ` names. `run` starts it.
 #![no_main]
 
+#[path = "../properties/checks.rs"]
 mod checks;
 
 use std::sync::LazyLock;
