@@ -36,3 +36,12 @@ pub fn parse_date(text: &str) -> Option<NaiveDate> {
 pub fn date_of(text: &str) -> String {
     parse(text).map_or_else(|| text.to_owned(), |time| time.date_naive().to_string())
 }
+
+pub fn has_offset(text: &str) -> bool {
+    DateTime::parse_from_rfc3339(text).is_ok()
+}
+
+/// Whether a clock here would have shown `time` as it is written.
+pub fn is_local(time: Time) -> bool {
+    time.with_timezone(&Local).naive_local() == time.naive_local()
+}

@@ -57,6 +57,9 @@ impl Fault {
                 at..at + 1,
             );
         }
+        if here.starts_with("```") {
+            return (problem("a Markdown code fence", "delete the ``` lines"), start..start + 3);
+        }
         if here.starts_with('\0') {
             return (problem("a NUL byte: this is not UTF-8 text", "save the file as UTF-8"), self.span);
         }

@@ -26,6 +26,8 @@ pub(super) enum Token {
     End,
 }
 
+/// Small and passed by value, so that it lives in registers.
+#[derive(Clone, Copy)]
 pub(super) struct Lexer<'a> {
     text: &'a str,
     start: usize,
@@ -58,20 +60,30 @@ impl<'a> Lexer<'a> {
     /// Takes `byte` if it comes at once. A colon or a comma nearly always does.
     #[inline(always)]
     pub fn eat(&mut self, byte: u8) -> bool {
-        let is_next = self.text.as_bytes().get(self.end) == Some(&byte);
-        self.end += usize::from(is_next);
-        is_next
+        if self.text.as_bytes().get(self.end) != Some(&byte) {
+            // A branch, unlike a sum, lets the processor run ahead of this load.
+            std::hint::cold_path();
+            return false;
+        }
+        self.end += 1;
+        true
     }
 
     #[inline(always)]
     pub fn next_or_comment(&mut self) -> Token {
         let bytes = self.text.as_bytes();
         self.start = self.end;
+        // The two commonest cases go ahead of the jump table, where the processor can guess them.
+        if bytes.get(self.start) == Some(&b'\n') {
+            self.start += 1 + self.indent_at(self.start + 1);
+        }
+        if bytes.get(self.start) == Some(&b'"') {
+            return self.string();
+        }
         let token = loop {
             match bytes.get(self.start) {
                 Some(b'"') => return self.string(),
-                Some(b' ' | b'\t' | b'\r') => self.start += 1,
-                Some(b'\n') => self.start += 1 + self.indent_at(self.start + 1),
+                Some(b' ' | b'\t' | b'\r' | b'\n') => self.start += 1 + self.indent_at(self.start + 1),
                 Some(b'{') => break Token::Value(Kind::Object),
                 Some(b'[') => break Token::Value(Kind::Array),
                 Some(b'}') => break Token::Close(Kind::Object),
@@ -116,9 +128,16 @@ impl<'a> Lexer<'a> {
         self.scan()
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn scan(&mut self) -> Token {
-        let mut scanner = scanner(&self.text[self.start..]);
+        let token;
+        (token, self.start, self.end) = Lexer::scanned(self.text, self.start);
+        token
+    }
+
+    #[inline(never)]
+    fn scanned(text: &str, at: usize) -> (Token, usize, usize) {
+        let mut scanner = scanner(&text[at..]);
         let token = match scanner.scan() {
             Ok(Some(Scanned::String(Cow::Owned(_)))) => Token::EscapedString,
             Ok(Some(Scanned::String(_))) => Token::Value(Kind::String),
@@ -128,19 +147,15 @@ impl<'a> Lexer<'a> {
             Ok(Some(Scanned::CommentLine(_) | Scanned::CommentBlock(_))) => Token::Comment,
             Ok(Some(Scanned::Word(_))) => Token::Word,
             // Punctuation after a space that only the scanner knows of, such as a non-breaking one.
-            Ok(Some(_)) => {
-                self.end = self.start + scanner.token_start();
-                return self.next_or_comment();
-            }
+            Ok(Some(_)) => Lexer::new(text, at + scanner.token_start()).next_or_comment(),
             Ok(None) => Token::End,
-            Err(_) => return Token::Invalid,
+            Err(_) => return (Token::Invalid, at, at),
         };
-        (self.start, self.end) = (self.start + scanner.token_start(), self.start + scanner.token_end());
-        token
+        (token, at + scanner.token_start(), at + scanner.token_end())
     }
 
     /// What is wrong, and where, if the last token was [`Token::Invalid`].
-    pub fn error(&self) -> Option<(ParseErrorKind, Range<usize>)> {
+    pub fn error(self) -> Option<(ParseErrorKind, Range<usize>)> {
         let error = scanner(&self.text[self.start..]).scan().err()?;
         Some((error.kind().clone(), self.start + error.range().start..self.start + error.range().end))
     }

@@ -45,7 +45,11 @@ impl Document {
     /// `name` is what errors call the text. Every caller has bounded its size, so offsets fit 32 bits.
     pub fn parse(text: String, name: &str) -> Result<Self, Problem> {
         let mut parser = Parser::new(&text, text.len() / 32);
-        parser.value_then_end().map_err(|fault| fault.explain(&text, name))?;
+        let whole = parser.root().and_then(|mut lexer| match lexer.next() {
+            Token::End => Ok(()),
+            token => Err(fault(lexer, token, Cause::TextAfterEnd)),
+        });
+        whole.map_err(|fault| fault.explain(&text, name))?;
         let Parser { slots, deepest, .. } = parser;
         Ok(Document { text, slots, depth: deepest, name: name.to_owned() })
     }
@@ -53,8 +57,7 @@ impl Document {
     /// Parses the value that `text` begins with, and ignores what follows it.
     pub(super) fn parse_prefix(text: &str, name: &str) -> Result<Self, Fault> {
         let mut parser = Parser::new(text, 0);
-        parser.root()?;
-        let text = text[..parser.lexer.span().end].to_owned();
+        let text = text[..parser.root()?.span().end].to_owned();
         Ok(Document { text, slots: parser.slots, depth: parser.deepest, name: name.to_owned() })
     }
 
@@ -101,111 +104,98 @@ impl Slot {
 
 struct Parser<'a> {
     text: &'a str,
-    lexer: Lexer<'a>,
     slots: Vec<Slot>,
     deepest: usize,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, expected_slots: usize) -> Self {
-        Parser { text, lexer: Lexer::new(text, 0), slots: Vec::with_capacity(expected_slots), deepest: 0 }
+        Parser { text, slots: Vec::with_capacity(expected_slots), deepest: 0 }
     }
 
-    fn value_then_end(&mut self) -> Result<(), Fault> {
-        self.root()?;
-        match self.lexer.next() {
-            Token::End => Ok(()),
-            token => Err(self.fault(token, Cause::TextAfterEnd)),
-        }
-    }
-
-    fn root(&mut self) -> Result<(), Fault> {
-        let token = self.lexer.next();
-        self.value(self.begin_value(token)?, 0)
-    }
-
-    /// `cause`, unless the trouble is with the token itself.
-    #[cold]
-    fn fault(&self, token: Token, cause: Cause) -> Fault {
-        match self.lexer.error().filter(|_| token == Token::Invalid) {
-            Some((kind, span)) => Fault { cause: Cause::BadToken(kind), span },
-            None => Fault {
-                cause: if token == Token::End { Cause::EndOfText } else { cause },
-                span: self.lexer.span(),
-            },
-        }
+    fn root(&mut self) -> Result<Lexer<'a>, Fault> {
+        let mut lexer = Lexer::new(self.text, 0);
+        let token = lexer.next();
+        self.value(begin_value(lexer, token)?, &mut lexer, 0)?;
+        Ok(lexer)
     }
 
     #[inline(always)]
-    fn begin_value(&self, token: Token) -> Result<Slot, Fault> {
-        Slot::of(token, self.lexer.span()).ok_or_else(|| self.fault(token, Cause::ExpectedValue))
-    }
-
-    #[inline(always)]
-    fn value(&mut self, slot: Slot, depth: usize) -> Result<(), Fault> {
+    fn value(&mut self, slot: Slot, lexer: &mut Lexer<'a>, depth: usize) -> Result<(), Fault> {
         let index = self.slots.len();
         self.slots.push(Slot { next: index as u32 + 1, ..slot });
-        if slot.kind.is_container() { self.container(index, depth + 1) } else { Ok(()) }
-    }
-
-    fn container(&mut self, index: usize, depth: usize) -> Result<(), Fault> {
-        if depth > MAX_DEPTH {
-            return Err(Fault { cause: Cause::TooDeep, span: self.lexer.span() });
+        if slot.kind.is_container() {
+            *lexer = Lexer::new(self.text, self.container(index, depth + 1)?);
         }
-        self.deepest = self.deepest.max(depth);
-        match self.slots[index].kind {
-            Kind::Object => self.members(depth)?,
-            _ => self.items(depth)?,
-        }
-        self.slots[index].end = self.lexer.span().end as u32;
-        self.slots[index].next = self.slots.len() as u32;
         Ok(())
     }
 
-    fn items(&mut self, depth: usize) -> Result<(), Fault> {
+    /// Reads the contents of the container at `index`, and returns where it ends.
+    fn container(&mut self, index: usize, depth: usize) -> Result<usize, Fault> {
+        let Slot { start, end, kind, .. } = self.slots[index];
+        if depth > MAX_DEPTH {
+            return Err(Fault { cause: Cause::TooDeep, span: start as usize..end as usize });
+        }
+        self.deepest = self.deepest.max(depth);
+        let mut lexer = Lexer::new(self.text, end as usize);
+        match kind {
+            Kind::Object => self.members(&mut lexer, depth)?,
+            _ => self.items(&mut lexer, depth)?,
+        }
+        self.slots[index].end = lexer.span().end as u32;
+        self.slots[index].next = self.slots.len() as u32;
+        Ok(lexer.span().end)
+    }
+
+    #[inline(always)]
+    fn items(&mut self, lexer: &mut Lexer<'a>, depth: usize) -> Result<(), Fault> {
         loop {
-            let token = self.lexer.next();
+            let token = lexer.next();
             if token == Token::Close(Kind::Array) {
                 return Ok(());
             }
-            let slot = self.begin_value(token)?;
+            let slot = begin_value(*lexer, token)?;
             if slot.kind.is_container() {
-                self.value(slot, depth)?;
+                self.value(slot, lexer, depth)?;
             }
-            if self.closes(Kind::Array)? {
+            if closes(lexer, Kind::Array)? {
                 return Ok(());
             }
         }
     }
 
-    fn members(&mut self, depth: usize) -> Result<(), Fault> {
-        // A bit for each key's length and first letters. Keys are compared only if two share one.
-        let (first, mut seen, mut may_repeat) = (self.slots.len(), 0u128, false);
+    #[inline(always)]
+    fn members(&mut self, lexer: &mut Lexer<'a>, depth: usize) -> Result<(), Fault> {
+        // A bit for each key's length and first letters. Keys are compared only if two share one,
+        // which with these factors no two fields of a record do.
+        let (first, mut seen, mut may_repeat) = (self.slots.len(), 0u64, false);
         loop {
-            let key_len = match self.lexer.next() {
-                Token::Value(Kind::String) => {
-                    u16::try_from(self.lexer.span().len() - 2).unwrap_or(ESCAPED_KEY)
-                }
+            let key_len = match lexer.next() {
+                Token::Value(Kind::String) => u16::try_from(lexer.span().len() - 2).unwrap_or(ESCAPED_KEY),
                 Token::EscapedString => ESCAPED_KEY,
                 Token::Close(Kind::Object) => break,
-                token => return Err(self.fault(token, Cause::ExpectedKey)),
+                token => return Err(fault(*lexer, token, Cause::ExpectedKey)),
             };
-            let key_start = self.lexer.span().start;
+            let key_start = lexer.span().start;
             let [a, b] =
                 [1, key_len.min(2) as usize].map(|at| usize::from(self.text.as_bytes()[key_start + at]));
-            let bit = 1 << ((usize::from(key_len) * 37 + a * 5 + b) % 128);
+            let bit = 1 << ((usize::from(key_len) * 6 + a * 7 + b) % 64);
             may_repeat |= seen & bit != 0 || key_len == ESCAPED_KEY;
             seen |= bit;
-            if !self.lexer.eat(b':') {
-                match self.lexer.next() {
+            if !lexer.eat(b':') {
+                match lexer.next() {
                     Token::Colon => {}
-                    token => return Err(self.fault(token, Cause::ExpectedColon)),
+                    token => return Err(fault(*lexer, token, Cause::ExpectedColon)),
                 }
             }
-            self.lexer.eat(b' ');
-            let token = self.lexer.next();
-            self.value(Slot { key_start: key_start as u32, key_len, ..self.begin_value(token)? }, depth)?;
-            if self.closes(Kind::Object)? {
+            lexer.eat(b' ');
+            let token = lexer.next();
+            self.value(
+                Slot { key_start: key_start as u32, key_len, ..begin_value(*lexer, token)? },
+                lexer,
+                depth,
+            )?;
+            if closes(lexer, Kind::Object)? {
                 break;
             }
         }
@@ -225,18 +215,34 @@ impl<'a> Parser<'a> {
         }
         Ok(())
     }
+}
 
-    /// Reads what follows a value: a comma, or the bracket that closes its container.
-    #[inline(always)]
-    fn closes(&mut self, container: Kind) -> Result<bool, Fault> {
-        if self.lexer.eat(b',') {
-            return Ok(false);
-        }
-        let value_end = self.lexer.span().end;
-        match self.lexer.next() {
-            Token::Comma => Ok(false),
-            Token::Close(kind) if kind == container => Ok(true),
-            token => Err(self.fault(token, Cause::ExpectedComma { value_end, container })),
+#[inline(always)]
+fn begin_value(lexer: Lexer, token: Token) -> Result<Slot, Fault> {
+    Slot::of(token, lexer.span()).ok_or_else(move || fault(lexer, token, Cause::ExpectedValue))
+}
+
+/// Reads what follows a value: a comma, or the bracket that closes its container.
+#[inline(always)]
+fn closes(lexer: &mut Lexer, container: Kind) -> Result<bool, Fault> {
+    if lexer.eat(b',') {
+        return Ok(false);
+    }
+    let value_end = lexer.span().end;
+    match lexer.next() {
+        Token::Comma => Ok(false),
+        Token::Close(kind) if kind == container => Ok(true),
+        token => Err(fault(*lexer, token, Cause::ExpectedComma { value_end, container })),
+    }
+}
+
+/// `cause`, unless the trouble is with the token itself.
+#[cold]
+fn fault(lexer: Lexer, token: Token, cause: Cause) -> Fault {
+    match lexer.error().filter(|_| token == Token::Invalid) {
+        Some((kind, span)) => Fault { cause: Cause::BadToken(kind), span },
+        None => {
+            Fault { cause: if token == Token::End { Cause::EndOfText } else { cause }, span: lexer.span() }
         }
     }
 }

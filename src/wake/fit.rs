@@ -1,4 +1,4 @@
-//! Finds the longest prefix of a plan whose rendering fits, to the byte and for any template.
+//! Finds how much of a plan fits. Only a rendering is believed, so it holds to the byte for any template.
 
 use anyhow::Result;
 
@@ -81,6 +81,10 @@ impl Fitter<'_> {
             let room = (weight as f64 * budget as f64 / size.max(1) as f64) as usize;
             if size <= budget {
                 (untried.start, best) = (steps + 1, Some(fitted));
+                // No render is needed to learn that the next step is larger than the room.
+                if plan.steps.get(steps).is_some_and(|next| plan.weight(*next, clip) > budget - size) {
+                    break;
+                }
             } else {
                 untried.end = steps;
             }

@@ -12,7 +12,7 @@ use crate::rank::Spot;
 
 const REASONS: [&str; 2] = ["why", "alternatives"];
 const NEWEST_NOTES: usize = 5;
-/// A guess at the bytes that a template puts around an item. It guides the search, and never decides a fit.
+/// A guess at the bytes that a template puts around an item. It guides the search, and never lets a step in.
 const OVERHEAD: usize = 32;
 
 pub struct Plan<'a> {

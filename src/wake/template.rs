@@ -80,7 +80,8 @@ impl Quoting {
     /// A whole document, every line of it ended and set off.
     pub fn document(self, text: String) -> String {
         let bar = if self == Quoting::Escaped { return text } else { BAR };
-        text.lines()
+        text.trim_end()
+            .lines()
             .flat_map(|line| [if line.is_empty() { bar.trim_end() } else { bar }, line, "\n"])
             .collect()
     }

@@ -144,7 +144,13 @@ fn the_picture_is_current() {
     let home = Home::shop_with(json!({"project": "Shop", "log": log}));
     let mut screen = String::new();
     for command in ["ulc log", "ulc show 0A3F", "ulc recall \"why not dynamodb?\""] {
-        let printed = home.shell(command).env("TERM", "xterm").env("ULC_LID", "shop").on_terminal().exits(0);
+        let printed = home
+            .shell(command)
+            .env("TERM", "xterm")
+            .env("ULC_LID", "shop")
+            .env("TZ", "CET-1")
+            .on_terminal()
+            .exits(0);
         screen += &format!("\u{1b}[32m$\u{1b}[0m {command}\n{}\n", printed.replace('\r', ""));
     }
     let (picture, path) = (

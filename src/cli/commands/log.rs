@@ -107,6 +107,11 @@ fn draw(records: &[Listed], names_entries: bool) -> Page {
         facts.extend(
             record.list("tags").filter(|tag| Some(&**tag) != record.label()).map(|tag| format!("#{tag}")),
         );
+        // Times are shown as stored, so one from another zone would look out of order.
+        facts.extend(
+            at.filter(|at| time::has_offset(&stored) && !time::is_local(*at))
+                .map(|at| format!("UTC{}", at.offset())),
+        );
         facts.extend(logged.ending());
         page.put(DIM, MARGIN).wrap(MARGIN, DIM, &text::one_line(&facts.join(" · "), TEXT_BYTES));
     }
