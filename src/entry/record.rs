@@ -31,6 +31,18 @@ impl<'a> Record<'a> {
         self.0.get(name)?.text()
     }
 
+    /// A field for a display of about `bytes`. One from a Markdown document loses its markup, which would fill them.
+    pub fn gist(self, name: &str, bytes: usize) -> Option<Cow<'a, str>> {
+        let value = self.field(name)?;
+        let is_markdown =
+            ["why", "details"].contains(&name) && self.source().is_some_and(|it| it.ends_with(".md"));
+        Some(if is_markdown && bytes < usize::MAX {
+            crate::text::without_markup(&value, bytes).into()
+        } else {
+            value
+        })
+    }
+
     pub fn list(self, name: &str) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
         self.0.get(name).into_iter().flat_map(Node::texts)
     }

@@ -27,7 +27,8 @@ pub fn excerpt(logged: &Logged, project: Option<&str>, max_bytes: usize, redacto
     let mut line = |text: &str, max_bytes| redactor.one_line(text, max_bytes, &id);
     let labels: Vec<_> = labels.iter().flatten().map(|label| line(label, LABEL_BYTES)).collect();
     let mut excerpt = format!("[{}] {}\n", line(&id, LABEL_BYTES), labels.join(", "));
-    let fields: Vec<_> = FIELDS.iter().filter_map(|name| Some((*name, record.field(name)?))).collect();
+    let fields: Vec<_> =
+        FIELDS.iter().filter_map(|name| Some((*name, record.gist(name, max_bytes)?))).collect();
     let mut parts = [("text", record.text())].into_iter().chain(fields).peekable();
     while let Some((name, value)) = parts.next() {
         let room = max_bytes.saturating_sub(excerpt.len() + name.len() + "  : \n".len());

@@ -1,11 +1,13 @@
 //! Text on its way in from files, and on its way out to terminals and models.
 
 mod clean;
+mod markup;
 mod read;
 mod secrets;
 mod shorten;
 
 pub use clean::{Redactor, for_terminal, json_for_terminal};
+pub use markup::without_markup;
 pub use read::{Decoded, Encoding, Limit, decode, read_bytes, read_file, read_stream};
 pub use secrets::find_credential;
 pub use shorten::{clip, one_line};

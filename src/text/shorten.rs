@@ -7,20 +7,13 @@ const ELLIPSIS: &str = "…";
 /// The beginning of `text` on one line, in at most `max_bytes`, ending in an ellipsis if cut.
 pub fn one_line(text: &str, max_bytes: usize) -> String {
     let mut line = String::new();
-    for source in text.lines() {
-        // A Markdown heading reads as a label once its line break is gone.
-        let heading = source.trim_start_matches('#').strip_prefix(' ').filter(|_| source.starts_with("##"));
-        for word in heading.unwrap_or(source).split_whitespace() {
-            if !line.is_empty() {
-                line.push(' ');
-            }
-            line.push_str(&word[..word.ceil_char_boundary(max_bytes.saturating_add(1))]);
-            if line.len() > max_bytes {
-                return clip(&line, max_bytes).into_owned();
-            }
+    for word in text.split_whitespace() {
+        if !line.is_empty() {
+            line.push(' ');
         }
-        if heading.is_some() && line.ends_with(char::is_alphanumeric) {
-            line.push(':');
+        line.push_str(&word[..word.ceil_char_boundary(max_bytes.saturating_add(1))]);
+        if line.len() > max_bytes {
+            break;
         }
     }
     clip(&line, max_bytes).into_owned()

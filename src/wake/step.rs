@@ -34,7 +34,7 @@ impl Clip {
     pub const NONE: Clip = Clip { fixed: usize::MAX, pinned: usize::MAX, other: usize::MAX };
 
     pub fn reason(self) -> usize {
-        (self.other / 3 * 2).max(SHORTEST_CLIP)
+        if self.other == usize::MAX { self.other } else { (self.other / 3 * 2).max(SHORTEST_CLIP) }
     }
 
     pub fn doubled(self) -> Clip {

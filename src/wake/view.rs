@@ -223,13 +223,8 @@ impl Builder<'_> {
         let (record, clipped_before) = (logged.record, self.clipped);
         let id = record.id();
         let place = format_args!("record {id}");
-        let mut reason = |name| {
-            Some(self.text(
-                &record.field(name).filter(|_| most_for_reasons.is_some())?,
-                most_for_reasons?,
-                place,
-            ))
-        };
+        let mut reason =
+            |name| Some(self.text(&record.gist(name, most_for_reasons?)?, most_for_reasons?, place));
         let (why, alternatives) = (reason("why"), reason("alternatives"));
         Shown {
             id: self.label(&id, place),

@@ -46,6 +46,7 @@ fn a_record_keeps_every_word_with_the_decision_first() {
          "details": "---\nstatus: accepted\ndate: 5 Sep 2023\n---\n\n## Considered Options\n\n* Vec\n* List"},
     ]);
     assert_eq!(log, expected);
+    has(&home.block(), &["Why: We do 1. Queues. Context: Context of 1. Queues.\n"]);
 }
 
 #[test]

@@ -78,7 +78,7 @@ fn the_picker_works_with_stdout_in_a_pipe() {
 fn matches_are_highlighted_on_a_terminal_unless_no_color_is_set() {
     let home = Home::shop_with(json!({"log": [record(1, "progress", "Café uses retryWithBackoff")]}));
     let recall = || home.ulc(["recall", "cafe backoff"]).env("TERM", "xterm");
-    has(&recall().on_terminal().exits(0), &["\u{1b}[33mCaf", "\u{1b}[33mBackoff\u{1b}[0m"]);
+    has(&recall().on_terminal().exits(0), &["\u{1b}[33mCafé", "\u{1b}[33mBackoff\u{1b}[0m"]);
     lacks(&recall().env("NO_COLOR", "1").on_terminal().exits(0), &["\u{1b}"]);
     lacks(&recall().succeeds().stdout, &["\u{1b}"]);
 }

@@ -94,7 +94,9 @@ fn draw(records: &[Listed], names_entries: bool) -> Page {
             if logged.is_active() { PLAIN } else { DIM },
             &(label + &text::one_line(&record.text(), TEXT_BYTES)),
         );
-        for (name, value) in ["why", "next"].iter().filter_map(|name| Some((name, record.field(name)?))) {
+        for (name, value) in
+            ["why", "next"].iter().filter_map(|name| Some((name, record.gist(name, REASON_BYTES)?)))
+        {
             page.put(DIM, MARGIN).wrap(
                 MARGIN,
                 DIM,

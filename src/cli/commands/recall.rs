@@ -107,6 +107,10 @@ pub fn print_hits(found: &Found, hits: &[Hit]) -> Result<()> {
             // The reason always, and any other field only if it is why the record was found.
             let fields =
                 logged.record.fields().filter(|(name, _)| ulc::rank::is_searched(name) && name != "text");
+            let fields = fields.map(|(name, value)| {
+                let gist = logged.record.gist(&name, value.len()).filter(|_| !value.starts_with(['{', '[']));
+                (name, gist.unwrap_or(value))
+            });
             for (name, value) in
                 fields.filter(|(name, value)| name == "why" || !marks(value).is_empty()).take(3)
             {

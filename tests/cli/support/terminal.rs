@@ -17,7 +17,7 @@ impl Terminal {
     /// Waits for `text`, and returns what came before it.
     #[track_caller]
     pub fn sees(&mut self, text: &str) -> String {
-        self.0.exp_string(text).unwrap()
+        decoded(&self.0.exp_string(text).unwrap())
     }
 
     #[track_caller]
@@ -34,9 +34,14 @@ impl Terminal {
     /// The rest of the output, after checking the exit status.
     #[track_caller]
     pub fn exits(mut self, code: i32) -> String {
-        let rest = self.0.exp_eof().unwrap();
+        let rest = decoded(&self.0.exp_eof().unwrap());
         let status = self.0.process().wait().unwrap();
         assert!(matches!(status, WaitStatus::Exited(_, own) if own == code), "{status:?}: {rest}");
         rest
     }
+}
+
+/// The session hands over each byte as a character.
+fn decoded(bytes: &str) -> String {
+    String::from_utf8(bytes.chars().map(|byte| byte as u8).collect()).unwrap()
 }
