@@ -34,13 +34,15 @@ impl<'a> Record<'a> {
     /// A field for a display of about `bytes`. One from a Markdown document loses its markup, which would fill them.
     pub fn gist(self, name: &str, bytes: usize) -> Option<Cow<'a, str>> {
         let value = self.field(name)?;
-        let is_markdown =
-            ["why", "details"].contains(&name) && self.source().is_some_and(|it| it.ends_with(".md"));
-        Some(if is_markdown && bytes < usize::MAX {
+        Some(if self.has_markdown_in(name) && bytes < usize::MAX {
             crate::text::without_markup(&value, bytes).into()
         } else {
             value
         })
+    }
+
+    pub fn has_markdown_in(self, field: &str) -> bool {
+        ["why", "details"].contains(&field) && self.source().is_some_and(|source| source.ends_with(".md"))
     }
 
     pub fn list(self, name: &str) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {

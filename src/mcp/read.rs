@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anyhow::{Result, bail};
 use ulc::Problem;
 use ulc::entry::{Entry, Logged, Page, timeline};
-use ulc::recall::excerpt;
+use ulc::recall::Excerpts;
 use ulc::store::Reach;
 use ulc::text::{self, Redactor};
 use ulc::wake::{Request, wake};
@@ -42,7 +42,8 @@ pub fn recall(scope: &Scope, given: arguments::Recall, redactor: &mut Redactor) 
     let unread = unread(&reach, &found.broken)?;
     let hits = found.hits();
     let hits = hits.get(offset..).unwrap_or_default();
-    let items = hits.iter().take(limit).map(|hit| hit.excerpt(ITEM_BYTES, redactor));
+    let mut excerpts = Excerpts { max_bytes: ITEM_BYTES, ranker: Some(&*found.ranker), redactor };
+    let items = hits.iter().take(limit).map(|hit| excerpts.hit(hit));
     Ok(page(String::new(), items, offset, hits.len() > limit) + &unread)
 }
 
@@ -73,9 +74,9 @@ pub fn list(scope: &Scope, given: arguments::List, redactor: &mut Redactor) -> R
     }
     let (records, has_more) =
         timeline(&entries, &selection.filter()?, Page { offset, limit, oldest_first: false });
-    let items = records
-        .iter()
-        .map(|it| excerpt(&it.logged, (entries.len() > 1).then_some(it.lid.as_str()), ITEM_BYTES, redactor));
+    let mut excerpts = Excerpts { max_bytes: ITEM_BYTES, ranker: None, redactor };
+    let items =
+        records.iter().map(|it| excerpts.record(&it.logged, (entries.len() > 1).then_some(it.lid.as_str())));
     Ok(page(head, items, offset, has_more) + &unread)
 }
 
@@ -88,11 +89,12 @@ pub fn show(scope: &Scope, given: arguments::Show, redactor: &mut Redactor) -> R
     for (name, value) in logged.record.fields() {
         _ = writeln!(whole, "{}", redactor.clean(&format!("{name}: {value}"), &id).replace('\n', "\n  | "));
     }
+    let mut excerpts = Excerpts { max_bytes: ITEM_BYTES / 2, ranker: None, redactor };
     let later: Vec<Logged> = log.successors(logged.index).collect();
     for (heading, chain) in [("Replaced by, in order", later), ("It replaced", log.ancestors(logged.index))] {
         if !chain.is_empty() {
             _ = writeln!(whole, "\n{heading}:");
-            whole.extend(chain.iter().map(|logged| excerpt(logged, None, ITEM_BYTES / 2, redactor)));
+            whole.extend(chain.iter().map(|logged| excerpts.record(logged, None)));
         }
     }
     let start = whole.floor_char_boundary(given.offset.unwrap_or(0));

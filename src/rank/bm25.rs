@@ -10,8 +10,9 @@ use crate::store::in_parallel;
 
 /// How soon repeating a term stops counting.
 const K1: f32 = 0.9;
-/// For the text and then its support: what a match is worth, and how much length counts against it.
-const FIELD_WEIGHT: [f32; 2] = [1.0, 0.4];
+/// The most that a term in the support can be worth, however often it is there, beside once in the text.
+const SUPPORT_CEILING: f32 = 0.7;
+/// For the text and then its support, how much length counts against a match.
 const LENGTH_PENALTY: [f32; 2] = [0.3, 0.6];
 
 pub struct Bm25 {
@@ -109,11 +110,12 @@ impl Bm25 {
             scores.extend(tally.matches.iter().map(|found| {
                 let scale = [0, 1].map(|field| {
                     let relative_length = found.lengths[field] as f32 / mean_length[field];
-                    FIELD_WEIGHT[field] / (1.0 + LENGTH_PENALTY[field] * (relative_length - 1.0))
+                    1.0 / (1.0 + LENGTH_PENALTY[field] * (relative_length - 1.0))
                 });
                 let counts = &tally.counts[found.counts.start as usize..found.counts.end as usize];
                 let score = counts.iter().map(|Count { term, in_field }| {
-                    let often = in_field[0] * scale[0] + in_field[1] * scale[1];
+                    let [in_text, in_support] = [0, 1].map(|field| in_field[field] * scale[field]);
+                    let often = in_text + SUPPORT_CEILING * in_support / (in_support + 1.0);
                     worth[*term as usize] * often * (K1 + 1.0) / (often + K1)
                 });
                 Scored { shard, spot: found.spot, score: score.sum() }

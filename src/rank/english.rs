@@ -12,8 +12,12 @@ const STOP_WORDS: &str = "a about across after again all also am an and any anyt
     through to too under until us ve very was we were what when where which while who whom whose why will with \
     would you your yours yourself";
 
+/// Verbs that frame a question about past work, as in "why did we pick", and say little of its subject.
+const FRAMING_VERBS: [&str; 12] =
+    ["use", "pick", "choose", "chose", "chosen", "decide", "handle", "deal", "dealt", "end", "settle", "opt"];
+
 /// Forms that no stemmer can connect. Each line is one word.
-const IRREGULAR: &str = "become became|begin began begun|break broke broken|bring brought|build built|buy bought|\
+const IRREGULAR: &str = "become became|begin began begun|block blocker|break broke broken|bring brought|build built|buy bought|\
     catch caught|child children|choose chose chosen choice|come came|decide decision|draw drew drawn|drive drove driven|\
     eat ate eaten|fail failure|fall fell fallen|feel felt|find found|fly flew flown|forget forgot forgotten|\
     freeze froze frozen|get got gotten|give gave given|grow grew grown|hear heard|hide hid hidden|hold held|\
@@ -25,6 +29,12 @@ const IRREGULAR: &str = "become became|begin began begun|break broke broken|brin
 
 pub fn is_stop_word(word: &str) -> bool {
     STOP_WORDS.split(' ').any(|stop| stop == word)
+}
+
+pub fn is_framing_verb(word: &str) -> bool {
+    // With an -s it is more often a noun, and the subject.
+    !word.ends_with('s')
+        && FRAMING_VERBS.iter().any(|verb| word.starts_with(&verb[..2]) && stem(verb) == stem(word))
 }
 
 pub fn stem(word: &str) -> Cow<'_, str> {

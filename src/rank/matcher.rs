@@ -64,7 +64,14 @@ impl Haystack {
         let first = self.cased.len();
         for text in more {
             self.cased.push('\n');
-            fold_into(text, &mut self.cased);
+            // An embedded image has every short word in it somewhere.
+            let has_data = text.len() > 1_000 && text.contains(";base64,");
+            match has_data {
+                true => text.split(";base64,").enumerate().for_each(|(at, part)| {
+                    fold_into(part.trim_start_matches(|c| at > 0 && is_base64(c)), &mut self.cased)
+                }),
+                false => fold_into(text, &mut self.cased),
+            }
         }
         self.lower.clone_from(&self.cased);
         self.lower.make_ascii_lowercase();
@@ -169,7 +176,14 @@ impl Matcher {
             return *known;
         }
         let strength = match stem(candidate) {
-            own if self.stems.iter().any(|stem| *stem == own) => SAME_STEM,
+            // A stem this short, such as that of "iOS", is as likely another word.
+            own if self.stems.iter().any(|stem| *stem == own) => {
+                if own.len() > 2 {
+                    SAME_STEM
+                } else {
+                    PREFIX
+                }
+            }
             _ if word.len() >= SHORTEST_INEXACT && candidate.starts_with(word) && !ends_in_digit(word) => {
                 PREFIX
             }
@@ -183,6 +197,10 @@ impl Matcher {
         memo.insert(candidate.to_owned(), strength);
         strength
     }
+}
+
+fn is_base64(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "+/=".contains(c)
 }
 
 fn ends_in_digit(word: &str) -> bool {

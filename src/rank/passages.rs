@@ -23,18 +23,20 @@ pub struct Passage<'a> {
 }
 
 pub fn scan_entry(entry: &Entry, filter: &Filter, visit: &mut dyn FnMut(Spot, &Passage)) {
-    let mut statement = |spot, text: Cow<str>| {
+    let mut statement = |spot, kind: &str, text: Cow<str>| {
         if !is_placeholder(&text) {
-            visit(spot, &Passage { text, support: Vec::new() });
+            visit(spot, &Passage { text, support: vec![kind.into()] });
         }
     };
     if filter.admits_statement("summary") {
-        statement(Spot::Summary, entry.summary());
+        statement(Spot::Summary, "", entry.summary());
     }
     for list in
         [List::Goals, List::Constraints].into_iter().filter(|list| filter.admits_statement(list.noun()))
     {
-        (0..).zip(entry.texts(list)).for_each(|(at, text)| statement(Spot::Item(list, at), text));
+        (0..)
+            .zip(entry.texts(list))
+            .for_each(|(at, text)| statement(Spot::Item(list, at), list.noun(), text));
     }
     let mut passage = Passage::default();
     for (at, note) in
@@ -61,6 +63,10 @@ pub fn scan_entry(entry: &Entry, filter: &Filter, visit: &mut dyn FnMut(Spot, &P
         for member in record.node().members() {
             match &*member.key() {
                 "text" => passage.text = member.text().unwrap_or_default(),
+                // People ask what is blocked. Other types are words of too many questions and records.
+                "type" => passage
+                    .support
+                    .extend(member.as_str().filter(|word| word.eq_ignore_ascii_case("blocked"))),
                 name if is_searched(name) => gather_strings(member, &mut passage.support),
                 _ => {}
             }

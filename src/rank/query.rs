@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::english::is_stop_word;
+use super::english::{is_framing_verb, is_stop_word};
 use super::fold::{fold_into, is_hump, is_unspaced, is_word_char, symbol_ending};
 
 #[derive(Clone, PartialEq)]
@@ -20,6 +20,7 @@ pub struct Term {
 
 /// The weight of a term that repeats another: a part of an identifier, or a compound whose words are terms too.
 const SECONDARY: f32 = 0.5;
+const FRAMING: f32 = 0.25;
 
 #[derive(Default)]
 struct Terms {
@@ -73,6 +74,11 @@ impl Terms {
         if whole.to_ascii_lowercase().ends_with("n't") {
             return self.add(literal(whole), 1.0, false);
         }
+        // A version is one thing, and its numbers mean nothing apart.
+        let version = whole.strip_prefix(['v', 'V']).unwrap_or(whole);
+        if words.len() > 1 && version.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
+            return self.add(literal(version), 1.0, true);
+        }
         let is_suffixed = words.len() == 2 && chunk[..*last_start].ends_with('\'') && is_stop_word(last);
         if words.len() > 1 && !is_suffixed {
             self.add(literal(whole), SECONDARY, true);
@@ -97,7 +103,8 @@ impl Terms {
                 self.add(Pattern::Word(part.to_owned()), SECONDARY, true);
             }
         }
-        self.add(Pattern::Word(lower), 1.0, is_meaningful);
+        let weight = if is_framing_verb(&lower) { FRAMING } else { 1.0 };
+        self.add(Pattern::Word(lower), weight, is_meaningful);
     }
 }
 

@@ -205,6 +205,9 @@ impl Api {
         };
         let hint = match (status, asked_wait) {
             (401 | 403, _) => "check ANTHROPIC_API_KEY".into(),
+            (300..=399, _) => {
+                "redirects are not followed; set ANTHROPIC_BASE_URL to the final address".into()
+            }
             (404, _) => "check ULC_MODEL and ANTHROPIC_BASE_URL".into(),
             (_, Some(wait)) => format!("try again in {} s", wait.as_secs()),
             (402 | 429, None) => "check the account's credit and spending limit".into(),
@@ -245,9 +248,10 @@ impl Api {
 
     /// Servers echo a key that they reject. A very short one is a local server's stand-in, and may be any word.
     fn without_key(&self, text: &str) -> String {
-        match &self.key {
-            Some(Key::Api(key) | Key::Bearer(key)) if key.len() >= 8 => text.replace(key, "[redacted]"),
-            _ => text.to_owned(),
-        }
+        let text = match &self.key {
+            Some(Key::Api(key) | Key::Bearer(key)) if key.len() >= 8 => &text.replace(key, "[redacted]"),
+            _ => text,
+        };
+        text::Redactor::default().clean(text, "the answer")
     }
 }

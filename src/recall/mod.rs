@@ -7,7 +7,7 @@ mod hit;
 mod prompt;
 mod search;
 
-pub use excerpt::excerpt;
+pub use excerpt::{Excerpts, around_matches, telling_fields};
 pub use hit::{Hit, Statement, Subject};
-pub use prompt::Prompt;
+pub use prompt::{Prompt, Sent};
 pub use search::{Found, recall};

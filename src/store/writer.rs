@@ -11,6 +11,7 @@ use super::listing::{case_twin_problem, marked_original};
 use super::{Ledger, Privacy, real_path, replace_file};
 use crate::entry::time::{self, Time};
 use crate::entry::{self, Entry, Lid};
+use crate::json::Value;
 use crate::patch::{Patch, Report};
 use crate::text::Limit;
 use crate::{Problem, platform};
@@ -95,8 +96,13 @@ impl Writer<'_> {
     ) -> Result<Outcome<T>> {
         let stored = self.begin(lid)?;
         self.ensure_name_is_free(lid)?;
+        let mut was_private = false;
         if stored.seen.is_some() && force {
-            self.ledger.read(lid).context("a file that does not parse is never written over")?;
+            was_private = self
+                .ledger
+                .read(lid)
+                .context("a file that does not parse is never written over")?
+                .is_private();
         } else if stored.seen.is_some() {
             bail!(
                 Problem::new(format!("the entry {lid} already exists"))
@@ -104,7 +110,12 @@ impl Writer<'_> {
             );
         }
         self.refresh_schema()?;
-        self.save_patch(stored, Entry::blank(lid.clone()), build)
+        self.save_patch(stored, Entry::blank(lid.clone()), |patch| {
+            let built = build(patch)?;
+            // Starting again is no decision to share it.
+            was_private.then(|| patch.set("private", Value::of(&true))).transpose()?;
+            Ok(built)
+        })
     }
 
     pub fn ensure_name_is_free(&self, lid: &Lid) -> Result<()> {

@@ -99,6 +99,15 @@ fn announced_by(text: &str, word: Range<usize>) -> Option<Range<usize>> {
             .filter(|value| looks_generated(&rest[value.clone()]))
             .map(within_rest);
     }
+    if ["-u", "--user"].contains(&name) && rest.starts_with(' ') {
+        let login = value_after(rest, 1)?;
+        let password = login.start + rest[login.clone()].find(':')? + 1..login.end;
+        // `docker run -u 1000:1000` names a group.
+        let is_secret = |it: &str| {
+            !is_placeholder(it) && it.len() >= 6 && it.parse::<u32>().is_err() && !it.starts_with('/')
+        };
+        return is_secret(&rest[password.clone()]).then(|| within_rest(password));
+    }
     assigned_value(name, rest).map(within_rest)
 }
 
@@ -121,7 +130,8 @@ fn url_password(rest: &str) -> Option<Range<usize>> {
 /// The value in `name = value`, `name: value` or `name is value`, if the name says it is secret.
 fn assigned_value(name: &str, rest: &str) -> Option<Range<usize>> {
     let gap = run(rest, |byte| matches!(byte, b' ' | b'"' | b'\'' | b'*' | b'`'));
-    let sign = ["=", ":", "is "].into_iter().find(|sign| rest[gap..].starts_with(sign))?;
+    let after_flag = (name.starts_with("--") && gap > 0).then_some("");
+    let sign = ["=", ":", "is "].into_iter().find(|sign| rest[gap..].starts_with(sign)).or(after_flag)?;
     let ends_with = |ending: &&str| {
         name.len().checked_sub(ending.len()).is_some_and(|at| name[at..].eq_ignore_ascii_case(ending))
     };
@@ -183,6 +193,10 @@ mod tests {
             (format!("トークンはghp_{body}です"), "トークンは[redacted]です"),
             ("postgres://app:s3cr@t@db/x".into(), "postgres://app:[redacted]@db/x"),
             ("the password is hunter2!".into(), "the password is [redacted]"),
+            (
+                "curl -u bob:Passw0rd --password Hunter2x".into(),
+                "curl -u bob:[redacted] --password [redacted]",
+            ),
             ("DB_PASSWORD=swordfish".into(), "DB_PASSWORD=[redacted]"),
             (
                 format!("a -----BEGIN RSA PRIVATE KEY-----\n{body}\n-----END RSA PRIVATE KEY----- b"),
@@ -208,6 +222,7 @@ mod tests {
             "https://example.com:8080/a@b",
             "cache key: user-profile-settings-v2",
             "Bearer authentication",
+            "docker run -u 1000:1000 --password prompts for it",
         ] {
             assert_eq!(redact(text), None, "{text}");
         }

@@ -34,6 +34,10 @@ impl Relevance {
         Ok(relevance)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.values().all(|score| *score == 0.0)
+    }
+
     pub fn score(&self, spot: Spot) -> f32 {
         self.0.get(&spot).copied().unwrap_or(0.0)
     }

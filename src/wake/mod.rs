@@ -88,6 +88,9 @@ pub fn render(entry: &Entry, docs: &[Doc], templates_dir: &Path, request: &Reque
     let log = entry.log();
     let relevance =
         request.about.as_deref().map(|topic| about::Relevance::of(entry, &log, topic)).transpose()?;
+    if relevance.as_ref().is_some_and(about::Relevance::is_empty) {
+        warnings.push(Problem::new("nothing in the entry matches the topic, so the block is the usual one"));
+    }
     let plan = Plan::new(entry, &log, docs, relevance.as_ref(), budget);
     let fitter = Fitter {
         plan: &plan,
@@ -111,7 +114,11 @@ pub fn render(entry: &Entry, docs: &[Doc], templates_dir: &Path, request: &Reque
         }
         Some(budget) if !vital_left_out.is_empty() => {
             let message = format!("the budget of {budget} bytes leaves out {vital_left_out}");
-            warnings.push(Problem::new(message).hint(format!("choose with --about TOPIC, or run: {wider}")));
+            warnings.push(Problem::new(message).hint(if request.about.is_some() {
+                wider
+            } else {
+                format!("choose with --about TOPIC, or run: {wider}")
+            }));
         }
         _ => {}
     }

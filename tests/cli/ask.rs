@@ -26,6 +26,18 @@ fn the_prompt_has_ten_hits_within_a_size() {
 }
 
 #[test]
+fn the_part_of_a_long_record_that_matched_is_what_is_sent() {
+    let details = format!("{0} No custom CNAME can be made. {0}", "Other words. ".repeat(500));
+    let home = Home::shop_with(
+        json!({"log": [with(with(record(1, "progress", "Moved"), "details", json!(details)), "ticket", json!("T-142"))]}),
+    );
+    has(
+        &home.ulc(["ask", "--prompt", "cname in T-142"]).succeeds().stdout,
+        &["No custom CNAME can be made", "ticket: T-142"],
+    );
+}
+
+#[test]
 fn without_the_feature_no_network_crate_is_in_the_tree() {
     let tree = |flags: &[&str]| {
         let mut cargo = std::process::Command::new(env!("CARGO"));

@@ -114,6 +114,8 @@ fn credentials_are_redacted_from_all_that_is_meant_for_a_model() {
         "wake shop --hook codex",
         "debrief",
         "ask deploy --prompt",
+        "ask deploy",
+        "ask deploy --json",
     ] {
         let output = home.ulc(command.split(' ')).succeeds();
         has(&output.stdout, &["[redacted]"]);

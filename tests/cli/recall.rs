@@ -128,3 +128,41 @@ fn a_private_entry_is_reached_only_when_it_was_chosen() {
         home.ulc(["show", "20260101-0001-0001"]).fails("no record");
     }
 }
+
+#[test]
+fn the_subject_of_a_question_counts_and_a_long_document_does_not_drown_a_short_record() {
+    let essay = format!(
+        "{} ![](data:image/png;base64,{})",
+        "We pick a host at example.io for Postgres 20.3 and 11. ".repeat(50),
+        "a+Zebra/".repeat(200)
+    );
+    let mut log: Vec<_> =
+        (0..8).map(|at| with(record(at, "progress", "Essay"), "why", json!(essay))).collect();
+    let short =
+        ["Use Postgres for orders", "Pick Stripe for payments", "Ship iOS first", "Pin Node to 20.11.1"];
+    log.extend(
+        short
+            .iter()
+            .enumerate()
+            .map(|(at, text)| record(10 + at, "decision", text))
+            .chain([record(20, "blocked", "No key")]),
+    );
+    let home = Home::shop_with(json!({"log": log}));
+    for (question, text) in [
+        ("postgres", short[0]),
+        ("iOS", short[2]),
+        ("v20.11.1", short[3]),
+        ("any blockers?", "No key"),
+        ("our goals", "A goal"),
+    ] {
+        assert_eq!(texts(&home, &[question])[0], text, "{question}");
+    }
+    assert!(texts(&home, &["zebra"]).is_empty());
+}
+
+#[test]
+fn starting_a_private_entry_again_leaves_it_private() {
+    let home = Home::shop_with(json!({"private": true}));
+    home.shell("ulc init --lid shop --project P --summary zebra --force").succeeds();
+    assert!(texts(&home, &["zebra"]).is_empty());
+}

@@ -1,7 +1,9 @@
+use std::num::NonZeroU32;
+
 use anyhow::Result;
 use serde::Serialize;
 use ulc::Problem;
-use ulc::recall::{Hit, Prompt};
+use ulc::recall::{Prompt, Sent};
 use ulc::text::Redactor;
 
 use super::recall::{Search, print_hits};
@@ -27,9 +29,9 @@ pub struct Args {
     #[arg(long)]
     prompt: bool,
 
-    /// How long to wait for an answer
-    #[arg(long, value_name = "SECONDS", env = "ULC_TIMEOUT", hide_env_values = true, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
-    timeout: u32,
+    /// How long to wait for an answer [default: $ULC_TIMEOUT, or 60]
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<NonZeroU32>,
 
     /// Print JSON
     #[arg(long)]
@@ -44,7 +46,7 @@ struct Output<'a> {
     answer: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     prompt: Option<String>,
-    hits: &'a [Hit<'a>],
+    hits: &'a [Sent],
 }
 
 impl Args {
@@ -52,12 +54,18 @@ impl Args {
         let question = self.search.question();
         let found = self.search.run(context, Prompt::MOST_HITS)?;
         let hits = &found.hits();
-        let mut output = Output { answer: None, prompt: None, hits };
         let mut redactor = Redactor::default();
-        let prompt = Prompt::new(&question, hits, &mut redactor);
+        let prompt = Prompt::new(&question, hits, &*found.ranker, &mut redactor);
+        let mut output = Output { answer: None, prompt: None, hits: &prompt.sent };
         let mut warnings = Vec::new();
         if !hits.is_empty() {
             ui::warn_all(&redactor.warning());
+            if let Some(hit) = hits.iter().find(|hit| hit.entry.is_private()) {
+                ui::note(&format!(
+                    "using {}, which is private, because it is the entry chosen here",
+                    hit.entry.lid()
+                ));
+            }
             match self.prompt {
                 true => output.prompt = Some(format!("{}\n\n{}", Prompt::SYSTEM, prompt.user)),
                 false => output.answer = answer(&prompt, self.timeout, &mut warnings)?,
@@ -67,7 +75,7 @@ impl Args {
             _ if self.json => ui::print_json(&output),
             (Some(answer), _) => ui::print_line(answer),
             (_, Some(prompt)) => ui::print(prompt),
-            _ => print_hits(&found, hits),
+            _ => print_hits(&found, hits, |text| redactor.clean(text, "")),
         }?;
         ui::warn_all(&warnings);
         Ok(())
@@ -76,11 +84,20 @@ impl Args {
 
 /// `None`, with a warning that says why, if there is no model to ask.
 #[cfg(feature = "ask")]
-fn answer(prompt: &Prompt, timeout: u32, warnings: &mut Vec<Problem>) -> Result<Option<String>> {
+fn answer(
+    prompt: &Prompt,
+    timeout: Option<NonZeroU32>,
+    warnings: &mut Vec<Problem>,
+) -> Result<Option<String>> {
     use ulc::recall::api::{Api, Key};
 
     use crate::cli::context::variable;
 
+    let not_seconds = |_| Problem::new("ULC_TIMEOUT is not a number of seconds").hint("ULC_TIMEOUT=120");
+    let timeout = timeout
+        .map(Ok)
+        .or_else(|| Some(variable("ULC_TIMEOUT")?.parse().map_err(not_seconds)))
+        .transpose()?;
     let api = Api {
         base_url: variable("ANTHROPIC_BASE_URL"),
         key: variable("ANTHROPIC_API_KEY")
@@ -88,7 +105,7 @@ fn answer(prompt: &Prompt, timeout: u32, warnings: &mut Vec<Problem>) -> Result<
             .or_else(|| variable("ANTHROPIC_AUTH_TOKEN").map(Key::Bearer)),
         workspace: variable("ANTHROPIC_WORKSPACE_ID"),
         model: variable("ULC_MODEL"),
-        timeout: std::time::Duration::from_secs(timeout.into()),
+        timeout: std::time::Duration::from_secs(timeout.map_or(60, NonZeroU32::get).into()),
     };
     if api.key.is_none() && api.base_url.is_none() {
         let hint = "set ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for a local model; or use --prompt and paste that into any chat";
@@ -104,7 +121,7 @@ fn answer(prompt: &Prompt, timeout: u32, warnings: &mut Vec<Problem>) -> Result<
 }
 
 #[cfg(not(feature = "ask"))]
-fn answer(_: &Prompt, _: u32, warnings: &mut Vec<Problem>) -> Result<Option<String>> {
+fn answer(_: &Prompt, _: Option<NonZeroU32>, warnings: &mut Vec<Problem>) -> Result<Option<String>> {
     let message = "this ulc was built without the `ask` feature, so these are the hits without an answer";
     warnings.push(Problem::new(message).hint("use --prompt, and paste that into any chat"));
     Ok(None)

@@ -1,7 +1,6 @@
 use anyhow::Result;
-use ulc::entry::{Lid, Standing, time};
-use ulc::rank::Ranker;
-use ulc::recall::{Found, Hit, Subject, recall};
+use ulc::entry::{Lid, RecordId, Standing, time};
+use ulc::recall::{Found, Hit, Subject, around_matches, recall, telling_fields};
 use ulc::text;
 
 use crate::cli::Context;
@@ -64,9 +63,12 @@ impl Search {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
+        if RecordId::has_form(&self.search.question()) {
+            ui::note(&format!("to see the record with that id: ulc show {}", self.search.question()));
+        }
         let found = self.search.run(context, limit(self.limit))?;
         let hits = found.hits();
-        if self.json { ui::print_json(&hits) } else { print_hits(&found, &hits) }
+        if self.json { ui::print_json(&hits) } else { print_hits(&found, &hits, str::to_owned) }
     }
 }
 
@@ -74,10 +76,13 @@ const MARGIN: &str = "    ";
 const TEXT_BYTES: usize = 400;
 const REASON_BYTES: usize = 240;
 
-pub fn print_hits(found: &Found, hits: &[Hit]) -> Result<()> {
+/// `clean` sees each text before it is cut.
+pub fn print_hits(found: &Found, hits: &[Hit], mut clean: impl FnMut(&str) -> String) -> Result<()> {
     if hits.is_empty() {
-        let private =
-            format!("; {} not searched, which --lid reaches", text::count(found.private, "private entry"));
+        let private = format!(
+            "; {} left out (name one with --lid to search it)",
+            text::count(found.private, "private entry")
+        );
         ui::note(&format!("no matches{}", if found.private > 0 { &private } else { "" }));
     }
     let (mut page, ranker) = (Page::for_stdout(), &*found.ranker);
@@ -100,33 +105,20 @@ pub fn print_hits(found: &Found, hits: &[Hit]) -> Result<()> {
         page.wrap_marked(
             MARGIN,
             if standing == Standing::Active { BOLD } else { DIM },
-            &around_match(ranker, &text, TEXT_BYTES),
+            &around_matches(ranker, &clean(&text), TEXT_BYTES),
             marks,
         );
         if let Subject::Record { logged, current } = &hit.subject {
-            // The reason always, and any other field only if it is why the record was found.
-            let fields =
-                logged.record.fields().filter(|(name, _)| ulc::rank::is_searched(name) && name != "text");
-            let fields = fields.map(|(name, value)| {
-                let gist = logged.record.gist(&name, value.len()).filter(|_| !value.starts_with(['{', '[']));
-                (name, gist.unwrap_or(value))
-            });
-            for (name, value) in
-                fields.filter(|(name, value)| name == "why" || !marks(value).is_empty()).take(3)
-            {
-                page.put(DIM, MARGIN).wrap_marked(
-                    MARGIN,
-                    PLAIN,
-                    &format!("{name}: {}", around_match(ranker, &value, REASON_BYTES)),
-                    marks,
-                );
+            for (name, value) in telling_fields(logged.record, &["why"], Some(ranker)).iter().take(3) {
+                let line = format!("{name}: {}", around_matches(ranker, &clean(value), REASON_BYTES));
+                page.put(DIM, MARGIN).wrap_marked(MARGIN, PLAIN, &line, marks);
             }
             if let Some(current) = current {
                 let line = format!(
                     "{} by {}: {}",
                     standing.word(),
                     current.id(),
-                    text::one_line(&current.text(), REASON_BYTES)
+                    text::one_line(&clean(&current.text()), REASON_BYTES)
                 );
                 page.put(DIM, MARGIN).wrap(MARGIN, CYAN, &line);
             }
@@ -140,17 +132,4 @@ pub fn print_hits(found: &Found, hits: &[Hit]) -> Result<()> {
         );
     }
     page.print()
-}
-
-/// `text` on one line: its beginning, or the part around its first match if that comes later.
-fn around_match(ranker: &dyn Ranker, text: &str, max_bytes: usize) -> String {
-    let first = (text.len() > max_bytes).then(|| ranker.highlights(text).first().cloned()).flatten();
-    match first.filter(|first| first.end > max_bytes - 20) {
-        Some(first) => {
-            let lead = text.floor_char_boundary(first.start.saturating_sub(max_bytes / 3));
-            let start = text[lead..first.start].find(' ').map_or(lead, |space| lead + space);
-            format!("…{}", text::one_line(&text[start..], max_bytes))
-        }
-        None => text::one_line(text, max_bytes),
-    }
 }
