@@ -227,7 +227,7 @@ fn record(entry: Node) -> Result<Draft> {
         uncertainties: taker.list("reasoning.uncertainties"),
         confidence: taker
             .take("reasoning.confidence", |it| it.number().filter(|it| (0.0..=1.0).contains(it))),
-        next: taker.text("sessionSummary.handoffNotes"),
+        next: next_step(&mut taker),
         files: artifacts.filter_map(|it| it.get("path").unwrap_or(it).as_str().map(String::from)).collect(),
         tags: taker.list("tags"),
         severity: taker.take("severity", |it| Severity::of_word(&it.text()?)),
@@ -249,4 +249,15 @@ fn record(entry: Node) -> Result<Draft> {
         record.other.insert("ledgersync".into(), Value::of(&rest));
     }
     Ok(record)
+}
+
+/// A handoff's notes, and whatever it says stands in the way.
+fn next_step(taker: &mut Taker) -> Option<String> {
+    let blockers = json::Path::dotted("sessionSummary.blockers").find(taker.entry).and_then(Node::text);
+    let parts: Vec<_> = taker
+        .text("sessionSummary.handoffNotes")
+        .into_iter()
+        .chain(blockers.map(|it| format!("Blockers: {it}")))
+        .collect();
+    (!parts.is_empty()).then(|| parts.join(" "))
 }

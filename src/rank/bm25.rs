@@ -164,12 +164,6 @@ impl Ranker for Bm25 {
                 spans.push(origins[hit.span.start]..origins[hit.span.end])
             });
         }
-        spans.sort_unstable_by_key(|span| span.start);
-        spans.dedup_by(|next, kept| {
-            let touches = next.start <= kept.end;
-            kept.end = if touches { kept.end.max(next.end) } else { kept.end };
-            touches
-        });
-        spans
+        crate::text::merged_spans(spans)
     }
 }

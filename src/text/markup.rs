@@ -16,6 +16,7 @@ pub fn without_markup(markdown: &str, enough: usize) -> String {
                 in_image -= 1;
                 ""
             }
+            Event::InlineHtml(html) if html.starts_with("<!--") => "",
             Event::Text(text) | Event::Code(text) | Event::InlineHtml(text) if in_image == 0 => text,
             Event::End(TagEnd::Heading(_)) if ends_in_word => ": ",
             Event::End(TagEnd::Item | TagEnd::TableRow | TagEnd::TableHead) if ends_in_word => "; ",

@@ -6,6 +6,8 @@ mod read;
 mod secrets;
 mod shorten;
 
+use std::ops::Range;
+
 pub use clean::{Redactor, for_terminal, json_for_terminal};
 pub use markup::without_markup;
 pub use read::{Decoded, Encoding, Limit, decode, read_bytes, read_file, read_stream};
@@ -37,4 +39,15 @@ pub fn count(number: usize, noun: &str) -> String {
 /// `word` as it must be typed in a shell, for hints that people paste.
 pub fn shell_word(word: &str) -> std::borrow::Cow<'_, str> {
     shell_words::quote(word)
+}
+
+/// `spans` in order, with those that overlap or touch made one.
+pub fn merged_spans(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    spans.sort_unstable_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| {
+        let touches = next.start <= kept.end;
+        kept.end = if touches { kept.end.max(next.end) } else { kept.end };
+        touches
+    });
+    spans
 }

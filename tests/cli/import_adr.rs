@@ -79,6 +79,14 @@ fn a_status_is_read_wherever_and_however_it_is_written() {
             "decision active",
         ),
         ("## Status\n\nAccepted\n\nAmended by [Draft mode](0099-draft.md)", "decision active"),
+        ("## Status\n\n- [ ] Proposed\n- [x] Accepted\n- [ ] Rejected", "decision active"),
+        ("## Status\n\n- [x] Proposed\n- [ ] Accepted", "decision proposed active"),
+        ("**Date:** 2021-03-04 | **Status:** Rejected", "skipped rejected active"),
+        ("* Decision Status: Dropped", "skipped withdrawn active"),
+        ("Status: Proposed | **Accepted** | Deprecated", "decision active"),
+        ("Status: Accepted, later deprecated", "skipped deprecated active"),
+        ("Status: Accepted\nSuperseded by: _not yet_", "decision active"),
+        ("Status: No longer applies", "skipped deprecated active"),
         ("## Options\n\n### Redis\n\nStatus: Rejected", "decision active"),
     ];
     let home = Home::new();
@@ -92,7 +100,16 @@ fn a_status_is_read_wherever_and_however_it_is_written() {
     for (at, (status, expected)) in cases.iter().enumerate() {
         assert_eq!(state_of(&home, &format!("{at}.md")), *expected, "{status}");
     }
-    assert_eq!(state_of(&home, "front.md"), "skipped rejected active");
+    let more = [
+        ("hugo.md", "+++\ntitle = \"Hugo\"\nstatus = \"rejected\"\n+++\nNo."),
+        ("marked.md", "# [REJECTED] Marked\n\nNo."),
+        ("odd.md", "# Odd\n\nStatus: Mulling"),
+    ];
+    has(&import(&home, &more).stderr, &["odd.md: the status \"Mulling\" is not one"]);
+    assert_eq!(
+        ["front.md", "hugo.md", "marked.md"].map(|name| state_of(&home, name)),
+        ["skipped rejected active"; 3]
+    );
     has(
         &home.ulc(["wake", "--budget", "0"]).succeeds().stdout,
         &["(proposed) Title 3", "skipped (rejected): From the front"],
@@ -107,6 +124,13 @@ fn a_record_is_retired_only_when_wholly_superseded_by_more_than_a_proposal() {
         ("Superceded by 0002", "Accepted", "decision superseded"),
         ("Accepted", "Accepted\n\nSupersedes [1. Old](./0001-old.md)", "decision superseded"),
         ("Accepted", "Accepted. Supersedes ADR 0001.", "decision superseded"),
+        ("Accepted", "Accepted\n\nSupersedes:\n\n- ADR-0001\n- ADR-0009", "decision superseded"),
+        ("Superseded by 2", "Accepted", "decision superseded"),
+        ("Superseded by New", "Accepted", "decision superseded"),
+        ("Accepted", "Accepted\n\nSupersedes [9](0009-x.md). See also [1](0001-old.md)", "decision active"),
+        ("Accepted", "Accepted\n\nSupersedes ADR-0009, relates to ADR-0001", "decision active"),
+        ("Accepted", "Accepted\n\nSupersedes: RFC 1", "decision active"),
+        ("Accepted", "Accepted\n\nSupersedes: none (see ADR-0001)", "decision active"),
         ("Accepted", "Proposed\n\nSupersedes [Old](0001-old.md)", "decision active"),
         ("Accepted", "Rejected\n\nSupersedes [Old](0001-old.md)", "decision active"),
         ("Accepted", "Accepted\n\nPartially supersedes [Old](0001-old.md)", "decision active"),
@@ -190,4 +214,13 @@ fn index_pages_and_templates_are_passed_over_by_name() {
     has(&output.stdout, &["0007-use-a-template.md", "3 added, 0 known, 5 passed over"]);
     has(&output.stderr, &["README.md: an index page", "adr-template.md: a template", "latin1.md:1:6"]);
     assert!(!home.path(".ulc").exists());
+}
+
+#[test]
+fn a_namesake_from_another_collection_retires_nothing() {
+    let home = Home::new();
+    import(&home, &[("1.md", "# Database\n\nOrders use MySQL.")]);
+    import(&home, &[("1.md", "# Database\n\nSearch needs Elastic.")]);
+    import(&home, &[("1.md", "# Database\n\nSearch needs Elastic, version 9.")]);
+    assert_eq!(column(&json!(home.records()), "standing"), ["active", "superseded", "active"]);
 }

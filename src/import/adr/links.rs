@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::naming::file_stem;
-use super::outline::Line;
+use super::outline::{Line, Link};
 use super::status::{Relation, Status};
 use super::{Adr, words};
 
@@ -72,46 +72,45 @@ impl<'a> Names<'a> {
         Names { adrs, known }
     }
 
-    fn mentioned_in(&self, line: &Line, from: usize) -> Vec<usize> {
-        let linked: Vec<_> = line.links.iter().filter_map(|link| self.linked(link, from)).collect();
-        if !linked.is_empty() {
-            return linked;
-        }
+    /// The records that the object of a claim names.
+    fn mentioned_in(&self, object: &Line, from: usize) -> Vec<usize> {
         // What a link to somewhere else is called says nothing of the records here.
-        let text =
-            if line.links.iter().any(|link| link.contains("://")) { &line.own_words } else { &line.text };
-        let tokens: Vec<_> = text
-            .split([' ', ',', ';', '(', ')', '[', ']', '"'])
-            .filter(|it| !it.is_empty() && !it.contains("://"))
-            .collect();
-        let is_last = |at: usize| at + 1 == tokens.len() && at <= 3;
+        let by_label = |link: &Link| {
+            self.named_in(&link.label, from).into_iter().next().filter(|_| !link.url.contains("://"))
+        };
+        let linked =
+            object.links.iter().filter_map(|link| self.linked(&link.url, from).or_else(|| by_label(link)));
+        linked.chain(self.named_in(&object.text, from)).collect()
+    }
+
+    fn named_in(&self, text: &str, from: usize) -> Vec<usize> {
+        let is_naming = |token: &&str| {
+            token.contains(char::is_alphanumeric)
+                && !token.contains("://")
+                && !["by", "and"].contains(&token.trim_end_matches(':'))
+        };
+        let tokens: Vec<_> = text.split([' ', ',', ';', '(', ')', '[', ']', '"']).filter(is_naming).collect();
         let named = tokens.iter().enumerate().filter_map(|(at, token)| {
             let name = words(file_stem_of_token(token));
-            let follows_adr = at > 0 && words(tokens[at - 1]) == ["adr"];
+            // After any other word, as in "RFC 3", a number is someone else's.
+            let is_ours = at == 0
+                || words(tokens[at - 1])
+                    .iter()
+                    .all(|word| ["adr", "adrs"].contains(&&**word) || number_in(word).is_some());
             let number = match &name[..] {
                 [adr, number, ..] if adr == "adr" => number_in(number),
-                [only]
-                    if follows_adr
-                        || is_last(at)
-                        || only.starts_with('0')
-                        || only.starts_with("adr")
-                        || token.starts_with('#') =>
-                {
-                    number_in(only)
-                }
+                [only] if is_ours || only.starts_with("adr") => number_in(only),
                 _ => None,
             };
-            Some(&name)
-                .filter(|name| name.len() > 1)
-                .and_then(|name| self.find(Name::Words(name.clone()), from))
-                .or_else(|| self.find(Name::Number(number?), from))
+            let by_name = (name.len() > 1).then(|| self.find(Name::Words(name), from)).flatten();
+            by_name.or_else(|| self.find(Name::Number(number?), from))
         });
         let named: Vec<_> = named.collect();
-        let all = words(text);
-        let by_title = || {
-            (1..all.len().min(5)).find_map(|skipped| self.find(Name::Words(all[skipped..].to_vec()), from))
-        };
-        if named.is_empty() { by_title().into_iter().collect() } else { named }
+        if named.is_empty() {
+            self.find(Name::Words(words(&tokens.join(" "))), from).into_iter().collect()
+        } else {
+            named
+        }
     }
 
     fn linked(&self, link: &str, from: usize) -> Option<usize> {

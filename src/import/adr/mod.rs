@@ -2,9 +2,11 @@
 
 mod date;
 mod document;
+mod facts;
 mod links;
 mod naming;
 mod outline;
+mod sections;
 mod status;
 mod versions;
 

@@ -65,7 +65,8 @@ pub fn non_record_kind(
         .iter()
         .any(|(open, close)| title.starts_with(*open) && title.ends_with(*close));
     let is_only_links = outline.lines.len() > 2
-        && outline.lines.iter().filter(|line| line.links.iter().any(|it| it.ends_with(".md"))).count() * 3
+        && outline.lines.iter().filter(|line| line.links.iter().any(|it| it.url.ends_with(".md"))).count()
+            * 3
             > outline.lines.len() * 2;
     let is_page = PAGES.contains(&&*name.join(" "));
     // Some collections give each record a folder, with the record as its README.
@@ -79,7 +80,7 @@ pub fn non_record_kind(
             Some("a template")
         }
         _ if (is_page && !(has_decision && is_in_numbered_folder)) || (is_only_links && !has_decision) => {
-            Some("an index page")
+            Some("an index page or a guide")
         }
         _ if outline.lines.is_empty() && outline.headings.is_empty() && title.is_empty() => Some("no text"),
         _ => None,

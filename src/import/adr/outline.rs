@@ -25,14 +25,24 @@ pub struct Heading {
 #[derive(Clone, Default)]
 pub struct Line {
     pub text: String,
-    /// The text without that of its links, which is often another record's title.
+    /// The text with [`LINK`] in place of each link, whose words are often another record's title.
     pub own_words: String,
-    pub links: Vec<String>,
+    pub links: Vec<Link>,
+    /// The part of the text that is in bold.
+    pub strong: String,
     /// The top-level block that it is in.
     pub block: Range<usize>,
     /// How many lists it is inside.
     pub list_depth: usize,
 }
+
+#[derive(Clone)]
+pub struct Link {
+    pub url: String,
+    pub label: String,
+}
+
+pub const LINK: char = '\u{FFFC}';
 
 impl Line {
     pub fn of(text: &str) -> Self {
@@ -55,6 +65,9 @@ struct Reader {
     /// Inside code or struck-out text.
     muted: usize,
     in_link: usize,
+    in_strong: bool,
+    /// On a line with an unticked box, which is an option that was not taken.
+    is_unticked: bool,
     in_heading: bool,
     head_cells: Vec<Line>,
     cells: Vec<Line>,
@@ -62,7 +75,7 @@ struct Reader {
 
 impl Outline {
     pub fn of(markdown: &str) -> Self {
-        let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+        let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
         let mut reader = Reader::default();
         // Read by hand, since the parser would take any pair of rules further down for front matter too.
         let start = front_matter(markdown).map_or(0, |(yaml, end)| {
@@ -82,14 +95,18 @@ impl Outline {
     }
 }
 
-/// The YAML between the rules that open a file, and where the second rule ends.
+/// The fields between the rules that open a file, and where the second rule ends.
 fn front_matter(markdown: &str) -> Option<(&str, usize)> {
-    let rest = markdown.trim_start().strip_prefix("---")?.trim_start_matches(' ').strip_prefix('\n')?;
+    let rest = ["---", "+++"]
+        .iter()
+        .find_map(|rule| markdown.trim_start().strip_prefix(rule))?
+        .trim_start_matches(' ')
+        .strip_prefix('\n')?;
     let mut length = 0;
     let closer = rest
         .split_inclusive('\n')
         .inspect(|line| length += line.len())
-        .find(|line| matches!(line.trim_end(), "---" | "..."))?;
+        .find(|line| matches!(line.trim_end(), "---" | "..." | "+++"))?;
     Some((&rest[..length - closer.len()], markdown.len() - rest.len() + length))
 }
 
@@ -121,6 +138,7 @@ impl Reader {
             Event::SoftBreak if self.in_heading || self.in_link > 0 || self.line.text.ends_with(" by") => {
                 self.push(" ")
             }
+            Event::TaskListMarker(is_ticked) => self.is_unticked = !is_ticked,
             Event::SoftBreak | Event::HardBreak => self.end_line(),
             _ => {}
         }
@@ -129,10 +147,14 @@ impl Reader {
     fn start(&mut self, tag: Tag) {
         match tag {
             Tag::CodeBlock(_) | Tag::Strikethrough => self.muted += 1,
+            Tag::Strong => self.in_strong = true,
             Tag::Heading { .. } => self.in_heading = true,
             Tag::Link { dest_url, .. } => {
                 self.in_link += 1;
-                self.line.links.extend((self.muted == 0).then(|| dest_url.into_string()));
+                if self.muted == 0 {
+                    self.line.links.push(Link { url: dest_url.into_string(), label: String::new() });
+                    self.line.own_words.push(LINK);
+                }
             }
             Tag::List(_) => {
                 self.end_line();
@@ -145,6 +167,7 @@ impl Reader {
     fn end(&mut self, tag: TagEnd, span: Range<usize>) {
         match tag {
             TagEnd::CodeBlock | TagEnd::Strikethrough => self.muted -= 1,
+            TagEnd::Strong => self.in_strong = false,
             TagEnd::Link => self.in_link -= 1,
             TagEnd::List(_) => self.list_depth -= 1,
             TagEnd::Heading(level) if self.depth == 0 => {
@@ -185,7 +208,13 @@ impl Reader {
 
     fn push(&mut self, text: &str) {
         self.line.text.push_str(text);
-        self.line.own_words.push_str(if self.in_link == 0 { text } else { " " });
+        match self.line.links.last_mut().filter(|_| self.in_link > 0) {
+            Some(link) => link.label.push_str(text),
+            None => self.line.own_words.push_str(text),
+        }
+        if self.in_strong {
+            self.line.strong.extend([text, " "]);
+        }
     }
 
     fn take_line(&mut self) -> Line {
@@ -194,6 +223,17 @@ impl Reader {
 
     fn end_line(&mut self) {
         let line = self.take_line();
-        self.outline.lines.extend(Some(line).filter(|line| !line.text.trim().is_empty()));
+        if std::mem::take(&mut self.is_unticked) || line.text.trim().is_empty() {
+            return;
+        }
+        // As in `Date: 2021-03-04 | Status: Rejected`.
+        let parts = || line.text.split(['|', '·', '•']);
+        match line.links.is_empty() && parts().nth(1).is_some() && parts().all(|part| part.contains(':')) {
+            true => self
+                .outline
+                .lines
+                .extend(parts().map(|part| Line { block: line.block.clone(), ..Line::of(part) })),
+            false => self.outline.lines.push(line),
+        }
     }
 }

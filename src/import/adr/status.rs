@@ -1,6 +1,6 @@
 //! What a record's own words say of its standing.
 
-use super::outline::Line;
+use super::outline::{LINK, Line};
 use super::words;
 use crate::entry::PROPOSED_TAG;
 
@@ -44,24 +44,28 @@ impl Status {
 
     /// The status that a line states, if it opens with one.
     pub fn stated_in(line: &Line) -> Option<Status> {
-        let words = words(&line.text);
+        // A template offers them all, and the author marks one.
+        let is_menu = line.own_words.matches(['|', '/']).count() >= 2;
+        if let Some(marked) =
+            words(&line.strong).iter().find_map(|word| Status::of_word(word)).filter(|_| is_menu)
+        {
+            return Some(marked);
+        }
+        let all = words(&line.text);
         let words: Vec<_> =
-            words.iter().map(String::as_str).filter(|word| word.starts_with(char::is_alphabetic)).collect();
-        let words = words.strip_prefix(&["status"]).unwrap_or(&words);
+            all.iter().map(String::as_str).filter(|word| word.starts_with(char::is_alphabetic)).collect();
+        let words = &words[words
+            .iter()
+            .take(2)
+            .position(|word| ["status", "state"].contains(word))
+            .map_or(0, |at| at + 1)..];
+        if words.starts_with(&["no", "longer"]) {
+            return Some(Status::Deprecated);
+        }
         let (at, first) =
             words.iter().take(6).enumerate().find_map(|(at, word)| Some((at, Status::of_word(word)?)))?;
         let before = &words[..at];
-        // "Accepted, later superseded by…" and "Proposed → Accepted" are histories, and end in the present.
-        let is_history = line.own_words.contains(['→', '⇒']) || line.own_words.contains("->");
-        let own = super::words(&line.own_words);
-        let later = own.iter().enumerate().rev().find_map(|(at, word)| {
-            let status = Status::of_word(word)?;
-            let is_done_to_it = status == Status::Superseded
-                && own.get(at + 1).is_some_and(|it| it == "by")
-                && !is_hypothetical(&own[..at]);
-            (is_history || (is_done_to_it && first == Status::Accepted)).then_some(status)
-        });
-        match later.unwrap_or(first) {
+        match Status::later_in(line, first).unwrap_or(first) {
             _ if before.iter().any(|word| {
                 relation_of_word(word) == Some(Relation::Supersedes) || ["amends", "amended"].contains(word)
             }) =>
@@ -77,6 +81,27 @@ impl Status {
         }
     }
 
+    /// "Accepted, later deprecated" and "Proposed → Accepted" are histories, and end in the present.
+    fn later_in(line: &Line, first: Status) -> Option<Status> {
+        let (own, has_arrow) =
+            (words(&line.own_words), line.own_words.contains(['→', '⇒']) || line.own_words.contains("->"));
+        own.iter().enumerate().rev().find_map(|(at, word)| {
+            let status = Status::of_word(word)?;
+            let came_after =
+                own[..at].last().is_some_and(|it| ["later", "then", "now", "since"].contains(&&**it));
+            let was_replaced = first == Status::Accepted
+                && status == Status::Superseded
+                && own.get(at + 1).is_some_and(|it| it == "by");
+            (has_arrow || ((came_after || was_replaced) && !is_hypothetical(&own[..at]))).then_some(status)
+        })
+    }
+
+    /// As in `[DEPRECATED] Use Redis` or `Use Redis (superseded)`.
+    pub fn marked_on(title: &str) -> Option<Status> {
+        let marks = title.split(['[', '(']).skip(1).filter_map(|rest| rest.split_once([']', ')']));
+        marks.filter_map(|(mark, _)| Status::of_word(&mark.trim().to_lowercase())).next()
+    }
+
     fn of_word(word: &str) -> Option<Status> {
         Some(match word {
             "accepted" | "approved" | "adopted" | "decided" | "agreed" | "final" | "implemented"
@@ -89,9 +114,8 @@ impl Status {
             "deprecated" | "obsolete" | "obsoleted" | "outdated" | "retired" | "archived" => {
                 Status::Deprecated
             }
-            "withdrawn" | "abandoned" | "cancelled" | "canceled" | "retracted" | "revoked" | "reverted" => {
-                Status::Withdrawn
-            }
+            "withdrawn" | "dropped" | "abandoned" | "cancelled" | "canceled" | "retracted" | "revoked"
+            | "reverted" => Status::Withdrawn,
             _ if relation_of_word(word) == Some(Relation::SupersededBy) => Status::Superseded,
             _ => return None,
         })
@@ -106,6 +130,34 @@ impl Relation {
             words.iter().enumerate().find_map(|(at, word)| Some((at, relation_of_word(word)?)))?;
         words.truncate(at);
         (!is_partial(line) && !is_hypothetical(&words) && !names_nothing(line)).then_some((relation, words))
+    }
+
+    /// The part of a claim that names the other record. "See also" and the like are no part of it.
+    pub fn object_in(line: &Line) -> Line {
+        const ASIDES: [&str; 12] = [
+            "see", "also", "relates", "related", "amends", "amended", "extends", "builds", "depends", "but",
+            "because", "which",
+        ];
+        let tokens: Vec<_> = line.own_words.split_inclusive([' ', ':']).collect();
+        let has = |token: &str, is_it: &dyn Fn(&str) -> bool| words(token).iter().any(|word| is_it(word));
+        let is_verb =
+            |token: &&str| has(token, &|word| relation_of_word(word).is_some()) && !token.contains(LINK);
+        let start = tokens.iter().position(is_verb).map_or(0, |at| at + 1);
+        let mut object = String::new();
+        for token in tokens[start..]
+            .iter()
+            .take_while(|token| !has(token, &|word| ASIDES.contains(&word) && token.matches('-').count() < 2))
+        {
+            object += token;
+            if token.trim_end().ends_with(['.', ';']) {
+                break;
+            }
+        }
+        let skipped = tokens[..start].concat().matches(LINK).count();
+        Line {
+            links: line.links.iter().skip(skipped).take(object.matches(LINK).count()).cloned().collect(),
+            ..Line::of(&object)
+        }
     }
 }
 
@@ -151,12 +203,15 @@ fn is_hypothetical(before: &[impl AsRef<str>]) -> bool {
 
 /// As in a template's `Superseded by: N/A`.
 fn names_nothing(line: &Line) -> bool {
-    let words = words(&line.text);
+    // A link's own words may be a title, such as "No more cron".
+    let words = words(&line.own_words.replace(LINK, " link "));
     let Some(at) = words.iter().rposition(|word| relation_of_word(word).is_some()) else { return false };
     let rest = words[at + 1..].join(" ");
     let target = rest.strip_prefix("by").map_or(&*rest, str::trim);
     let is_bare_status = rest.is_empty() && !line.text.trim_end_matches([' ', '-', '—', '–']).ends_with(':');
-    ["", "n a", "na", "none", "nothing", "no", "nil", "null", "false", "tbd", "not applicable"]
-        .contains(&target)
-        && !is_bare_status
+    let is_empty = target.is_empty() && !is_bare_status;
+    is_empty
+        || ["n a", "na", "none", "nothing", "no", "nil", "null", "false", "tbd", "not"]
+            .iter()
+            .any(|it| format!("{target} ").starts_with(&format!("{it} ")))
 }

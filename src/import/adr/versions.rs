@@ -9,6 +9,7 @@ use foldhash::{HashMap, HashSet};
 use super::Adr;
 use super::links::{Fate, fates};
 use super::status::Status;
+use crate::Problem;
 use crate::entry::{Logged, RecordType, STATUS_TAGS};
 use crate::import::Tally;
 use crate::patch::{Draft, Patch};
@@ -44,11 +45,26 @@ pub fn add(adrs: &[Adr], patch: &mut Patch) -> Result<Tally> {
             drafts[*new].supersedes.push(ids[at].clone());
         }
     }
+    for (adr, status) in adrs
+        .iter()
+        .zip(&is_new)
+        .filter_map(|(adr, is_new)| Some((adr, adr.unknown_status.as_ref().filter(|_| *is_new)?)))
+    {
+        patch.warn(Problem::new(format!(
+            "{}: the status \"{status}\" is not one that ulc knows, so it counts as accepted",
+            adr.source
+        )));
+    }
     let added = is_new.iter().filter(|is_new| **is_new).count();
     for ((id, draft), _) in ids.into_iter().zip(drafts).zip(is_new).filter(|(_, is_new)| *is_new) {
         patch.import_record(id, draft)?;
     }
     Ok(Tally { added, known: adrs.len() - added, ..Tally::default() })
+}
+
+fn shares_most_words(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|text| super::words(text).into_iter().collect::<HashSet<_>>());
+    a.intersection(&b).count() * 3 >= a.len().min(b.len()) * 2
 }
 
 fn draft(adr: &Adr, status: Status) -> Draft {
@@ -70,10 +86,15 @@ fn has_changed(draft: &Draft, fate: &Fate, earlier: &[Logged], sources: &HashSet
     let has_new_status =
         !latest.is(draft.record_type) || !status_tags.eq(draft.tags.iter().map(|tag| Cow::from(&**tag)));
     // What the user has since replaced by hand does not come back over a corrected typo.
-    let has_new_words = latest.is_active()
-        && !earlier
-            .iter()
-            .any(|it| it.record.text() == draft.text && it.record.why().as_deref() == draft.why.as_deref());
+    let says_the_same = |it: &Logged| {
+        // Being superseded rewrites the status in the details, and the link already says that.
+        let has_same_details =
+            it.record.field("details").as_deref() == draft.details.as_deref() || !fate.successors.is_empty();
+        it.record.text() == draft.text
+            && it.record.why().as_deref() == draft.why.as_deref()
+            && has_same_details
+    };
+    let has_new_words = latest.is_active() && !earlier.iter().any(says_the_same);
     let was_retired_by_import =
         latest.ended_by.and_then(|later| later.source()).is_some_and(|source| sources.contains(&*source));
     has_new_status || has_new_words || (was_retired_by_import && fate.successors.is_empty())
@@ -102,9 +123,16 @@ impl<'a> Imported<'a> {
 
     /// Two collections can each have a `0002.md`, so a name alone is not enough. A file that was only moved is known too.
     fn versions_of(&self, adr: &Adr) -> Vec<Logged<'a>> {
+        let date = adr.date.map(|date| date.to_string());
         let is_akin = |it: &&Logged| {
-            it.record.text() == adr.title
-                || (adr.why.is_some() && it.record.why().as_deref() == adr.why.as_deref())
+            let (old, new) = (it.record.why().unwrap_or_default(), adr.why.as_deref().unwrap_or_default());
+            let is_reworded = (date.is_some() && it.record.at().as_deref() == date.as_deref())
+                || shares_most_words(&old, new);
+            if it.record.text() == adr.title {
+                old == new || is_reworded
+            } else {
+                old == new && !new.is_empty()
+            }
         };
         let named: Vec<_> =
             self.by_source.get(&*adr.source).into_iter().flatten().filter(is_akin).copied().collect();
