@@ -183,6 +183,11 @@ impl Entry {
         self.items(List::Constraints).filter_map(Constraint::read)
     }
 
+    /// Whether this is an entry at all, however incomplete, and not some other JSON file.
+    pub fn is_recognisable(&self) -> bool {
+        self.get("lid").or(self.get("project")).is_some()
+    }
+
     /// In doubt, an entry is private: a `"Private": "maybe"` must not leak it.
     pub fn is_private(&self) -> bool {
         let says_so = |member: Node| member.kind() != Kind::Null && member.flag() != Some(false);

@@ -30,7 +30,7 @@ impl Workspace {
         };
         let is_another_ledgers = || {
             let entry = ledger.read_at(&"any".parse().ok()?, target).ok()?;
-            entry.get("lid").and(entry.get("project")).map(drop)
+            entry.is_recognisable().then_some(())
         };
         Ok((is_json && target.parent().is_some_and(|parent| parent == dir || parent == self.config_dir()))
             || target.starts_with(dir.join(".local"))

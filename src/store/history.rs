@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Ledger, Privacy, replace_file};
+use super::{Ledger, Privacy, Stored, replace_file};
 use crate::entry::Lid;
 use crate::text::{self, Limit};
 use crate::{Problem, platform};
 
 const DEPTH: usize = 20;
+const BY_SYNC: &str = ".sync";
 
 pub(super) struct History<'a> {
     lid: &'a Lid,
@@ -25,6 +26,8 @@ pub(super) struct History<'a> {
 struct Version {
     serial: u64,
     replaced_by: u64,
+    /// Whether that write brought in another machine's changes.
+    by_sync: bool,
 }
 
 /// An entry that is not there has a digest too.
@@ -40,14 +43,18 @@ impl<'a> History<'a> {
     /// Keeps the file at `target`, then lets `write` turn it into `after`.
     pub fn keep_while(
         &self,
-        target: &Path,
+        stored: &Stored,
         after: Option<&[u8]>,
         write: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
         let versions = self.versions();
         let serial = versions.last().map_or(1, |last| last.serial + 1);
-        let kept = self.path(&Version { serial, replaced_by: digest(after) });
-        self.keep(target, &kept)?;
+        let kept = self.path(&Version {
+            serial,
+            replaced_by: digest(after),
+            by_sync: stored.by_sync && after.is_some(),
+        });
+        self.keep(&stored.target, &kept)?;
         // What cannot be tidied away costs disk space and nothing else.
         write().inspect_err(|_| _ = fs::remove_file(&kept))?;
         for old in versions.iter().rev().skip(DEPTH - 1) {
@@ -80,6 +87,12 @@ impl<'a> History<'a> {
                     .hint(format!("the version before that write is {}", path.display()))
                 );
             }
+            if version.by_sync {
+                bail!(
+                    Problem::new(format!("the last write to {lid} came from a sync, and undoing it would delete another machine's work everywhere"))
+                        .hint(format!("use `ulc edit`; the version before that sync is {}", path.display()))
+                );
+            }
             let undone = self.dir.join("undone.json");
             if current.is_some() {
                 _ = fs::remove_file(&undone);
@@ -104,7 +117,12 @@ impl<'a> History<'a> {
     }
 
     fn path(&self, version: &Version) -> PathBuf {
-        self.dir.join(format!("{:06}-{:016x}.json", version.serial, version.replaced_by))
+        self.dir.join(format!(
+            "{:06}-{:016x}{}.json",
+            version.serial,
+            version.replaced_by,
+            if version.by_sync { BY_SYNC } else { "" }
+        ))
     }
 
     /// Oldest first.
@@ -112,7 +130,11 @@ impl<'a> History<'a> {
         let parse = |file: fs::DirEntry| {
             let name = file.file_name();
             let (serial, digest) = name.to_str()?.strip_suffix(".json")?.split_once('-')?;
-            Some(Version { serial: serial.parse().ok()?, replaced_by: u64::from_str_radix(digest, 16).ok()? })
+            Some(Version {
+                serial: serial.parse().ok()?,
+                replaced_by: u64::from_str_radix(digest.trim_end_matches(BY_SYNC), 16).ok()?,
+                by_sync: digest.ends_with(BY_SYNC),
+            })
         };
         let mut versions: Vec<_> =
             self.dir.read_dir().into_iter().flatten().flatten().filter_map(parse).collect();

@@ -86,7 +86,7 @@ pub(super) fn marked_original(stem: &str) -> Option<Lid> {
         return None;
     }
     let lower = stem.to_ascii_lowercase();
-    let in_brackets = ["conflicted copy", "case conflict", "sfconflict"]
+    let in_brackets = ["conflicted copy", "case conflict", "sfconflict", "conflict 2"]
         .iter()
         .filter_map(|mark| lower[..lower.find(mark)?].rfind('('))
         .min();

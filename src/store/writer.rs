@@ -43,10 +43,18 @@ impl<T> Outcome<T> {
 /// An entry's file as it was when a write began. It may not exist.
 pub struct Stored {
     lid: Lid,
-    target: PathBuf,
+    pub(super) target: PathBuf,
+    pub(super) by_sync: bool,
     seen: Option<(u64, Option<SystemTime>)>,
     /// Two ledgers can link to one file, and then share no lock but its folder's.
     _folder_lock: Option<File>,
+}
+
+impl Stored {
+    /// Marks the write as another machine's, which `undo` must not take back.
+    pub fn by_sync(self) -> Self {
+        Stored { by_sync: true, ..self }
+    }
 }
 
 fn size_and_age(path: &Path) -> Option<(u64, Option<SystemTime>)> {
@@ -146,7 +154,13 @@ impl Writer<'_> {
     pub fn begin(&self, lid: &Lid) -> Result<Stored> {
         let target = real_path(&self.ledger.path(lid))?;
         let folder_lock = target.parent().and_then(platform::lock_dir);
-        Ok(Stored { lid: lid.clone(), seen: size_and_age(&target), target, _folder_lock: folder_lock })
+        Ok(Stored {
+            lid: lid.clone(),
+            seen: size_and_age(&target),
+            target,
+            by_sync: false,
+            _folder_lock: folder_lock,
+        })
     }
 
     /// Saves a whole version of an entry, which the caller has made sure parses.
@@ -176,7 +190,7 @@ impl Writer<'_> {
             );
         }
         match stored.seen {
-            Some(_) => History::of(self.ledger, &stored.lid).keep_while(&stored.target, after, write),
+            Some(_) => History::of(self.ledger, &stored.lid).keep_while(stored, after, write),
             None => write(),
         }
     }

@@ -141,13 +141,18 @@ impl Git<'_> {
         self.ask(&["read-tree", commit]).map(drop)
     }
 
-    /// Removes the locks that a killed git leaves. The caller knows that the last sync was killed.
-    pub fn clear_stale_locks(&self) {
+    /// Removes the locks that a killed git leaves: all of them after a killed sync, and otherwise those too old to be in use.
+    pub fn clear_stale_locks(&self, last_sync_was_killed: bool) {
+        let is_old = |file: &walkdir::DirEntry| {
+            Some(file.metadata().ok()?.modified().ok()?.elapsed().ok()?.as_secs() > 600)
+        };
         let files = walkdir::WalkDir::new(self.dir.join(".git"))
             .into_iter()
             .filter_entry(|it| it.file_name() != "objects");
         for file in files.flatten().filter(|file| file.path().extension().is_some_and(|it| it == "lock")) {
-            _ = std::fs::remove_file(file.path());
+            if last_sync_was_killed || is_old(&file) == Some(true) {
+                _ = std::fs::remove_file(file.path());
+            }
         }
     }
 

@@ -63,16 +63,16 @@ pub fn merge(base: Option<&Entry>, ours: Entry, theirs: &Entry) -> Result<Merged
 
 /// One value as each version has it.
 #[derive(Clone, Copy)]
-struct Sides<'a> {
-    base: Option<Node<'a>>,
-    ours: Option<Node<'a>>,
-    theirs: Option<Node<'a>>,
+pub(super) struct Sides<'a> {
+    pub base: Option<Node<'a>>,
+    pub ours: Option<Node<'a>>,
+    pub theirs: Option<Node<'a>>,
 }
 
-struct Merger<'a> {
-    edit: &'a mut Edit,
+pub(super) struct Merger<'a> {
+    pub edit: &'a mut Edit,
     theirs_is_later: bool,
-    notes: &'a mut Vec<String>,
+    pub notes: &'a mut Vec<String>,
 }
 
 impl Merger<'_> {
@@ -109,7 +109,7 @@ impl Merger<'_> {
         }
     }
 
-    fn objects(&mut self, path: &Path, sides: Sides) -> Result<()> {
+    pub fn objects(&mut self, path: &Path, sides: Sides) -> Result<()> {
         let members = |side: Option<_>| side.into_iter().flat_map(Node::members);
         let [base, ours, theirs] = [sides.base, sides.ours, sides.theirs]
             .map(|side| members(side).map(|it| (it.key(), it)).collect::<HashMap<_, _>>());
@@ -119,47 +119,6 @@ impl Merger<'_> {
             self.value(&path.key(&key), Sides { base, ours, theirs })?;
         }
         Ok(())
-    }
-
-    /// Items merge as a set. Those with an id are followed through changes, and merged in turn.
-    fn lists(&mut self, path: &Path, sides: Sides) -> Result<()> {
-        let [base, ours, theirs] = [sides.base, sides.ours, sides.theirs].map(Items::of);
-        let mut followed = HashSet::default();
-        let mut appended = HashSet::default();
-        for &(fingerprint, item) in theirs.all.iter().filter(|(it, _)| !base.has(*it) && !ours.has(*it)) {
-            let (earlier, twin) = (base.twin_of(item), ours.twin_of(item));
-            let earlier =
-                earlier.filter(|(_, fingerprint, _)| !theirs.has(*fingerprint)).map(|(.., node)| node);
-            let says_the_same = |twin: Node| {
-                twin.get("text").map(Node::fingerprint) == item.get("text").map(Node::fingerprint)
-            };
-            match twin {
-                Some((at, own, twin))
-                    if !theirs.has(own)
-                        && (earlier.is_some() || says_the_same(twin))
-                        && followed.insert(at) =>
-                {
-                    self.objects(
-                        &path.item(at),
-                        Sides { base: earlier, ours: Some(twin), theirs: Some(item) },
-                    )?;
-                }
-                Some(_) if path.to_string() == "log" => {
-                    // Two records under one id: both are kept, and theirs gets an id of its own.
-                    let (id, renamed) = renamed(item)?;
-                    if !ours.by_id.contains_key(&*id) && appended.insert(fingerprint) {
-                        self.notes
-                            .push(format!("Merge conflict: two records had one id, so one is now {id}"));
-                        self.edit.append(path, renamed)?;
-                    }
-                }
-                _ if appended.insert(fingerprint) => self.edit.append(path, Value::of(&item))?,
-                _ => {}
-            }
-        }
-        let is_deleted =
-            |at: &usize| base.has(ours.all[*at].0) && !theirs.has(ours.all[*at].0) && !followed.contains(at);
-        (0..ours.all.len()).filter(is_deleted).try_for_each(|at| self.edit.remove(&path.item(at)))
     }
 
     fn conflict(&mut self, path: &Path, ours: Node, theirs: Node) -> Result<()> {
@@ -190,48 +149,6 @@ impl Merger<'_> {
         }
         if theirs_wins { self.take(path, Some(theirs)) } else { Ok(()) }
     }
-}
-
-#[derive(Default)]
-struct Items<'a> {
-    all: Vec<(u128, Node<'a>)>,
-    fingerprints: HashSet<u128>,
-    by_id: HashMap<std::borrow::Cow<'a, str>, usize>,
-}
-
-impl<'a> Items<'a> {
-    fn of(list: Option<Node<'a>>) -> Self {
-        let all: Vec<_> =
-            list.into_iter().flat_map(Node::items).map(|item| (item.fingerprint(), item)).collect();
-        let by_id = all
-            .iter()
-            .enumerate()
-            .filter_map(|(at, (_, item))| Some((item.get("id")?.text()?, at)))
-            .collect();
-        Items { fingerprints: all.iter().map(|(fingerprint, _)| *fingerprint).collect(), by_id, all }
-    }
-
-    fn has(&self, fingerprint: u128) -> bool {
-        self.fingerprints.contains(&fingerprint)
-    }
-
-    /// The place, fingerprint and value of the item that has the same id as `item`.
-    fn twin_of(&self, item: Node) -> Option<(usize, u128, Node<'a>)> {
-        let at = *self.by_id.get(&*item.get("id")?.text()?)?;
-        Some((at, self.all[at].0, self.all[at].1))
-    }
-}
-
-/// A record under an id made from its old one and its content, so that merging again adds nothing.
-fn renamed(record: Node) -> Result<(String, Value)> {
-    let id = format!(
-        "{}-{:04X}",
-        record.get("id").and_then(Node::text).unwrap_or_default(),
-        record.fingerprint() as u16
-    );
-    let mut edit = Edit::default();
-    edit.set(&Path::dotted("id"), Value::of(&id))?;
-    Ok((id, edit.apply_to(record)?))
 }
 
 /// A comment that they wrote goes above the top-level key that it was in or before.

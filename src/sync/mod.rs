@@ -5,6 +5,7 @@ mod edited;
 mod exchange;
 mod git;
 mod held;
+mod lists;
 mod markers;
 mod merge;
 mod remote;

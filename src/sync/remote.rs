@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail};
 
-use super::exchange::{self, Versions};
+use super::exchange::{self, NotAnEntry, Versions};
 use super::git::{Git, Oid, Tree, TreeItem};
 use super::held::{self, Held};
 use crate::entry::Lid;
@@ -54,9 +54,7 @@ pub fn sync(ledger: &Ledger, remote: Option<&str>, synced: &mut Synced) -> Resul
     // Not the ledger's lock, which would keep every writer waiting on the network.
     // The file has a length for as long as a sync is under way.
     let lock = platform::lock(&ledger.local_dir().join("sync.lock")).context("cannot lock the ledger")?;
-    if lock.metadata()?.len() > 0 {
-        git.clear_stale_locks();
-    }
+    git.clear_stale_locks(lock.metadata()?.len() > 0);
     lock.set_len(1)?;
     let run = || {
         remote.map(|url| git.init(url)).transpose()?;
@@ -78,7 +76,10 @@ impl Run<'_> {
         }
         let mut refused: Option<(Option<Oid>, anyhow::Error)> = None;
         for _ in 0..ATTEMPTS {
-            let branches = self.git.fetch().context("cannot reach the remote")?;
+            let branches = self.git.fetch().map_err(|error| {
+                let hint = "your changes are committed here; sync again when you are online, or correct the address with --remote URL";
+                Problem::from(error).about("cannot reach the remote").hint(hint)
+            })?;
             // Machines differ in what git calls a first branch.
             let known =
                 [&own_branch, "main", "master"].into_iter().find_map(|name| branches.get_key_value(name));
@@ -129,7 +130,7 @@ impl Run<'_> {
         let oids = self.git.store_files(&readable.iter().map(Lid::file_name).collect::<Vec<_>>())?;
         for (lid, oid) in readable.into_iter().zip(oids) {
             if tree.get(&lid.file_name()).is_none_or(|item| item.oid != oid) {
-                match self.ledger.read(&lid) {
+                match self.ledger.read(&lid).and_then(|entry| Ok(exchange::ensure_recognisable(entry)?)) {
                     Ok(_) => _ = tree.insert(lid.file_name(), TreeItem::file(oid)),
                     Err(error) => _ = self.synced.left_behind.insert(lid, error.into()),
                 }
@@ -186,7 +187,9 @@ impl Run<'_> {
                 }
                 Err(error) => {
                     self.held.insert((*name).clone(), base.clone());
-                    self.synced.left_behind.insert(lid, error.into());
+                    if !error.is::<NotAnEntry>() {
+                        self.synced.left_behind.insert(lid, error.into());
+                    }
                 }
             }
         }

@@ -245,3 +245,55 @@ fn after_random_edits_three_machines_are_equal_and_nothing_is_lost() {
         lacks(&goals, &removed.iter().map(String::as_str).collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn neither_an_undo_nor_an_emptied_file_deletes_another_machines_work() {
+    let (_remote, a, b) = two_machines();
+    b.add(["progress", "precious"]);
+    a.add(["progress", "oops"]);
+    sync(&[&b, &a]);
+    a.ulc(["undo"]).fails("came from a sync");
+    a.put_text("shop", "{}");
+    a.ulc(["sync"]).fails("no `lid` and no `project`");
+    sync(&[&b]);
+    has(&b.text("shop"), &["precious", "oops"]);
+}
+
+#[test]
+fn the_same_work_on_both_machines_is_not_doubled_and_a_fork_is_noted() {
+    let (_remote, a, b) = two_machines();
+    let old = a.add(["decision", "Old", "--why", "w"]);
+    a.shell("ulc update --add-constraint c --severity low").succeeds();
+    sync(&[&a, &b]);
+    for (machine, severity) in [(&a, "high"), (&b, "critical")] {
+        machine.write("adr/1.md", "# Undated\n\nWords.");
+        machine
+            .shell(&format!("ulc import adr adr && ulc update --add-constraint c --severity {severity}"))
+            .succeeds();
+        machine.add(["decision", severity, "--why", "w", "--supersedes", &old]);
+    }
+    has(&sync(&[&a, &b]), &["each supersede", "severity` was changed on both sides"]);
+    assert_eq!(
+        (b.text("shop").matches("Undated").count(), b.entry("shop")["constraints"].as_array().unwrap().len()),
+        (1, 1)
+    );
+}
+
+#[test]
+fn other_files_on_the_remote_stay_there_and_are_no_entries() {
+    let remote = Remote::new();
+    remote.0.git("", &["clone", "remote.git", "clone"]);
+    ["README.md", "package.json"]
+        .iter()
+        .for_each(|name| _ = remote.0.write(&format!("clone/{name}"), "{\"name\": \"x\"}"));
+    [&["add", "."][..], &["commit", "-m", "start"], &["push", "origin", "HEAD"]]
+        .iter()
+        .for_each(|args| _ = remote.0.git("clone", args));
+    let home = remote.join(Home::shop());
+    home.add(["progress", "x"]);
+    sync(&[&home]);
+    assert_eq!(
+        remote.0.git("remote.git", &["ls-tree", "--name-only", "HEAD"]),
+        "README.md\npackage.json\nshop.json\n"
+    );
+}
