@@ -3,13 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use indexmap::IndexMap;
 
 use super::originals::Originals;
 use super::settings::Settings;
 use super::table::{Hook, Instructions, Server};
 use super::{AGENTS, Agent, with_passage, without_passage};
+use crate::Problem;
 use crate::store::{Privacy, Workspace, real_path, replace_file};
 use crate::text::{self, Encoding, Limit};
 
@@ -31,6 +32,8 @@ pub struct Integration {
 /// `None` stands for no file.
 pub struct FileChange {
     pub name: &'static str,
+    /// The file that is really written, if `name` is a link.
+    pub links_to: Option<PathBuf>,
     pub before: Option<String>,
     pub after: Option<String>,
     /// What was added or removed, in a word or two each.
@@ -54,6 +57,12 @@ impl Integration {
             steps: Vec::new(),
             originals: Originals::new(&workspace.config_dir()),
         };
+        if action != Action::Remove && real_path(workspace.home())? == plan.project {
+            bail!(
+                Problem::new("in the home folder, these files are the agents' settings for every project")
+                    .hint("run it in a project")
+            );
+        }
         for agent in agents {
             match action {
                 Action::Add { with_server } => plan.add_agent(agent, with_server)?,
@@ -103,6 +112,9 @@ impl Integration {
             self.add(&Part::Hook(hook, agent.hook_command()))?;
         }
         let mut steps = agent.by_hand.to_vec();
+        steps.extend(
+            agent.overridden_by.filter(|(file, _)| self.project.join(file).exists()).map(|(_, step)| step),
+        );
         match &agent.server {
             Ok(server) if with_server => self.add(&Part::Server(server))?,
             Err(step) if with_server => steps.push(step),
@@ -113,20 +125,32 @@ impl Integration {
     }
 
     fn remove_agent(&mut self, agent: &'static Agent, leaving: &[&Agent]) -> Result<()> {
-        if let Ok(server) = &agent.server {
-            let stays = |other: &&Agent| leaving.iter().all(|it| it.name != other.name);
-            let mut sharers = AGENTS
-                .iter()
-                .filter(stays)
-                .filter(|it| it.server.as_ref().is_ok_and(|own| own.file == server.file));
-            if !sharers.any(|other| self.has_passage(other).unwrap_or(true)) {
-                self.remove(&Part::Server(server))?;
-            }
+        let mut staying = Vec::new();
+        for other in AGENTS.iter().filter(|other| leaving.iter().all(|it| it.name != other.name)) {
+            // Another agent's broken file is no reason to refuse.
+            staying.extend(self.is_set_up(other).unwrap_or(false).then_some(other));
+        }
+        let is_shared = |server: &&Server| {
+            staying.iter().any(|it| it.server.as_ref().is_ok_and(|own| own.file == server.file))
+        };
+        if let Some(server) = agent.server.as_ref().ok().filter(|server| !is_shared(server)) {
+            self.remove(&Part::Server(server))?;
         }
         if let Some(hook) = &agent.hook {
             self.remove(&Part::Hook(hook, agent.hook_command()))?;
         }
-        agent.instructions.iter().try_for_each(|it| self.remove(&Part::Passage(it)))
+        let real = |it: &Instructions| real_path(&self.project.join(it.file)).ok();
+        let shared: Vec<_> =
+            staying.iter().filter(|it| it.hook.is_some()).flat_map(|it| it.instructions).map(real).collect();
+        let own: Vec<_> = agent.instructions.iter().filter(|it| !shared.contains(&real(it))).collect();
+        own.into_iter().try_for_each(|it| self.remove(&Part::Passage(it)))
+    }
+
+    /// Files can share a passage, so an agent's own hook is what shows that it was set up.
+    fn is_set_up(&mut self, agent: &'static Agent) -> Result<bool> {
+        let Some(hook) = &agent.hook else { return self.has_passage(agent) };
+        let path = self.load(hook.file)?;
+        Ok(self.files[&path].after.as_ref().is_some_and(|text| text.contains(&agent.hook_command())))
     }
 
     fn has_passage(&mut self, agent: &'static Agent) -> Result<bool> {
@@ -171,18 +195,25 @@ impl Integration {
     fn load(&mut self, name: &'static str) -> Result<PathBuf> {
         let path = real_path(&self.project.join(name))?;
         if !self.files.contains_key(&path) {
-            self.files.insert(path.clone(), FileChange::read(name, &path)?);
+            self.files.insert(path.clone(), FileChange::read(name, &path, path != self.project.join(name))?);
         }
         Ok(path)
     }
 }
 
 impl FileChange {
-    fn read(name: &'static str, path: &Path) -> Result<Self> {
+    fn read(name: &'static str, path: &Path, is_linked: bool) -> Result<Self> {
         let file = path.exists().then(|| text::read_file(path, Limit::FOREIGN_FILE)).transpose()?;
         let encoding = file.as_ref().map(|file| file.encoding).unwrap_or_default();
         let before = file.map(|file| file.text);
-        Ok(FileChange { name, after: before.clone(), before, parts: Vec::new(), encoding })
+        Ok(FileChange {
+            name,
+            links_to: is_linked.then(|| path.to_owned()),
+            after: before.clone(),
+            before,
+            parts: Vec::new(),
+            encoding,
+        })
     }
 }
 

@@ -4,6 +4,8 @@ pub struct Agent {
     pub name: &'static str,
     /// Where its instructions go: the first of these that exists, or else the last.
     pub(super) instructions: &'static [Instructions],
+    /// A file that makes it skip those, and what to do if that exists.
+    pub(super) overridden_by: Option<(&'static str, ByHand)>,
     pub(super) hook: Option<Hook>,
     pub(super) server: Result<Server, ByHand>,
     /// The keys under which it reads context from a hook.
@@ -66,6 +68,7 @@ pub const AGENTS: &[Agent] = &[
         name: "claude-code",
         // A new CLAUDE.md would stop it reading AGENTS.md.
         instructions: &[plain("CLAUDE.md"), plain(".claude/rules/ulc.md")],
+        overridden_by: None,
         hook: Some(Hook {
             file: ".claude/settings.local.json",
             list: "hooks.SessionStart",
@@ -91,6 +94,7 @@ pub const AGENTS: &[Agent] = &[
                 header: "---\ndescription: The project's ledger\nalwaysApply: true\n---\n",
             },
         ],
+        overridden_by: None,
         // It does not wait for its hook, and it runs Claude Code's as well.
         hook: None,
         server: Ok(Server {
@@ -105,6 +109,7 @@ pub const AGENTS: &[Agent] = &[
     Agent {
         name: "copilot",
         instructions: &[plain(".github/copilot-instructions.md")],
+        overridden_by: None,
         hook: Some(Hook {
             file: ".github/hooks/ulc.json",
             list: "hooks.sessionStart",
@@ -121,6 +126,10 @@ pub const AGENTS: &[Agent] = &[
     Agent {
         name: "codex",
         instructions: &[plain("AGENTS.md")],
+        overridden_by: Some((
+            "AGENTS.override.md",
+            "AGENTS.override.md replaces AGENTS.md, so copy the passage there",
+        )),
         hook: Some(Hook {
             file: ".codex/hooks.json",
             list: "hooks.SessionStart",
@@ -141,6 +150,7 @@ pub const AGENTS: &[Agent] = &[
     Agent {
         name: "gemini",
         instructions: &[plain("GEMINI.md")],
+        overridden_by: None,
         hook: Some(Hook {
             file: ".gemini/settings.json",
             list: "hooks.SessionStart",

@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod context;
+mod slips;
 mod ui;
 
 use std::path::PathBuf;
@@ -106,7 +107,9 @@ enum Command {
 
 pub fn main() -> ExitCode {
     CompleteEnv::with_factory(Cli::command).var(COMPLETE_VARIABLE).complete();
-    run(Cli::parse()).unwrap_or_else(|error| {
+    let args: Vec<_> = std::env::args_os().collect();
+    slips::refuse_flag_as_text(&args).unwrap_or_else(|error| error.exit());
+    run(Cli::parse_from(args)).unwrap_or_else(|error| {
         ui::error(&error.into());
         ExitCode::FAILURE
     })

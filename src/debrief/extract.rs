@@ -15,7 +15,14 @@ pub fn last_object(pasted: &str) -> Option<(String, &str)> {
         // Pages that copy as Markdown escape the underscore.
         let after =
             pasted[at + head.len()..].trim_start_matches('\\').strip_prefix('_')?.strip_prefix(tail)?;
-        after.strip_prefix(OPENING_QUOTES)?.trim_start_matches(is_padding).strip_prefix(':')?;
+        let body = after.strip_prefix(OPENING_QUOTES)?.trim_start_matches(is_padding).strip_prefix(':')?;
+        // Prose may quote the object's form.
+        if ["...", "…"]
+            .iter()
+            .any(|dots| body.trim_start_matches(|c| is_padding(c) || c == '{').starts_with(dots))
+        {
+            return None;
+        }
         let before = pasted[..at]
             .strip_suffix(OPENING_QUOTES)?
             .trim_end_matches(|c: char| is_padding(c) || c.is_ascii_digit());
@@ -52,6 +59,7 @@ impl<'a> Repair<'a> {
                 '/' if source[at..].starts_with("//") => repair.skip_to(at, "\n"),
                 '/' if source[at..].starts_with("/*") => repair.skip_to(at + 2, "*/"),
                 '\n' => repair.new_line(),
+                '`' if source[at..].starts_with("```") => break,
                 '\\' => {}
                 _ if is_padding(c) => {
                     repair.has_hard_spaces |= c == '\u{A0}';

@@ -31,6 +31,10 @@ pub struct Reply {
 }
 
 impl Reply {
+    pub fn is_in(text: &str) -> bool {
+        extract::last_object(text).is_some()
+    }
+
     pub fn find_in(pasted: &str) -> Result<Self, Problem> {
         let Some((json, after)) = extract::last_object(pasted) else {
             if pasted.contains("CONTEXT_BLOCK_START") || pasted.contains("<context_block") {
@@ -87,7 +91,12 @@ impl Reply {
             for item in items(key) {
                 let severity =
                     item.get("severity").and_then(Node::text).map(|word| word.parse()).transpose()?;
-                reply.additions.extend(plain(item, key)?.map(|text| (list, text, severity)));
+                reply.additions.extend(plain(item, key)?.map(|text| {
+                    match split_severity(&text).filter(|_| list == List::Constraints) {
+                        Some((bare, shown)) => (list, bare.to_owned(), severity.or(Some(shown))),
+                        None => (list, text, severity),
+                    }
+                }));
             }
         }
         for (key, list) in [("remove_goals", List::Goals), ("remove_constraints", List::Constraints)] {
@@ -112,10 +121,7 @@ impl Reply {
             self.additions.iter().map(|(list, text, _)| (*list, text)).collect();
         // What is both removed and added stays, or applying the reply again would change the file again.
         for (list, text) in self.removals.iter().filter(|(list, text)| !added.contains(&(*list, text))) {
-            // The block shows a constraint with its severity, and a chat quotes what it sees.
-            let bare = text
-                .rsplit_once(" (")
-                .filter(|(_, word)| Severity::of_word(word.trim_end_matches(')')).is_some());
+            let bare = split_severity(text);
             let is_there = patch.has_item(*list, text)?;
             patch.remove_item(*list, bare.filter(|_| !is_there).map_or(text, |(bare, _)| bare))?;
         }
@@ -131,7 +137,9 @@ impl Reply {
                     "the record \"{}\" is already there",
                     text::one_line(&draft.text, 80)
                 )));
-            } else if let Err(error) = patch.add_record(draft.clone().or_by(agent)) {
+            } else if let Err(error) = refuse_resolved_decision(draft, patch)
+                .and_then(|()| patch.add_record(draft.clone().or_by(agent)))
+            {
                 bail!(for_chat(Problem::from(error).about(format_args!("record {number}"))));
             }
         }
@@ -161,6 +169,22 @@ impl Reply {
     }
 }
 
+/// The block shows a constraint as `text (severity)`, and a chat quotes what it sees.
+fn split_severity(text: &str) -> Option<(&str, Severity)> {
+    let (bare, word) = text.strip_suffix(')')?.rsplit_once(" (")?;
+    Some((bare, Severity::of_word(word)?))
+}
+
+/// Chats write `resolves` for a decision that they carried out, which would take it out of the block.
+fn refuse_resolved_decision(draft: &Draft, patch: &Patch) -> Result<()> {
+    match draft.resolves.iter().find(|id| patch.log().find(id).is_ok_and(|it| it.is(RecordType::Decision))) {
+        Some(id) => bail!(
+            "`resolves` is for blockers and alerts, but {id} is a decision; leave it out, or use `supersedes` if it no longer holds"
+        ),
+        None => Ok(()),
+    }
+}
+
 fn is_same(draft: &Draft, logged: &Logged) -> bool {
     let record = logged.record;
     let has_links = |name, endings: &[String]| {
@@ -181,8 +205,15 @@ fn for_chat(problem: Problem) -> Problem {
         .place
         .as_ref()
         .map(|at| format!(", near `{}{}{}`", at.before.trim_start(), at.marked, at.after));
-    let cause =
-        Redactor::default().one_line(&[&problem.message, near.as_deref().unwrap_or("")].concat(), 400, "");
+    let choices =
+        problem.hint.as_ref().filter(|hint| hint.starts_with("use one of")).map(|hint| format!("; {hint}"));
+    let cause: String = [Some(&problem.message), near.as_ref(), choices.as_ref()]
+        .into_iter()
+        .flatten()
+        .map(String::as_str)
+        .collect();
+    // Cleaning respells the key, and the chat must see one spelling.
+    let cause = Redactor::default().one_line(&cause, 400, "").replace("ulc-update", KEY);
     let request = format!(
         "I could not use that update: {cause}. Please send it again, whole and corrected, as one JSON code block of the form {{\"{KEY}\": {{\"lid\": …}}}}."
     );

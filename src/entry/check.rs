@@ -6,7 +6,7 @@ use chrono::TimeDelta;
 use foldhash::HashSet;
 use serde::Serialize;
 
-use super::fields::{CONSTRAINT, ENTRY, RECORD};
+use super::fields::{CONSTRAINT, ENTRY, RECORD, is_near_miss};
 use super::time::{self, Time};
 use super::{Entry, Field, List, Log, Record, Shape, is_placeholder};
 use crate::json::{Kind, Node};
@@ -60,6 +60,19 @@ impl Entry {
                 format!("`lid` differs from the file's name, so the entry is {lid}"),
                 hint,
             );
+        }
+        // Beside the real list, a slip in its name hides what is under it.
+        for stray in self.root().members().filter(|it| Field::at(&it.key()).is_none()) {
+            let meant = Field::near_miss_of_entry(&stray.key()).filter(|meant| {
+                meant.contains('.') || self.get(meant).is_some_and(|it| it.kind() == Kind::Array)
+            });
+            if let Some(meant) = meant.filter(|_| stray.kind() == Kind::Array) {
+                findings.warn_at(
+                    stray,
+                    format!("`{}` is not a field that ulc reads", stray.key()),
+                    format!("did you mean `{meant}`?"),
+                );
+            }
         }
         for node in self.items(List::Constraints).filter(|node| node.kind() == Kind::Object) {
             self.check_object(node, CONSTRAINT, "constraints[].", &mut findings);
@@ -175,15 +188,6 @@ impl Entry {
             }
         }
     }
-}
-
-/// Close enough to be a slip, which is much closer than for a suggestion: unknown fields are welcome.
-fn is_near_miss(found: &str, name: &str) -> bool {
-    if found.len().abs_diff(name.len()) > 2 {
-        return false;
-    }
-    let bare = |word: &str| word.to_lowercase().replace(['_', '-', ' '], "");
-    strsim::osa_distance(&bare(found), &bare(name)) <= usize::from(name.len() >= 5 && name != "$schema")
 }
 
 fn check_links(log: &Log, findings: &mut Findings) {

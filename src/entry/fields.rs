@@ -1,6 +1,6 @@
 //! The format as a table, from which the checks, the JSON Schema and `--set` all work.
 
-use super::{RecordType, Severity, time};
+use super::{List, RecordType, Severity, time};
 use crate::json::{Kind, Node};
 
 #[derive(Clone, Copy)]
@@ -114,6 +114,20 @@ impl Field {
         }
     }
 
+    /// The path of the field that an unknown top-level key is a slip for.
+    pub fn near_miss_of_entry(key: &str) -> Option<&'static str> {
+        let mut names = ENTRY.iter().map(|field| field.name);
+        if key == "notes" {
+            Some(List::Notes.path())
+        } else {
+            names.find(|name| *name != key && is_near_miss(key, name))
+        }
+    }
+
+    pub fn near_miss_of_record(key: &str) -> Option<&'static str> {
+        RECORD.iter().map(|field| field.name).find(|name| is_near_miss(key, name))
+    }
+
     pub fn of_record(name: &str) -> Option<&'static Field> {
         RECORD.iter().find(|field| field.name == name)
     }
@@ -155,4 +169,14 @@ impl Shape {
 
 pub(super) fn byte_count(node: Node) -> Option<usize> {
     node.number().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as usize)
+}
+
+/// Close enough to be a slip, which is much closer than for a suggestion: unknown fields are welcome.
+pub(super) fn is_near_miss(found: &str, name: &str) -> bool {
+    let bare = |word: &str| word.to_lowercase().replace(['_', '-', ' '], "");
+    let allowed = usize::from(name.len() >= 5 && name != "$schema");
+    (name == "why" && ["reason", "rationale"].contains(&found))
+        || name.strip_suffix('s') == Some(found)
+        || (found.len().abs_diff(name.len()) <= 2
+            && strsim::osa_distance(&bare(found), &bare(name)) <= allowed)
 }

@@ -68,7 +68,10 @@ impl Fault {
         let problem = match self.cause {
             Cause::EndOfText if text_end == 0 => problem("the file is empty", "restore it, or delete it"),
             Cause::EndOfText => {
-                return (problem("the text ends too early", "close each open { and ["), text_end..text_end);
+                return (
+                    problem("the text ends too early, with a } or ] missing", "close each open { and ["),
+                    text_end..text_end,
+                );
             }
             Cause::ExpectedComma { .. } | Cause::BadToken(ParseErrorKind::UnexpectedToken)
                 if before.ends_with('"') && !here.starts_with([']', '}', ':']) =>

@@ -109,21 +109,27 @@ pub fn schema<T: JsonSchema + 'static>() -> JsonObject {
     schema
 }
 
-/// A misspelled filter is refused, since ignoring it would give a wrong answer that looks right.
 pub fn read<T: DeserializeOwned + JsonSchema + 'static>(arguments: JsonObject) -> Result<T> {
     let schema = rmcp::handler::server::common::schema_for_type::<T>();
-    let known: Vec<_> = schema
+    refuse_unknown(&arguments, &schema)?;
+    Ok(serde_json::from_value(arguments.into()).map_err(|error| refusal(&error.to_string(), &schema))?)
+}
+
+/// Ignoring a misspelled filter or link would give a wrong result that looks right.
+pub fn refuse_unknown(arguments: &JsonObject, schema: &JsonObject) -> Result<(), Problem> {
+    let unknown = arguments.keys().find(|key| !names(schema).any(|name| name == *key));
+    unknown.map_or(Ok(()), |unknown| Err(refusal(&format!("there is no `{unknown}`"), schema)))
+}
+
+fn names(schema: &JsonObject) -> impl Iterator<Item = &str> {
+    schema
         .get("properties")
         .and_then(|it| it.as_object())
         .into_iter()
         .flat_map(|it| it.keys().map(String::as_str))
-        .collect();
-    let refuse = |cause: String| {
-        Problem::new(format!("bad arguments: {cause}"))
-            .hint(format!("the arguments are {}", known.join(", ")))
-    };
-    if let Some(unknown) = arguments.keys().find(|key| !known.contains(&key.as_str())) {
-        return Err(refuse(format!("there is no `{unknown}`")).into());
-    }
-    Ok(serde_json::from_value(arguments.into()).map_err(|error| refuse(error.to_string()))?)
+}
+
+fn refusal(cause: &str, schema: &JsonObject) -> Problem {
+    Problem::new(format!("bad arguments: {cause}"))
+        .hint(format!("the arguments are {}", names(schema).collect::<Vec<_>>().join(", ")))
 }

@@ -1,6 +1,7 @@
 //! The ledger as an MCP server on stdio. It keeps nothing between calls, so it sees every change.
 
 mod arguments;
+mod opening;
 mod read;
 mod scope;
 mod tools;
@@ -8,15 +9,17 @@ mod tools;
 use anyhow::Result;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    MetaObject, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use ulc::Problem;
 use ulc::entry::Lid;
 use ulc::store::Workspace;
 use ulc::text::Redactor;
 
+use self::opening::Opening;
 use self::scope::Scope;
 use self::tools::{TOOLS, Tool};
 
@@ -39,8 +42,9 @@ pub struct Server {
 
 pub fn serve(server: Server) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let (stdin, stdout) = rmcp::transport::stdio();
     let result = runtime.block_on(async {
-        match server.serve(rmcp::transport::stdio()).await {
+        match server.serve(Opening::new(AsyncRwTransport::new_server(stdin, stdout))).await {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.into()),
@@ -49,6 +53,19 @@ pub fn serve(server: Server) -> Result<()> {
     // A thread may be blocked on stdin, and would be waited for.
     runtime.shutdown_background();
     result
+}
+
+fn identity() -> Implementation {
+    Implementation::new("ulc", env!("CARGO_PKG_VERSION"))
+}
+
+/// A stateless client has had no handshake to learn the server's name from.
+fn signature() -> Option<MetaObject> {
+    Some(MetaObject(
+        [("io.modelcontextprotocol/serverInfo".into(), serde_json::to_value(identity()).ok()?)]
+            .into_iter()
+            .collect(),
+    ))
 }
 
 impl Server {
@@ -60,7 +77,7 @@ impl Server {
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("ulc", env!("CARGO_PKG_VERSION")))
+            .with_server_info(identity())
             .with_instructions(INSTRUCTIONS)
     }
 
@@ -69,7 +86,10 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.tools().map(Tool::describe).collect()))
+        Ok(ListToolsResult {
+            meta: signature(),
+            ..ListToolsResult::with_all_items(self.tools().map(Tool::describe).collect())
+        })
     }
 
     async fn call_tool(
@@ -100,6 +120,6 @@ impl ServerHandler for Server {
                 CallToolResult::error(vec![ContentBlock::text(ulc::text::clip(&text, 2_000))])
             }
         };
-        Ok(result.into())
+        Ok(result.with_meta(signature()).into())
     }
 }

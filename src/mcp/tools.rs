@@ -62,12 +62,7 @@ pub const TOOLS: &[Tool] = &[
         description: "Appends one record to this project's log and returns its id. Record each decision with its `why`, and \
             a `handoff` with `next` before you stop. It cannot edit or delete: to replace a decision give its id in \
             `supersedes`, and to end a blocker give its id in `resolves`.",
-        schema: || {
-            ulc::entry::record_schema(&["id", "at", "source", "details"])
-                .as_object()
-                .cloned()
-                .unwrap_or_default()
-        },
+        schema: add_schema,
         run: add,
         writes: true,
     },
@@ -86,11 +81,19 @@ impl Tool {
     }
 }
 
-fn add(scope: &Scope, given: JsonObject, redactor: &mut Redactor) -> Result<String> {
+fn add_schema() -> JsonObject {
+    ulc::entry::record_schema(&["id", "at", "source", "details"]).as_object().cloned().unwrap_or_default()
+}
+
+/// Writes to the server's own entry alone, whatever else `--all` lets it read.
+fn add(scope: &Scope, mut given: JsonObject, redactor: &mut Redactor) -> Result<String> {
+    let lid = scope.entry(None)?;
+    // Models pass what they have seen on other tools and records.
+    given.retain(|key, value| !(["id", "at"].contains(&&**key) || (key == "lid" && value == lid.as_str())));
+    arguments::refuse_unknown(&given, &add_schema())?;
     let json = serde_json::to_string(&given)?;
     Limit::INPUT.check(json.len() as u64, "the record")?;
     let arguments = Document::parse(json, "the arguments")?;
-    let lid = scope.entry(arguments.root().get("lid").and_then(|lid| lid.text()).as_deref())?;
     let draft = Draft::read_undated(arguments.root())?.or_by(&scope.agent);
     let outcome = scope.workspace.ledger.update(&lid, |patch| patch.add_record(draft))?;
     let warnings = outcome

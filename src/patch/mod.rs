@@ -74,7 +74,9 @@ impl<'a> Patch<'a> {
     }
 
     pub fn warn(&mut self, warning: Problem) {
-        self.report.warnings.push(warning);
+        if self.report.warnings.last() != Some(&warning) {
+            self.report.warnings.push(warning);
+        }
     }
 
     /// The fields that every new entry starts with.
@@ -124,6 +126,12 @@ impl<'a> Patch<'a> {
                 Problem::new(format!("`{dotted}` should be {expected}")).hint("`ulc undo` takes this back"),
             );
         }
+        if let Some(meant) = Field::near_miss_of_entry(dotted).filter(|_| old.is_none()) {
+            self.warn(
+                Problem::new(format!("`{dotted}` is not a field that ulc reads"))
+                    .hint(format!("did you mean `{meant}`?")),
+            );
+        }
         self.edit.set(&path, value)?;
         self.warn_of_credential(&new, &format!("`{dotted}`"));
         let old = old.and_then(Node::text).map(String::from);
@@ -152,7 +160,7 @@ impl<'a> Patch<'a> {
         &mut self.edit
     }
 
-    pub fn warn_of_credential(&mut self, value: &str, place: &str) {
+    fn warn_of_credential(&mut self, value: &str, place: &str) {
         if text::find_credential(value).is_some() {
             self.warn(
                 Problem::new(format!("{place} has what looks like a credential; models will see [redacted]"))

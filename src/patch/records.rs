@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::{Draft, Effect, Ended, Patch};
-use crate::entry::{RecordId, RecordType, Standing, time};
+use crate::entry::{Field, RecordId, RecordType, Standing, time};
 use crate::json::{Path, Value};
 use crate::{Problem, text};
 
@@ -73,6 +73,14 @@ impl Patch<'_> {
                 .hint(format!("ulc show {current}")),
             );
         }
+        if standing == Standing::Resolved && target.is(RecordType::Decision) {
+            let message =
+                format!("{} is a decision, and resolving it takes it out of the block", target.record.id());
+            self.warn(
+                Problem::new(message)
+                    .hint("if it was only carried out, run `ulc undo` and leave out --resolves"),
+            );
+        }
         Ok(Ended { standing, id: target.record.id().into(), text: target.record.text().into() })
     }
 
@@ -100,6 +108,13 @@ impl Patch<'_> {
                 advice.push(("a change that names no file", "add --file PATH"));
             }
             _ => {}
+        }
+        for (key, meant) in draft.other.keys().filter_map(|key| Some((key, Field::near_miss_of_record(key)?)))
+        {
+            self.warn(
+                Problem::new(format!("`{key}` is kept, but is not a field that ulc reads"))
+                    .hint(format!("did you mean `{meant}`?")),
+            );
         }
         for (message, hint) in advice {
             self.warn(Problem::new(message).hint(hint));

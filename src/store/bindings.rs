@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::checkout::{main_checkout_of, work_tree_around};
 use super::{Binding, Ledger, Privacy, real_path, replace_file};
 use crate::entry::Lid;
 use crate::json::{self, Document, Edit, Value};
@@ -59,8 +60,12 @@ impl<'a> Bindings<'a> {
         Ok((Document::parse(text, &self.file.to_string_lossy())?, encoding))
     }
 
+    /// A ledger that is committed in a repository is the same ledger in each of its worktrees.
     fn ledger_key(&self) -> Result<String> {
-        Ok(real_path(self.ledger.dir())?.to_string_lossy().into_owned())
+        let dir = real_path(self.ledger.dir())?;
+        let in_main_checkout = work_tree_around(&dir)
+            .and_then(|top| Some(main_checkout_of(top)?.join(dir.strip_prefix(top).ok()?)));
+        Ok(in_main_checkout.unwrap_or(dir).to_string_lossy().into_owned())
     }
 }
 

@@ -31,6 +31,18 @@ impl ProjectDir {
     pub fn stored_name(&self, path: &Path) -> Result<String> {
         let path = &std::path::absolute(path)?;
         let real = real_path(path)?;
+        if real
+            .strip_prefix(&self.0)
+            .is_ok_and(|inside| inside.iter().any(|part| holds_secrets(&part.to_string_lossy())))
+        {
+            bail!(
+                Problem::new(format!(
+                    "{} is where credentials are kept, and cannot be a grounding doc",
+                    path.display()
+                ))
+                .hint("name a document instead")
+            );
+        }
         // The doc keeps its own name even if it is a link, since that is the name that agents know.
         let named =
             path.parent().zip(path.file_name()).map(|(dir, name)| real_path(dir).map(|dir| dir.join(name)));
@@ -86,10 +98,24 @@ impl ProjectDir {
     }
 
     pub fn read(&self, stored: &str) -> Result<String> {
-        Ok(text::read_file(&self.locate(stored)?, Limit::GROUNDING_DOC)?.text)
+        let text = text::read_file(&self.locate(stored)?, Limit::GROUNDING_DOC)?.text;
+        // One NUL is a blemish; more are a binary file.
+        if text.matches('\0').nth(1).is_some() {
+            bail!(
+                Problem::new(format!("the grounding doc {stored} is not UTF-8 text"))
+                    .hint("save it as UTF-8")
+            );
+        }
+        Ok(text)
     }
 }
 
 fn is_plain(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+/// Names that are private to a checkout, and that a teammate's entry could otherwise ask for.
+fn holds_secrets(name: &str) -> bool {
+    name.starts_with(".env")
+        || [".git", ".ssh", ".aws", ".ulc", ".npmrc", ".netrc", ".pypirc"].contains(&name)
 }

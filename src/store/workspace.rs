@@ -102,12 +102,14 @@ impl Workspace {
         let lids = self.ledger.listing()?.lids;
         let is_bound =
             |lid: &Lid| self.bindings().is_ok_and(|all| all.iter().any(|binding| binding.lid == *lid));
+        // An agent in a repository that names no entry would otherwise be handed a private one.
+        let is_private = |lid: &Lid| self.ledger.read(lid).is_ok_and(|entry| entry.is_private());
         Ok(match &lids[..] {
             [] => bail!(
                 Problem::new(format!("there are no entries in {}", self.ledger.dir().display()))
                     .hint("ulc init --lid my-project --project \"My project\"")
             ),
-            [only] if !(is_bound(only) && work_tree_around(&self.cwd).is_some()) => {
+            [only] if work_tree_around(&self.cwd).is_none() || !(is_bound(only) || is_private(only)) => {
                 Choice::Only(only.clone())
             }
             _ => Choice::Undecided(lids),

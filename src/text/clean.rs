@@ -108,7 +108,7 @@ impl Redactor {
         };
         (!places.is_empty()).then(|| {
             Problem::new(format!("redacted what looks like a credential in {}{more}", places.join(", ")))
-                .hint("take it out with `ulc edit`, and revoke it if it is real")
+                .hint("take it out (`ulc edit` opens the entry), and revoke it if it is real")
         })
     }
 }

@@ -13,13 +13,13 @@ const PREFIXES: &[(&str, usize)] = &[
     ("AKIA", 16), ("ASIA", 16), ("AIza", 30), ("ya29.", 20), ("GOCSPX-", 16), ("SG.", 30),
     ("npm_", 30), ("pypi-", 40), ("hf_", 30), ("gsk_", 30), ("xai-", 30), ("dop_v1_", 30), ("dckr_pat_", 20),
     ("shpat_", 24), ("lin_api_", 24), ("ntn_", 30), ("hvs.", 20), ("tskey-", 20), ("AGE-SECRET-KEY-", 30),
-    ("eyJ", 40),
+    ("sb_secret_", 20), ("eyJ", 40),
 ];
 
 /// Endings of names whose value is a password, which may be as weak as a word.
-const PASSWORD_NAMES: &[&str] = &["password", "passwd", "passphrase", "_pass", "_pwd"];
+const PASSWORD_NAMES: &[&str] = &["password", "passwd", "passphrase", "_pass", "pwd"];
 /// Endings of names whose value is a credential if it looks generated.
-const KEY_NAMES: &[&str] = &["secret", "token", "key", "credential", "credentials"];
+const KEY_NAMES: &[&str] = &["secret", "token", "key", "key_base", "credential", "credentials"];
 const WEBHOOKS: &[&str] = &["hooks.slack.com/services/", "discord.com/api/webhooks/"];
 
 pub fn find_credential(text: &str) -> Option<Range<usize>> {
@@ -94,10 +94,11 @@ fn announced_by(text: &str, word: Range<usize>) -> Option<Range<usize>> {
         let length = run(&text[start..], |byte| is_token_byte(byte) || *byte == b'/');
         return (length >= 20).then_some(start..start + length);
     }
-    if name.eq_ignore_ascii_case("bearer") || name == "Basic" {
-        return value_after(rest, run(rest, |byte| *byte == b' '))
-            .filter(|value| looks_generated(&rest[value.clone()]))
-            .map(within_rest);
+    if name.eq_ignore_ascii_case("bearer") || ["Basic", "Token"].contains(&name) {
+        let value = value_after(rest, run(rest, |byte| *byte == b' ')).filter(|_| rest.starts_with(' '));
+        if let Some(value) = value.filter(|value| looks_generated(&rest[value.clone()])) {
+            return Some(within_rest(value));
+        }
     }
     if ["-u", "--user"].contains(&name) && rest.starts_with(' ') {
         let login = value_after(rest, 1)?;
@@ -111,27 +112,33 @@ fn announced_by(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     assigned_value(name, rest).map(within_rest)
 }
 
-/// The length of a PEM private key, counted from just after its `BEGIN`.
+/// The length of a PEM private key, counted from just after its `BEGIN`. A mention of the header is none.
 fn private_key(rest: &str) -> Option<usize> {
-    let label = &rest[..run(rest, |byte| byte.is_ascii_uppercase() || *byte == b' ')];
-    label.contains("PRIVATE KEY").then(|| match rest.find("-----END") {
-        Some(end) => rest[end + 8..].find("-----").map_or(rest.len(), |close| end + 8 + close + 5),
-        None => rest.len(),
+    let label = run(rest, |byte| byte.is_ascii_uppercase() || *byte == b' ');
+    let body = rest[label..].strip_prefix("-----").filter(|_| rest[..label].contains("PRIVATE KEY"))?;
+    let is_encoded = |word: &str| word.len() >= 16 && !word.starts_with('-');
+    body.split_whitespace().take(3).any(is_encoded).then(|| {
+        let end =
+            body.find("-----END").map(|at| at + 8).and_then(|at| Some(at + body[at..].find("-----")? + 5));
+        label + 5 + end.unwrap_or(body.len())
     })
 }
 
 fn url_password(rest: &str) -> Option<Range<usize>> {
-    let authority = &rest[3..3 + run(&rest[3..], |byte| byte.is_ascii_graphic() && *byte != b'/')];
-    let user = &authority[..authority.rfind('@')?];
-    let start = user.find(':')? + 1;
-    (!is_placeholder(&user[start..])).then_some(3 + start..3 + user.len())
+    let url = &rest[3..3 + run(window(&rest[3..]), u8::is_ascii_graphic)];
+    let start = url.split(['/', '@']).next()?.find(':')? + 1;
+    // People leave a slash or an @ in a password unescaped, but digits before a slash are a port.
+    let is_port = url[start..].split(['/', '?', '#']).next()?.parse::<u16>().is_ok();
+    let end = url.rfind('@').filter(|end| *end > start && !is_port)?;
+    (!is_placeholder(&url[start..end])).then_some(3 + start..3 + end)
 }
 
-/// The value in `name = value`, `name: value` or `name is value`, if the name says it is secret.
+/// The value in `name = value`, `name: value` and the like, if the name says it is secret.
 fn assigned_value(name: &str, rest: &str) -> Option<Range<usize>> {
     let gap = run(rest, |byte| matches!(byte, b' ' | b'"' | b'\'' | b'*' | b'`'));
     let after_flag = (name.starts_with("--") && gap > 0).then_some("");
-    let sign = ["=", ":", "is "].into_iter().find(|sign| rest[gap..].starts_with(sign)).or(after_flag)?;
+    let sign =
+        ["=>", "=", ":", ">", "is "].into_iter().find(|sign| rest[gap..].starts_with(sign)).or(after_flag)?;
     let ends_with = |ending: &&str| {
         name.len().checked_sub(ending.len()).is_some_and(|at| name[at..].eq_ignore_ascii_case(ending))
     };
@@ -139,27 +146,54 @@ fn assigned_value(name: &str, rest: &str) -> Option<Range<usize>> {
     if !is_password && !KEY_NAMES.iter().any(ends_with) {
         return None;
     }
-    let after_sign = gap + sign.len();
+    let after_sign = if sign.is_empty() { 0 } else { gap + sign.len() };
     let span = value_after(rest, after_sign + run(&rest[after_sign..], |byte| matches!(byte, b' ' | b'*')))?;
     let value = &rest[span.clone()];
     let is_quoted = rest[..span.start].ends_with(['"', '\'']);
     let is_no_word = value.bytes().any(|byte| byte.is_ascii_digit() || b"!@#%^&*".contains(&byte));
-    let is_weak_password =
-        is_password && value.len() >= 6 && (is_no_word || is_quoted || rest.starts_with('='));
+    let is_weak_password = is_password
+        && value.len() >= 6
+        && !is_path(value)
+        && (is_no_word || is_quoted || rest.starts_with('='));
     (is_weak_password || looks_generated(value)).then_some(span)
 }
 
+/// No credential is longer, and a text of nothing but `key=` must not be scanned whole for each.
+fn window(text: &str) -> &str {
+    &text[..text.floor_char_boundary(2048)]
+}
+
+/// What is between quotes at `at`, or else the run of characters there.
 fn value_after(rest: &str, at: usize) -> Option<Range<usize>> {
-    let start = at + run(&rest[at..], |byte| matches!(byte, b'"' | b'\'' | b'`'));
-    // No credential is longer, and a text of nothing but `key=` must not be scanned once for each.
-    let window = &rest[start..rest.floor_char_boundary(start + 4096)];
-    let length = run(window, |byte| byte.is_ascii_graphic() && !b"\"'`,;".contains(byte));
-    let value = window[..length].trim_end_matches(['.', ')']);
+    let text = window(&rest[at..]);
+    let quoted =
+        ['"', '\'', '`'].into_iter().find_map(|quote| Some(text.strip_prefix(quote)?.split_once(quote)?.0));
+    let (start, value) = match quoted.filter(|value| !value.contains('\n')) {
+        Some(value) => (at + 1, value),
+        None => {
+            let text = text.trim_start_matches(['"', '\'', '`']);
+            let bare = &text[..run(text, |byte| byte.is_ascii_graphic() && !b"\"'`".contains(byte))];
+            (
+                at + window(&rest[at..]).len() - text.len(),
+                bare.split("</").next()?.trim_end_matches(['.', ')', ',', ';']),
+            )
+        }
+    };
     (!is_placeholder(value)).then_some(start..start + value.len())
 }
 
+/// A variable, a blank to fill in, or code that fetches the value.
 fn is_placeholder(value: &str) -> bool {
-    value.is_empty() || value.starts_with(['$', '<', '{', '[', '%', '*', '~']) || value.contains('(')
+    let is_name = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_.:".contains(&byte));
+    let is_variable = value.strip_prefix(['$', '%']).is_some_and(|it| {
+        it.starts_with(['{', '(']) || is_name(it.trim_end_matches(|c: char| c == '%' || c.is_ascii_digit()))
+    });
+    let is_code = value.split_once(['(', '[']).is_some_and(|(callee, _)| is_name(callee));
+    value.is_empty() || value.starts_with(['<', '{']) || value.starts_with("***") || is_variable || is_code
+}
+
+fn is_path(value: &str) -> bool {
+    value.contains("://") || value.starts_with(['/', '.', '~'])
 }
 
 /// Whether some stretch of `value` is too long and too mixed to be a name that a person chose.
@@ -168,11 +202,10 @@ fn looks_generated(value: &str) -> bool {
         part.bytes().any(|byte| byte.is_ascii_digit()) && part.bytes().any(|byte| byte.is_ascii_alphabetic())
     };
     let is_uuid = value.len() == 36 && value.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
-    let is_path = value.contains("://") || value.starts_with(['/', '.']);
     is_uuid
-        || (!is_path
+        || (!is_path(value)
             && value.len() >= 16
-            && value.split(['-', '_', '.', ':']).any(|it| it.len() >= 12 && is_mixed(it)))
+            && value.split(['-', '_', '.', ':', ' ']).any(|it| it.len() >= 12 && is_mixed(it)))
 }
 
 #[cfg(test)]
@@ -197,6 +230,13 @@ mod tests {
                 "curl -u bob:Passw0rd --password Hunter2x".into(),
                 "curl -u bob:[redacted] --password [redacted]",
             ),
+            ("password=\"correct horse battery\" ok".into(), "password=\"[redacted]\" ok"),
+            ("Pwd=$ecr3t(9;kL,2; next".into(), "Pwd=[redacted]; next"),
+            ("'password' => 'Xk29fj3kd9'".into(), "'password' => '[redacted]'"),
+            ("<password>Xk29fj3kd9</password>".into(), "<password>[redacted]</password>"),
+            ("x://app:p@ss#w0rd/x@db/shop".into(), "x://app:[redacted]@db/shop"),
+            (format!("SECRET_KEY_BASE={body}"), "SECRET_KEY_BASE=[redacted]"),
+            (format!("Authorization: Token {body}"), "Authorization: Token [redacted]"),
             ("DB_PASSWORD=swordfish".into(), "DB_PASSWORD=[redacted]"),
             (
                 format!("a -----BEGIN RSA PRIVATE KEY-----\n{body}\n-----END RSA PRIVATE KEY----- b"),
@@ -222,6 +262,10 @@ mod tests {
             "https://example.com:8080/a@b",
             "cache key: user-profile-settings-v2",
             "Bearer authentication",
+            "Keys start with -----BEGIN PRIVATE KEY----- and must never be committed",
+            "Reset password: https://app.test/reset?v=2",
+            "PWD=/home/me/project2",
+            "password: [redacted] or ${DB_PASSWORD}",
             "docker run -u 1000:1000 --password prompts for it",
         ] {
             assert_eq!(redact(text), None, "{text}");

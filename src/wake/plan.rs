@@ -10,7 +10,7 @@ use super::step::{Clip, Counts, SHORTEST_CLIP, Step};
 use crate::entry::{Constraint, Entry, List, Log, Logged, RecordType, Severity};
 use crate::rank::Spot;
 
-const REASONS: [&str; 2] = ["why", "alternatives"];
+pub const REASONS: [&str; 3] = ["why", "alternatives", "uncertainties"];
 const NEWEST_NOTES: usize = 5;
 /// A guess at the bytes that a template puts around an item. It guides the search, and never lets a step in.
 const OVERHEAD: usize = 32;
@@ -57,10 +57,17 @@ impl<'a> Plan<'a> {
             clip: Clip::NONE,
         };
         let numbered = |count: usize, step: fn(u32) -> Step| (0..count as u32).map(step);
-        plan.steps.extend(numbered(plan.constraints.len(), Step::Constraint));
-        plan.steps.extend(numbered(plan.goals.len(), Step::Goal));
-        plan.steps.extend(numbered(plan.instructions.len(), Step::Instruction));
-        plan.steps.extend(numbered(docs.len(), Step::Doc));
+        // Their order matters only to a cap: the severe constraints, then one of each kind in turn.
+        let severe =
+            plan.constraints.partition_point(|it| it.severity.is_some_and(|it| it <= Severity::High));
+        let mut constraints = numbered(plan.constraints.len(), Step::Constraint);
+        plan.steps.extend(constraints.by_ref().take(severe));
+        let guidance = alternate(
+            numbered(docs.len(), Step::Doc),
+            numbered(plan.instructions.len(), Step::Instruction).collect(),
+        );
+        let aims = alternate(guidance.into_iter(), numbered(plan.goals.len(), Step::Goal).collect());
+        plan.steps.extend(alternate(aims.into_iter(), constraints.collect()));
         plan.fixed_end = plan.steps.len();
 
         let Live { handoff, open, mut decisions, others } = Live::of(log);
@@ -240,12 +247,13 @@ impl Live {
     }
 }
 
-fn alternate(mut notes: impl Iterator<Item = Step>, records: Vec<Step>) -> Vec<Step> {
-    let mut both = Vec::with_capacity(records.len());
-    for record in records {
-        both.push(record);
-        both.extend(notes.next());
+/// One of each in turn, starting with `leading`.
+fn alternate(mut following: impl Iterator<Item = Step>, leading: Vec<Step>) -> Vec<Step> {
+    let mut both = Vec::with_capacity(leading.len());
+    for step in leading {
+        both.push(step);
+        both.extend(following.next());
     }
-    both.extend(notes);
+    both.extend(following);
     both
 }

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::plan::Plan;
+use super::plan::{Plan, REASONS};
 use super::step::{Clip, Step};
 use super::template::Needs;
 use crate::entry::{Field, Logged, RecordType, Severity, time};
@@ -102,6 +102,8 @@ pub struct Shown {
     why: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     alternatives: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uncertainties: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     next: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -225,7 +227,7 @@ impl Builder<'_> {
         let place = format_args!("record {id}");
         let mut reason =
             |name| Some(self.text(&record.gist(name, most_for_reasons?)?, most_for_reasons?, place));
-        let (why, alternatives) = (reason("why"), reason("alternatives"));
+        let [why, alternatives, uncertainties] = REASONS.map(&mut reason);
         Shown {
             id: self.label(&id, place),
             type_word: logged
@@ -237,6 +239,7 @@ impl Builder<'_> {
             label: record.label(),
             why,
             alternatives,
+            uncertainties,
             next: None,
             clipped: self.clipped > clipped_before,
             fields: self

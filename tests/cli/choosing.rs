@@ -96,3 +96,25 @@ fn each_ledger_has_its_own_bindings() {
         ["team", "shop"]
     );
 }
+
+#[test]
+fn a_teams_ledger_keeps_its_binding_in_a_worktree() {
+    let home = Home::new();
+    home.repository("main");
+    home.shell("ulc init --lid team --project T --ledger-dir .ledger").within(&home, "main").succeeds();
+    [&["add", "."][..], &["commit", "-m", "ledger"], &["worktree", "add", "../tree"]]
+        .iter()
+        .for_each(|args| _ = home.git("main", args));
+    has(
+        &home.shell("ulc wake --hook codex --ledger-dir .ledger").within(&home, "tree").succeeds().stdout,
+        &["Ledger ID: team"],
+    );
+}
+
+#[test]
+fn a_private_only_entry_is_not_handed_to_an_unbound_repository() {
+    let home = Home::shop_with(json!({"private": true}));
+    home.repository("client");
+    home.ulc(["wake"]).within(&home, "client").fails("ulc use shop");
+    assert_eq!(lid_in(&home, ""), "shop");
+}

@@ -32,6 +32,7 @@ fn the_object_is_found_in_whatever_a_page_gives() {
         REPLY.lines().enumerate().map(|(at, line)| format!("{}{line}\n", at + 1)).collect(),
         REPLY.replace('_', "\\_").replace('[', "\\[").replace(']', "\\]"),
         REPLY.replace("\"shop\",", "\"shop\", // the \"lid\n").replace("}]", "},]"),
+        format!("{REPLY}\nThe form is {{\"ulc_update\": {{...}}}}."),
         curled,
     ];
     for pasted in pastes {
@@ -57,6 +58,8 @@ fn the_prompt_lists_what_is_live_and_a_reply_can_end_it() {
     has(&prompt, &[&format!("[{decision}] decision: Use Dynamo"), &format!("[{blocker}] blocked: No key")]);
     lacks(&prompt, &["summary"]);
     let records = json!([{"type": "decision", "text": "Use Postgres", "why": "w", "supersedes": decision, "resolves": [blocker[12..]]}]);
+    let carried_out = json!({"ulc_update": {"lid": "shop", "records": [{"type": "done", "text": "Set up", "resolves": [decision]}]}});
+    pipe(&home, &carried_out.to_string()).fails("is a decision");
     let reply = json!({"ulc_update": {"lid": "shop", "summary": "New", "add_notes": ["n"], "add_constraints": ["c"], "records": records}}).to_string();
     has(
         &pipe(&home, &reply).succeeds().stderr,

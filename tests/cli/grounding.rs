@@ -35,11 +35,13 @@ fn a_doc_that_is_outside_missing_or_too_large_is_refused_reported_and_never_read
     let home = Home::shop().with_project();
     let secret = home.write("secret.md", "not for chats");
     symlink(&secret, home.path("project/link.md")).unwrap();
+    home.write("project/.env", "not for chats");
     home.write("project/big.md", "x".repeat((1 << 20) + 1));
     let cases = [
         ("../secret.md", "outside"),
         (secret.to_str().unwrap(), "outside"),
         ("link.md", "outside"),
+        (".env", "where credentials are kept"),
         ("gone.md", "missing"),
         ("big.md", "limit of 1 MiB"),
     ];

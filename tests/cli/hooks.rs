@@ -45,7 +45,7 @@ fn each_hook_has_its_shape_and_keeps_its_cap_on_an_entry_far_over_it() {
                 (cap / 2..=cap).contains(&context.len()) && context.ends_with("[CONTEXT_BLOCK_END]\n"),
                 "{agent}"
             );
-            has(&context, &["The vital one", "Left out: "]);
+            has(&context, &["The vital one", "A goal", "Left out: "]);
         }
     }
 }

@@ -144,7 +144,7 @@ fn files_that_link_to_each_other_get_one_passage_and_keep_links_and_mode() {
     symlink("GEMINI.md", home.path("project/CLAUDE.md")).unwrap();
     symlink("AGENTS.md", home.path("project/GEMINI.md")).unwrap();
     set_mode(&home.path("project/AGENTS.md"), 0o664);
-    for (flags, passages) in [("--all", 1), ("--all --remove", 0)] {
+    for (flags, passages) in [("--all", 1), ("gemini --remove", 1), ("--all --remove", 0)] {
         integrate(&home, flags).succeeds();
         assert_eq!(home.read("project/CLAUDE.md").matches(START).count(), passages);
         assert!(home.path("project/CLAUDE.md").is_symlink() && home.path("project/GEMINI.md").is_symlink());

@@ -109,7 +109,11 @@ fn with_all_no_tool_reaches_another_private_entry() {
     let said = client.pry("diary", "0003") + &client.pry("torn", "0003") + &client.pry("open", "0002");
     has(&said, &["own plan", "neighbour's plan", "1 entry could not be read"]);
     lacks(&said, &["hidden", "DIARY", "torn.json"]);
-    client.call("ledger_add", json!({"lid": "diary", "type": "progress", "text": "x"})).unwrap_err();
+    for stray in [("lid", "diary"), ("lid", "open"), ("supercedes", "0001")] {
+        client
+            .call("ledger_add", with(json!({"type": "progress", "text": "x"}), stray.0, json!(stray.1)))
+            .unwrap_err();
+    }
 }
 
 #[test]
@@ -183,4 +187,16 @@ fn paging_reaches_everything_within_the_size_bound() {
         (0..120).for_each(|at| assert_eq!(all.matches(&format!("step ({at})")).count(), 1));
     }
     assert_eq!(all_pages("ledger_show", json!({"id": "0200"})).matches('§').count(), 30_000);
+}
+
+#[test]
+fn an_unknown_method_before_the_handshake_is_not_found() {
+    let lines = [
+        json!({"jsonrpc": "2.0", "id": 0, "result": {}}),
+        json!({"jsonrpc": "2.0", "id": 1, "method": "no/such"}),
+    ];
+    assert_eq!(
+        Home::shop().ulc(["mcp"]).stdin(lines.map(|line| format!("{line}\n")).concat()).json()["error"]["code"],
+        -32601
+    );
 }

@@ -82,3 +82,20 @@ fn matches_are_highlighted_on_a_terminal_unless_no_color_is_set() {
     lacks(&recall().env("NO_COLOR", "1").on_terminal().exits(0), &["\u{1b}"]);
     lacks(&recall().succeeds().stdout, &["\u{1b}"]);
 }
+
+#[test]
+fn a_long_paste_is_one_whole_answer_and_a_pasted_reply_is_a_reply() {
+    let (home, long) = (Home::shop(), format!("{}\nThe end", "word ".repeat(1_500)));
+    let pasted = |text: &str| format!("\u{1b}[200~{text}\u{1b}[201~");
+    let mut terminal = home.ulc(["update"]).on_terminal();
+    terminal.answers("What happened?", &pasted(&long));
+    ["What was decided?", "What is next?"].iter().for_each(|question| _ = terminal.answers(question, ""));
+    terminal.exits(0);
+    assert_eq!(home.records()[0]["text"], long);
+
+    let mut terminal = home.ulc(["update"]).on_terminal();
+    terminal.answers("What happened?", &pasted(REPLY));
+    terminal.answers("Apply?", "y");
+    terminal.exits(0);
+    assert_eq!(home.records()[1]["text"], "Use Postgres");
+}

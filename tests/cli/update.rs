@@ -126,6 +126,14 @@ fn a_change_that_changes_nothing_warns_and_leaves_the_file() {
         home.shell(&format!("ulc update {flags}")).fails(cause);
     }
     home.ulc(["update"]).fails("nothing to change");
+    for slip in [
+        "update --summary --help",
+        "update --add-note --dry-run",
+        "add progress --dry-run",
+        "add decision x --why --tag",
+    ] {
+        has(&home.ulc(slip.split(' ')).exits(2).stderr, &["hint: to store that text"]);
+    }
     assert_eq!(home.text("shop"), before);
 }
 
@@ -199,7 +207,7 @@ fn text_is_stored_exactly_by_flag_and_by_stdin() {
         "`ls` $(rm -rf x) \\n",
         "two\nlines",
         "-dash",
-        "--add-goal",
+        "--no-such-flag",
         "  spaced  ",
         "日本語 🎉",
     ];

@@ -175,6 +175,9 @@ fn add_batch(context: &Context, lid: &Lid, from: &Path, provenance: &Provenance)
     failures.iter().for_each(ui::error);
     ui::print(&text::for_terminal(&ids))?;
     ui::note(&format!("{} added, {} failed", ids.lines().count(), failures.len()));
+    if !ids.is_empty() && !failures.is_empty() {
+        ui::note("the others are saved, so send only the failed ones again");
+    }
     Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -3,7 +3,7 @@ use serde::Serialize;
 use ulc::entry::Lid;
 use ulc::text::Redactor;
 
-use crate::cli::args::WhichEntry;
+use crate::cli::args::WhichEntryByPosition;
 use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ Examples:
 )]
 pub struct Args {
     #[command(flatten)]
-    entry: WhichEntry,
+    entry: WhichEntryByPosition,
 
     /// Print JSON
     #[arg(long)]
@@ -31,7 +31,7 @@ struct Output {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (lid, mut redactor) = (context.lid(self.entry.lid)?, Redactor::default());
+        let (lid, mut redactor) = (context.lid(self.entry.lid())?, Redactor::default());
         let prompt = ulc::debrief::prompt(&context.ledger().read(&lid)?, &mut redactor);
         ui::warn_all(&redactor.warning());
         if self.json { ui::print_json(&Output { lid, prompt }) } else { ui::print(&prompt) }

@@ -42,7 +42,9 @@ impl Args {
         };
         match edit(context, &lid, &draft) {
             Err(error) if draft.is_changed() => {
-                ui::error(&error.into());
+                if !error.is::<GaveUp>() {
+                    ui::error(&error.into());
+                }
                 let message = format!("not saved; your draft is kept at {}", draft.path.display());
                 bail!(Problem::new(message).hint(format!("ulc edit {} --resume", lid.quoted())))
             }
@@ -51,6 +53,16 @@ impl Args {
                 result
             }
         }
+    }
+}
+
+/// The person has seen the error, and chose not to fix it now.
+#[derive(Debug)]
+struct GaveUp;
+
+impl std::fmt::Display for GaveUp {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the draft still has an error")
     }
 }
 
@@ -69,7 +81,7 @@ fn edit(context: &Context, lid: &Lid, draft: &DraftFile) -> Result<()> {
             (Err(error), Some(mut keyboard)) => {
                 ui::error(&error.into());
                 if !keyboard.confirm("Edit it again?", true)? {
-                    bail!("the draft still has that error");
+                    bail!(GaveUp);
                 }
             }
         }

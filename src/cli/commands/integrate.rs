@@ -58,6 +58,10 @@ impl Args {
                 _ => "Updated",
             };
             page.put(PLAIN, &format!("{verb}: {}", file.name))
+                .put(
+                    PLAIN,
+                    &file.links_to.as_ref().map(|it| format!(" -> {}", it.display())).unwrap_or_default(),
+                )
                 .put(DIM, &format!(" ({})", file.parts.join(", ")))
                 .end_line();
         }

@@ -98,9 +98,7 @@ fn answer_hook(context: &Context, agent: &Agent, flag: Option<Lid>, request: &Re
         }
         Err(error) => {
             let cause = Redactor::default().one_line(&Problem::from(error).to_string(), 1000, "the error");
-            format!(
-                "The project's ulc ledger entry could not be read, so its context is missing. The user can see the error with `ulc validate`: {cause}"
-            )
+            format!("The project's ulc context block could not be read, so it is missing: {cause}")
         }
     };
     _ = ui::print(&hook_output(agent, &text));

@@ -1,4 +1,4 @@
-//! Questions for the person at the terminal.
+//! Short questions for the person at the terminal.
 //!
 //! Answers are read a line at a time and the terminal's mode is never changed, so there is
 //! nothing to put right after Ctrl-C.
@@ -24,7 +24,7 @@ impl Keyboard {
     }
 
     /// The answer without spaces around it, or `None` after Ctrl-D.
-    pub fn ask(&mut self, question: &str) -> Result<Option<String>> {
+    fn ask(&mut self, question: &str) -> Result<Option<String>> {
         let mut page = Page::for_stderr();
         page.put(BOLD, question).put(PLAIN, " ");
         page.tell();

@@ -11,6 +11,7 @@ use ulc::patch::Patch;
 use ulc::store::Outcome;
 
 use self::flags::PatchFlags;
+use self::questions::Response;
 use crate::cli::Context;
 use crate::cli::args::WhichEntry;
 use crate::cli::context::{agent_or, read_stdin};
@@ -52,24 +53,27 @@ impl Args {
             return Ok(());
         }
         if !std::io::stdin().is_terminal() {
-            return self.apply_reply(context);
+            return self.apply_reply(context, &read_stdin()?);
         }
         let lid = context.lid(self.entry.lid.clone())?;
         // Before the first question, so that no one types answers that cannot be saved.
         context.ledger().read(&lid)?;
-        let answers = questions::ask(&lid)?;
-        self.finish(context, &lid, |patch| answers.apply(patch)).map(|warnings| ui::warn_all(&warnings))
+        match questions::ask(&lid)? {
+            Response::Reply(pasted) => self.apply_reply(context, &pasted),
+            Response::Answers(answers) => self
+                .finish(context, &lid, |patch| answers.apply(patch))
+                .map(|warnings| ui::warn_all(&warnings)),
+        }
     }
 
-    fn apply_reply(&self, context: &Context) -> Result<()> {
-        let pasted = read_stdin()?;
+    fn apply_reply(&self, context: &Context, pasted: &str) -> Result<()> {
         if pasted.trim().is_empty() {
             bail!(
                 Problem::new("nothing to change: no flags, and nothing on stdin")
                     .hint("ulc update --add-note \"What happened\"")
             );
         }
-        let (reply, agent) = (Reply::find_in(&pasted)?, agent_or("chat"));
+        let (reply, agent) = (Reply::find_in(pasted)?, agent_or("chat"));
         let lid = &reply.lid;
         if let Some(named) = self.entry.lid.as_ref().filter(|named| *named != lid) {
             bail!(

@@ -1,12 +1,25 @@
 //! A bare `ulc update` on a terminal. Nothing is written until the last answer is in.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use rustyline::DefaultEditor;
+use rustyline::config::{Behavior, Config};
+use rustyline::error::ReadlineError;
 use ulc::Problem;
+use ulc::debrief::Reply;
 use ulc::entry::{Lid, List, RecordType};
 use ulc::patch::{Draft, Patch};
 
 use crate::cli::context::agent_or;
-use crate::cli::ui::{self, Keyboard};
+use crate::cli::ui;
+
+/// What a shell reports for a command that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+pub enum Response {
+    Answers(Answers),
+    /// Someone pasted a chat's reply instead of piping it.
+    Reply(String),
+}
 
 pub struct Answers {
     happened: Option<String>,
@@ -15,18 +28,27 @@ pub struct Answers {
     next: Option<String>,
 }
 
-pub fn ask(lid: &Lid) -> Result<Answers> {
-    let mut keyboard = Keyboard::open().ok_or_else(|| {
-        Problem::new("there is no terminal to ask on").hint("ulc update --add-note \"What happened\"")
-    })?;
+pub fn ask(lid: &Lid) -> Result<Response> {
+    // A plain read would cut a long line without a word, and take each line of a paste for an answer.
+    let config = Config::builder().behavior(Behavior::PreferTerm).build();
+    let mut editor = DefaultEditor::with_config(config).context("cannot use the terminal")?;
     ui::note(&format!("Updating {lid}. Enter skips a question; Ctrl-C saves nothing."));
-    let mut ask = |question| keyboard.ask(question).map(|answer| answer.filter(|answer| !answer.is_empty()));
-    let happened = ask("What happened?")?;
+    let mut ask = |question: &str| match editor.readline(&format!("{question} ")) {
+        Ok(answer) => Ok(Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty())),
+        Err(ReadlineError::Eof) => Ok(None),
+        // The editor has put the terminal right by now.
+        Err(ReadlineError::Interrupted) => std::process::exit(INTERRUPTED),
+        Err(error) => Err(error).context("cannot read the terminal"),
+    };
+    let happened = match ask("What happened?")? {
+        Some(pasted) if Reply::is_in(&pasted) => return Ok(Response::Reply(pasted)),
+        happened => happened,
+    };
     let decided = match ask("What was decided?")? {
         Some(decision) => Some((decision, ask("Why?")?)),
         None => None,
     };
-    Ok(Answers { happened, decided, next: ask("What is next?")? })
+    Ok(Response::Answers(Answers { happened, decided, next: ask("What is next?")? }))
 }
 
 impl Answers {
@@ -35,17 +57,18 @@ impl Answers {
         if let Some(happened) = &self.happened {
             patch.add_record(by(Draft::new(RecordType::Progress, happened)))?;
         }
-        if let Some((decision, why)) = &self.decided {
-            match why {
-                Some(_) => {
-                    _ = patch.add_record(by(Draft {
-                        why: why.clone(),
-                        ..Draft::new(RecordType::Decision, decision)
-                    }))?
-                }
-                // A decision needs its reason, but the words are kept all the same.
-                None => patch.add_item(List::Notes, &format!("Decided: {decision}"))?,
+        match &self.decided {
+            Some((decision, why @ Some(_))) => {
+                patch.add_record(by(Draft {
+                    why: why.clone(),
+                    ..Draft::new(RecordType::Decision, decision)
+                }))?;
             }
+            Some((decision, None)) => {
+                patch.add_item(List::Notes, &format!("Decided: {decision}"))?;
+                patch.warn(Problem::new("a decision needs its reason, so this one is kept as a note"));
+            }
+            None => {}
         }
         if let Some(next) = &self.next {
             let state = self
