@@ -203,7 +203,7 @@ impl<'a> Log<'a> {
     }
 
     /// What ended a record, then what ended that, up to the one in force.
-    pub fn successors(&self, index: usize) -> impl Iterator<Item = Logged<'a>> {
+    pub fn successors(&self, index: usize) -> impl Iterator<Item = Logged<'a>> + Clone {
         std::iter::successors(self.ender(index), |index| self.ender(*index)).map(|index| self.get(index))
     }
 

@@ -241,7 +241,7 @@ fn record(entry: Node) -> Result<Draft> {
         ),
         ..Draft::new(RecordType::Progress, text)
     };
-    let rest = json::Document::parse(taker.taken.apply_to(entry)?.to_string(), "the entry")?;
+    let rest = taker.taken.apply_to(entry)?.parse()?;
     let is_emptied = |member: &Node| member.kind() == Kind::Object && member.members().next().is_none();
     let rest: IndexMap<_, _> =
         rest.root().members().filter(|it| !is_emptied(it)).map(|it| (it.key(), it)).collect();

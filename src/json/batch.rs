@@ -17,7 +17,7 @@ pub fn for_each_in_batch(
         let rest = text[at..].trim_start_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}' || c == ',');
         let is_first = at == 0;
         at = text.len() - rest.len();
-        let first_line = rest.split(['\n', '\r']).next().unwrap_or_default();
+        let first_line = || rest.split(['\n', '\r']).next().unwrap_or_default();
         match Document::parse_prefix(rest, name) {
             _ if rest.is_empty() => return Ok(()),
             Ok(document) => {
@@ -26,16 +26,16 @@ pub fn for_each_in_batch(
                 }
                 at += document.text().len();
             }
-            Err(_) if rest.starts_with("//") => at += first_line.len(),
+            Err(_) if rest.starts_with("//") => at += first_line().len(),
             Err(_) if is_first && rest.starts_with('[') => {
                 return Document::parse(text.to_owned(), name).map(drop);
             }
             Err(fault) => {
                 let (problem, span) = fault.describe(rest);
                 // A value that is spread over lines ends where the next one begins in the first column.
-                let length = match first_line.trim_end() {
+                let length = match first_line().trim_end() {
                     "{" => rest.find("\n{").unwrap_or(rest.len()),
-                    _ => first_line.len(),
+                    _ => first_line().len(),
                 };
                 let mut place =
                     Place::new(name, &rest[..length], span.start.min(length)..span.end.min(length));

@@ -51,7 +51,7 @@ impl<'a> Layout<'a> {
 
     /// `value` spread over lines from `indent` on, or on one line if there is no `indent`.
     pub fn write(&self, value: &Value, indent: Option<&str>, depth: usize) -> Result<String> {
-        let parsed = Document::parse(value.to_string(), "the new value")?;
+        let parsed = value.parse()?;
         if depth + parsed.depth > MAX_DEPTH {
             bail!(too_deep());
         }

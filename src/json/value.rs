@@ -1,19 +1,26 @@
 //! A value on its way into a document. Numbers keep the spelling they came with.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use super::{Kind, Node};
+use super::{Document, Kind, Node};
+use crate::Problem;
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(transparent)]
-pub struct Value(Box<RawValue>);
+pub struct Value(Arc<RawValue>);
 
 impl Value {
     pub fn of(value: &(impl Serialize + ?Sized)) -> Self {
-        Value(serde_json::value::to_raw_value(value).expect("ulc's own types have string keys"))
+        Value(serde_json::value::to_raw_value(value).expect("ulc's own types have string keys").into())
+    }
+
+    /// The value as a document, to read from.
+    pub fn parse(&self) -> Result<Document, Problem> {
+        Document::parse(self.to_string(), "the new value")
     }
 
     pub fn as_json(&self) -> &str {

@@ -17,20 +17,21 @@ const BODY_BYTES: usize = MAX_RESULT_BYTES - 1_000;
 const ITEM_BYTES: usize = 700;
 const ENTRIES_ABOVE_RECORDS: usize = 20;
 
-pub fn resume(scope: &Scope, given: arguments::Resume, redactor: &mut Redactor) -> Result<String> {
+pub fn resume(scope: &Scope, given: arguments::Resume) -> Result<String> {
     let request = Request {
         cap: Some(BODY_BYTES),
         about: given.about.filter(|it| !it.is_empty()),
         ..Request::default()
     };
     let block = wake(&scope.workspace, &scope.entry(given.lid.as_deref())?, &request)?;
-    let warnings = block
-        .warnings
-        .iter()
-        .rev()
-        .take(3)
-        .map(|it| format!("warning: {}\n", redactor.one_line(&it.message, 250, "a warning")));
-    Ok(warnings.rev().chain([block.text]).collect())
+    for warning in &block.warnings {
+        // Stderr is the server's log, and these are for the user.
+        _ = std::io::Write::write_all(
+            &mut std::io::stderr(),
+            format!("warning: {}\n", text::for_terminal(&warning.to_string())).as_bytes(),
+        );
+    }
+    Ok(block.text)
 }
 
 pub fn recall(scope: &Scope, given: arguments::Recall, redactor: &mut Redactor) -> Result<String> {

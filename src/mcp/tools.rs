@@ -25,7 +25,7 @@ pub const TOOLS: &[Tool] = &[
             open blockers, the latest handoff and the paths of its grounding docs. Call it when you start work, or after \
             losing context.",
         schema: arguments::schema::<arguments::Resume>,
-        run: |scope, given, redactor| read::resume(scope, arguments::read(given)?, redactor),
+        run: |scope, given, _| read::resume(scope, arguments::read(given)?),
         writes: false,
     },
     Tool {

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::Problem;
 use crate::entry::{Field, Listed, Record, RecordType, Severity};
-use crate::json::{Document, Kind, Node, Value};
+use crate::json::{Kind, Node, Value};
 
 /// Fields are written in this order, and empty ones are left out.
 #[derive(Clone, Default, Serialize)]
@@ -129,13 +129,6 @@ impl Draft {
     pub fn or_by(mut self, agent: &str) -> Self {
         self.agent.get_or_insert_with(|| agent.to_owned());
         self
-    }
-
-    /// Its fields as [`Record::fields`] will give them.
-    pub fn fields(&self) -> Vec<(String, String)> {
-        let document = Document::parse(Value::of(self).to_string(), "the record").ok();
-        let fields = document.iter().filter_map(|it| Record::new(it.root())).flat_map(Record::fields);
-        fields.map(|(name, value)| (name.into(), value.into())).collect()
     }
 
     /// The parts that people write freely, and where a credential could therefore be.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Effect, Patch};
 use crate::entry::{List, Severity};
-use crate::json::{Document, Kind, Path, Value};
+use crate::json::{Kind, Path, Value};
 use crate::{Problem, text};
 
 /// A list as the patch has left it so far.
@@ -70,9 +70,8 @@ impl Patch<'_> {
         }
         self.contents(list)?.added.insert(item.to_owned());
         self.warn_of_credential(item, &format!("the new {noun}"));
-        let parsed = Document::parse(stored.to_string(), noun)?;
-        let shown =
-            Severity::of(parsed.root()).map_or(item.to_owned(), |severity| format!("{item} ({severity})"));
+        let shown = Severity::of(stored.parse()?.root())
+            .map_or(item.to_owned(), |severity| format!("{item} ({severity})"));
         self.report.effects.push(Effect::Added(list, shown));
         self.edit.append(&Path::dotted(list.path()), stored)
     }

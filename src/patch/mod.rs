@@ -13,7 +13,7 @@ use foldhash::HashMap;
 pub use draft::Draft;
 
 use crate::entry::time::{self, Time};
-use crate::entry::{Entry, Field, List, Log, Standing};
+use crate::entry::{Entry, Field, List, Log, RecordType, Standing};
 use crate::json::{Document, Edit, Kind, Node, Path, Value};
 use crate::{Problem, text};
 
@@ -40,7 +40,7 @@ pub enum Effect {
     Unset { path: String },
     Added(List, String),
     Removed(List, String),
-    Recorded { id: String, record: Box<Draft>, ends: Vec<Ended> },
+    Recorded { record_type: RecordType, record: Value, ends: Vec<Ended> },
 }
 
 /// A record that a new one supersedes or resolves.
@@ -107,7 +107,7 @@ impl<'a> Patch<'a> {
     pub fn set(&mut self, dotted: &str, value: Value) -> Result<()> {
         let repairs_lid = dotted == "lid" && value == Value::of(self.entry.lid());
         let path = if repairs_lid { Path::dotted(dotted) } else { changeable(dotted)? };
-        let parsed = Document::parse(value.to_string(), dotted)?;
+        let parsed = value.parse()?;
         let new = parsed.root().as_str().map_or(value.to_string(), String::from);
         let field = Field::at(dotted);
         if field.is_some_and(|field| field.required) && parsed.root().text().is_none() {

@@ -50,11 +50,12 @@ impl Patch<'_> {
 
     fn append(&mut self, id: String, mut draft: Draft, ends: Vec<Ended>) -> Result<()> {
         draft.id = Some(id.clone());
-        self.edit.append(&Path::dotted("log"), Value::of(&draft))?;
+        let record = Value::of(&draft);
+        self.edit.append(&Path::dotted("log"), record.clone())?;
         if let Some(part) = draft.prose().find(|part| text::find_credential(part).is_some()) {
             self.warn_of_credential(part, &format!("the record {id}"));
         }
-        self.report.effects.push(Effect::Recorded { id, record: Box::new(draft), ends });
+        self.report.effects.push(Effect::Recorded { record_type: draft.record_type, record, ends });
         Ok(())
     }
 
@@ -124,7 +125,7 @@ impl Patch<'_> {
     /// Whether a record of a wanted type came after the last handoff, in this patch or before it.
     fn since_handoff(&self, wanted: impl Fn(RecordType) -> bool) -> bool {
         let added = self.report.effects.iter().rev().filter_map(|effect| match effect {
-            Effect::Recorded { record, .. } => Some(record.record_type),
+            Effect::Recorded { record_type, .. } => Some(*record_type),
             _ => None,
         });
         let stored = self.log().newest_first().filter_map(|logged| logged.record_type);

@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Hit, Statement, Subject};
 use crate::Problem;
-use crate::entry::{Entry, Filter, List, Log, Logged};
+use crate::entry::{Entry, Filter, List, Log};
 use crate::rank::{self, Corpus, Passage, Ranker, Scored, Spot};
 use crate::store::{Reach, in_parallel};
 
@@ -98,7 +98,7 @@ impl Found {
         let logs: HashMap<_, _> =
             in_parallel(&entries, |(shard, entry)| (**shard, Indexed::of(entry))).into_iter().collect();
         let matched: HashSet<_> = self.best.iter().map(|scored| (scored.shard, scored.spot)).collect();
-        let (mut hits, mut placed) = (Vec::new(), HashSet::default());
+        let (mut hits, mut in_force) = (Vec::new(), HashMap::default());
         for &Scored { shard, spot, score } in &self.best {
             let (Some(entry), Some(Indexed { log, by_position })) =
                 (self.entries.get(&shard), logs.get(&shard))
@@ -114,17 +114,26 @@ impl Found {
                 continue;
             };
             let Some(&index) = by_position.get(position as usize) else { continue };
-            let chain: Vec<_> = [log.get(index)].into_iter().chain(log.successors(index)).collect();
-            let current = chain[chain.len() - 1];
-            let belongs = |logged: &&Logged| {
-                matched.contains(&(shard, Spot::Record(logged.position as u32)))
-                    || (logged.is_active() && self.filter.admits(logged))
-            };
-            for logged in
-                chain.iter().rev().filter(belongs).filter(|logged| placed.insert((shard, logged.index)))
-            {
-                let current = (!logged.is_active()).then_some(current.record);
-                hits.push(Hit { entry, subject: Subject::Record { logged: *logged, current }, score });
+            // Each record is walked past once, however many hits lie on its chain.
+            let chain = [log.get(index)].into_iter().chain(log.successors(index));
+            let unwalked: Vec<_> =
+                chain.clone().take_while(|it| !in_force.contains_key(&(shard, it.index))).collect();
+            let current = chain
+                .clone()
+                .nth(unwalked.len())
+                .map(|it| in_force[&(shard, it.index)])
+                .or(unwalked.last().map(|it| it.record));
+            for logged in unwalked.into_iter().rev() {
+                in_force.extend(current.map(|current| ((shard, logged.index), current)));
+                if matched.contains(&(shard, Spot::Record(logged.position as u32)))
+                    || (logged.is_active() && self.filter.admits(&logged))
+                {
+                    hits.push(Hit {
+                        entry,
+                        subject: Subject::Record { logged, current: current.filter(|_| !logged.is_active()) },
+                        score,
+                    });
+                }
             }
             if hits.len() >= self.limit {
                 break;

@@ -17,6 +17,7 @@ fn each_question_finds_its_text_first() {
         ("GB/s", "Reads reach 3 GB/s"),
         ("C++", "The engine is C++17"),
         ("C#", "The launcher is C#."),
+        ("--no-verify", "Never pass --no-verify"),
         ("C", "Firmware in C, mostly"),
         ("a::b", "Renamed a::b today"),
         ("NOT", "Column is NOT NULL"),

@@ -79,7 +79,7 @@ fn change(context: &Context, lid: &Lid, build: impl FnOnce(&mut Patch) -> Result
     let report = context.ledger().update(lid, build)?.report;
     ui::warn_all(&report.warnings);
     let mut page = ui::Page::for_stdout();
-    ui::effects(&mut page, &report.effects);
+    ui::effects(&mut page, &report.effects, true);
     page.print()
 }
 

@@ -8,7 +8,6 @@ use ulc::import::ledgersync::LedgerSync;
 use ulc::import::{Source, import};
 use ulc::patch::Effect;
 use ulc::store::{ProjectDir, real_path};
-use ulc::text;
 
 use super::init::bind_work_tree;
 use crate::cli::Context;
@@ -78,19 +77,10 @@ impl Args {
         }
 
         let (mut page, tally) = (Page::for_stdout(), &outcome.value);
-        for effect in &outcome.report.effects {
-            match effect {
-                Effect::Recorded { record, .. } if self.dry_run => {
-                    let tags: String = record.tags.iter().map(|tag| format!(" #{tag}")).collect();
-                    page.put(ui::GREEN, &format!("  + {:<10} ", record.record_type))
-                        .put(PLAIN, &text::one_line(&record.text, 100))
-                        .put(ui::DIM, &tags)
-                        .end_line();
-                }
-                Effect::Added(..) => ui::effects(&mut page, std::slice::from_ref(effect)),
-                _ => {}
-            }
-        }
+        let is_shown = |it: &&Effect| {
+            matches!(it, Effect::Added(..)) || (self.dry_run && matches!(it, Effect::Recorded { .. }))
+        };
+        ui::effects(&mut page, outcome.report.effects.iter().filter(is_shown), false);
         if tally.created_entry && !self.dry_run {
             page.put(PLAIN, &format!("Created: {}", context.ledger().path(&lid).display())).end_line();
             will_bind.then(|| bind_work_tree(context, &lid));

@@ -33,9 +33,13 @@ pub struct Args {
 // What `recall` and `ask` share.
 #[derive(clap::Args)]
 pub struct Search {
-    /// What to look for; put -- before one that starts with a dash
-    #[arg(required = true, allow_negative_numbers = true)]
-    question: Vec<String>,
+    /// What to look for
+    #[arg(allow_hyphen_values = true)]
+    question: String,
+
+    /// More of the question, so that it needs no quotes
+    #[arg(value_name = "WORDS")]
+    more: Vec<String>,
 
     /// Search this entry alone [default: every entry]
     #[arg(long, value_parser = parse::<Lid>, add = lids())]
@@ -51,7 +55,7 @@ pub struct Search {
 
 impl Search {
     pub fn question(&self) -> String {
-        self.question.join(" ")
+        [std::slice::from_ref(&self.question), &self.more].concat().join(" ")
     }
 
     pub fn run(self, context: &Context, limit: usize) -> Result<Found> {

@@ -1,15 +1,18 @@
 //! A change, shown so that a person can judge it before it is made.
 
 use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
-use ulc::patch::{Draft, Effect};
+use ulc::entry::Record;
+use ulc::patch::Effect;
 use ulc::text;
 
 use super::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 
 const MARGIN: &str = "               ";
 
-/// Everything is shown whole: what a chat wrote is about to be told to every later chat.
-pub fn effects(page: &mut Page, effects: &[Effect]) {
+const SHOWN_ELSEWHERE: [&str; 7] = ["id", "at", "type", "text", "agent", "supersedes", "resolves"];
+
+/// A chat's records need `is_whole`: what it wrote is about to be told to every later chat.
+pub fn effects<'a>(page: &mut Page, effects: impl IntoIterator<Item = &'a Effect>, is_whole: bool) {
     for effect in effects {
         let mut item = |colour, sign: &str, noun: &str, text: &str| {
             page.put(colour, &format!("  {sign} {noun:<10} ")).wrap(MARGIN, PLAIN, text);
@@ -23,8 +26,15 @@ pub fn effects(page: &mut Page, effects: &[Effect]) {
                 old.iter().for_each(|old| detail(page, "was", old));
             }
             Effect::Recorded { record, ends, .. } => {
-                item(GREEN, "+", record.record_type.word(), &record.text);
-                details(page, record);
+                let document = record.parse().ok();
+                let Some(record) = document.as_ref().and_then(|it| Record::new(it.root())) else { continue };
+                item(GREEN, "+", &record.type_word(), &record.text());
+                for (name, value) in
+                    record.fields().filter(|(name, _)| is_whole && !SHOWN_ELSEWHERE.contains(&&**name))
+                {
+                    detail(page, &name, &value);
+                }
+                record.label().filter(|_| !is_whole).inspect(|label| detail(page, "marked", label));
                 for ended in ends {
                     detail(
                         page,
@@ -34,13 +44,6 @@ pub fn effects(page: &mut Page, effects: &[Effect]) {
                 }
             }
         }
-    }
-}
-
-fn details(page: &mut Page, record: &Draft) {
-    const SHOWN_ELSEWHERE: [&str; 7] = ["id", "at", "type", "text", "agent", "supersedes", "resolves"];
-    for (name, value) in record.fields().iter().filter(|(name, _)| !SHOWN_ELSEWHERE.contains(&&**name)) {
-        detail(page, name, value);
     }
 }
 

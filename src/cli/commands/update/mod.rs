@@ -86,7 +86,7 @@ impl Args {
         if after.is_some() {
             let mut page = Page::for_stderr();
             page.put(ui::BOLD, &format!("Changes to {lid}:")).end_line();
-            ui::effects(&mut page, &report.effects);
+            ui::effects(&mut page, &report.effects, true);
             page.tell();
         }
         ui::warn_all(&report.warnings);
