@@ -13,7 +13,7 @@ const HUGE_PAGE: usize = 2 << 20;
 
 /// The length of the mapping for a large buffer, or `None` for one that is left to the system.
 fn mapped_length(size: usize, align: usize) -> Option<usize> {
-    (size >= HUGE_PAGE / 2 && align <= 4096).then(|| size.next_multiple_of(HUGE_PAGE))
+    (size >= HUGE_PAGE * 3 / 4 && align <= 4096).then(|| size.next_multiple_of(HUGE_PAGE))
 }
 
 fn or_null(mapping: *mut libc::c_void) -> *mut u8 {

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::replace::{remove_temporary_files, size_and_age};
 use super::{Ledger, Privacy, Stored, replace_file};
 use crate::entry::Lid;
 use crate::text::{self, Limit};
@@ -35,6 +36,10 @@ fn digest(bytes: Option<&[u8]>) -> u64 {
     bytes.map_or(0, xxh3_64)
 }
 
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    size_and_age(a) == size_and_age(b) && fs::read(a).ok() == fs::read(b).ok()
+}
+
 impl<'a> History<'a> {
     pub fn of(ledger: &Ledger, lid: &'a Lid) -> Self {
         History { lid, dir: ledger.local_dir().join("history").join(lid.as_str()) }
@@ -47,7 +52,12 @@ impl<'a> History<'a> {
         after: Option<&[u8]>,
         write: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
-        let versions = self.versions();
+        let mut versions = self.versions();
+        if let Some(stale) = versions.pop_if(|last| is_same_file(&self.path(last), &stored.target)) {
+            // The last write was killed before it replaced the entry.
+            _ = fs::remove_file(self.path(&stale));
+            remove_temporary_files(&stored.target);
+        }
         let serial = versions.last().map_or(1, |last| last.serial + 1);
         let kept = self.path(&Version {
             serial,

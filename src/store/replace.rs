@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 use atomic_write_file::AtomicWriteFile;
@@ -49,4 +50,27 @@ pub fn replace_file(path: &Path, bytes: &[u8], privacy: Privacy) -> Result<()> {
         file.commit()
     };
     replace().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Removes what a killed [`replace_file`] left beside `target`: a dot, its name, a dot and six letters.
+pub(super) fn remove_temporary_files(target: &Path) {
+    let (Some(dir), Some(name)) = (target.parent(), target.file_name()) else { return };
+    let start = format!(".{}.", name.display());
+    let is_random =
+        |ending: &str| ending.len() == 6 && ending.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    for file in dir.read_dir().into_iter().flatten().flatten() {
+        if file
+            .file_name()
+            .to_string_lossy()
+            .strip_prefix(&start)
+            .is_some_and(|it| is_random(it) && it != "backup")
+        {
+            _ = fs::remove_file(file.path());
+        }
+    }
+}
+
+/// Enough to tell whether a file has been saved again. `None` if it is not there.
+pub(super) fn size_and_age(path: &Path) -> Option<(u64, Option<SystemTime>)> {
+    fs::metadata(path).ok().map(|metadata| (metadata.len(), metadata.modified().ok()))
 }

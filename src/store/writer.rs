@@ -1,13 +1,14 @@
 //! Every write to an entry: under the lock, within the limit, atomic, durable, and undoable.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 
 use super::history::History;
 use super::listing::{case_twin_problem, marked_original};
+use super::replace::size_and_age;
 use super::{Ledger, Privacy, real_path, replace_file};
 use crate::entry::time::{self, Time};
 use crate::entry::{self, Entry, Lid};
@@ -55,10 +56,6 @@ impl Stored {
     pub fn by_sync(self) -> Self {
         Stored { by_sync: true, ..self }
     }
-}
-
-fn size_and_age(path: &Path) -> Option<(u64, Option<SystemTime>)> {
-    fs::metadata(path).ok().map(|metadata| (metadata.len(), metadata.modified().ok()))
 }
 
 impl Ledger {

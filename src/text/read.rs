@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
+use std::string::FromUtf8Error;
 
 use anyhow::{Context, Result, bail};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
@@ -79,6 +80,11 @@ pub struct Decoded {
 }
 
 pub fn decode(bytes: Vec<u8>, name: &str) -> Result<Decoded> {
+    // Nearly always the bytes are the text already, and a large entry should not be copied.
+    let bytes = match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{FEFF}') => return Ok(Decoded { text, encoding: Encoding::Utf8 }),
+        marked => marked.map_or_else(FromUtf8Error::into_bytes, String::into_bytes),
+    };
     let (text, used, malformed) = UTF_8.decode(&bytes);
     if malformed {
         let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
@@ -91,9 +97,7 @@ pub fn decode(bytes: Vec<u8>, name: &str) -> Result<Decoded> {
     let encoding = match used {
         _ if used == UTF_16LE => Encoding::Utf16Le,
         _ if used == UTF_16BE => Encoding::Utf16Be,
-        _ if text.len() < bytes.len() => Encoding::Utf8WithBom,
-        // The bytes are the text already, and copying a large entry costs as much as parsing it.
-        _ => return Ok(Decoded { text: String::from_utf8(bytes)?, encoding: Encoding::Utf8 }),
+        _ => Encoding::Utf8WithBom,
     };
     Ok(Decoded { text: text.into_owned(), encoding })
 }

@@ -45,7 +45,7 @@ impl Fitter<'_> {
         self.render(fixed)
     }
 
-    /// For a reader that drops what is over `cap`: cuts the fixed part too, constraints last.
+    /// For a reader that drops what is over `cap`: cuts the fixed part too.
     pub fn squeeze(&self, cap: usize) -> Result<Fitted> {
         let least = Cut::new(0, Clip { fixed: cap / 20, ..self.plan.clip });
         if let Some(fitted) = self.longest(least, cap)? {

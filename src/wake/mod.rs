@@ -5,7 +5,9 @@
 
 mod about;
 mod fit;
+mod own_fields;
 mod plan;
+mod quoting;
 mod step;
 mod template;
 mod view;

@@ -10,6 +10,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Enumerator, Object, ObjectRepr, Serde};
 use minijinja::{AutoEscape, Environment, ErrorKind, Value, context};
 
+use super::quoting::{Quoting, escape_xml};
 use super::view::{Shown, View};
 use crate::entry::Entry;
 use crate::text::{self, Limit};
@@ -44,47 +45,6 @@ pub struct Needs {
     /// The variables that a user's template names.
     pub variables: Vec<String>,
     pub record_fields: bool,
-}
-
-/// How stored text is kept from passing for the block's own structure.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Quoting {
-    /// Lines after the first are set off with a bar.
-    Lines,
-    /// The same, and a text cannot begin with a heading, a fence or a tag.
-    Markdown,
-    /// The format's own escaping does it.
-    #[default]
-    Escaped,
-}
-
-const BAR: &str = "  | ";
-
-impl Quoting {
-    pub fn item(self, mut text: String) -> String {
-        if self == Quoting::Escaped {
-            return text;
-        }
-        if text.contains('\n') {
-            text = text.trim().replace('\n', &["\n", BAR].concat());
-        }
-        let start = text.trim_start_matches(|c: char| c.is_ascii_digit() || " \t-+*>.)".contains(c));
-        if self == Quoting::Markdown
-            && ["#", "<", "```", "~~~"].iter().any(|opener| start.starts_with(opener))
-        {
-            text.insert(text.len() - start.len(), '\\');
-        }
-        text
-    }
-
-    /// A whole document, every line of it ended and set off.
-    pub fn document(self, text: String) -> String {
-        let bar = if self == Quoting::Escaped { return text } else { BAR };
-        text.trim_end()
-            .lines()
-            .flat_map(|line| [if line.is_empty() { bar.trim_end() } else { bar }, line, "\n"])
-            .collect()
-    }
 }
 
 pub fn built_in_template(name: &str) -> Option<&'static str> {
@@ -222,15 +182,6 @@ impl io::Write for Bounded {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
-    }
-}
-
-fn escape_xml(text: &str) -> Cow<'_, str> {
-    match text.contains(['&', '<', '>', '"']) {
-        true => {
-            text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").into()
-        }
-        false => text.into(),
     }
 }
 

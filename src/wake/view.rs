@@ -11,8 +11,7 @@ use serde_json::Value as Json;
 use super::plan::{Plan, REASONS};
 use super::step::{Clip, Step};
 use super::template::Needs;
-use crate::entry::{Field, Logged, RecordType, Severity, time};
-use crate::json::{Kind, Node, Value};
+use crate::entry::{Logged, RecordType, Severity, time};
 use crate::text::{self, Redactor};
 
 /// For names, ids and dates, which a hand edit could make any length.
@@ -87,25 +86,25 @@ struct Doc {
 
 #[derive(Debug, Serialize)]
 pub struct Shown {
-    id: String,
+    id: Box<str>,
     #[serde(rename = "type")]
     type_word: Cow<'static, str>,
-    text: String,
+    text: Box<str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     date: Option<NaiveDate>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    agent: Option<String>,
+    agent: Option<Box<str>>,
     /// A word on how to take it: `proposed`, `rejected`, or a severity.
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    why: Option<String>,
+    why: Option<Box<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    alternatives: Option<String>,
+    alternatives: Option<Box<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    uncertainties: Option<String>,
+    uncertainties: Option<Box<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    next: Option<String>,
+    next: Option<Box<str>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     clipped: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -119,9 +118,9 @@ pub struct LeftOut {
     pub clipped: usize,
 }
 
-struct Builder<'a> {
-    needs: &'a Needs,
-    redactor: &'a mut Redactor,
+pub(super) struct Builder<'a> {
+    pub needs: &'a Needs,
+    pub redactor: &'a mut Redactor,
     clipped: usize,
 }
 
@@ -200,7 +199,7 @@ impl View {
 }
 
 impl Builder<'_> {
-    fn label(&mut self, text: &str, place: impl Display) -> String {
+    pub fn label(&mut self, text: &str, place: impl Display) -> String {
         self.redactor.one_line(text, LABEL_BYTES, place)
     }
 
@@ -226,16 +225,16 @@ impl Builder<'_> {
         let id = record.id();
         let place = format_args!("record {id}");
         let mut reason =
-            |name| Some(self.text(&record.gist(name, most_for_reasons?)?, most_for_reasons?, place));
+            |name| Some(self.text(&record.gist(name, most_for_reasons?)?, most_for_reasons?, place).into());
         let [why, alternatives, uncertainties] = REASONS.map(&mut reason);
         Shown {
-            id: self.label(&id, place),
+            id: self.label(&id, place).into(),
             type_word: logged
                 .record_type
                 .map_or_else(|| self.label(&record.type_word(), place).into(), |it| it.word().into()),
-            text: self.text(&record.text(), most, place),
+            text: self.text(&record.text(), most, place).into(),
             date: record.at().and_then(|at| time::parse(&at)).map(|at| at.date_naive()),
-            agent: record.agent().map(|agent| self.label(&agent, place)),
+            agent: record.agent().map(|agent| self.label(&agent, place).into()),
             label: record.label(),
             why,
             alternatives,
@@ -251,57 +250,11 @@ impl Builder<'_> {
 
     fn pinned(&mut self, logged: Logged, clip: Clip) -> Shown {
         let (record, shown) = (logged.record, self.record(logged, clip.pinned, Some(clip.reason())));
-        let next =
-            record.next_step().map(|next| self.text(&next, clip.pinned, format_args!("record {}", shown.id)));
+        let next = record
+            .next_step()
+            .map(|next| self.text(&next, clip.pinned, format_args!("record {}", shown.id)).into());
         Shown { next, ..shown }
     }
-
-    fn own_fields(&mut self, root: Node) -> IndexMap<String, Json> {
-        let mut fields = IndexMap::new();
-        for name in &self.needs.variables {
-            if name == "entry" {
-                let members = root.members().filter(|member| member.key() != "log");
-                fields.insert(name.clone(), self.object(members, "the entry"));
-            } else if let Some(node) = root.get(name).filter(|_| !is_provided(name)) {
-                fields.insert(name.clone(), self.json(node, name, &format!("`{name}`")));
-            }
-        }
-        fields
-    }
-
-    fn object<'n>(&mut self, members: impl Iterator<Item = Node<'n>>, place: &str) -> Json {
-        members.map(|it| (self.label(&it.key(), place), self.json(it, &it.key(), place))).collect()
-    }
-
-    fn json(&mut self, node: Node, name: &str, place: &str) -> Json {
-        match (node.kind(), node.as_str()) {
-            (_, Some(text)) => self.needs.quoting.item(self.redactor.clean_field(name, &text, place)).into(),
-            (Kind::Object, _) => self.object(node.members(), place),
-            (Kind::Array, _) => node.items().map(|item| self.json(item, name, place)).collect(),
-            // A number that would not print as it is written, such as 1.10, stays text.
-            _ => serde_json::from_str(node.source())
-                .ok()
-                .filter(|it: &Json| Value::of(it).as_json() == node.source())
-                .unwrap_or_else(|| node.source().into()),
-        }
-    }
-}
-
-/// Whether the view has a variable of this name, or leaves it out on purpose.
-fn is_provided(name: &str) -> bool {
-    const OWN: &[&str] = &[
-        "meta",
-        "constraint_severities",
-        "handoff",
-        "blockers",
-        "alerts",
-        "last_known_state",
-        "decisions",
-        "recent",
-        "left_out",
-    ];
-    let is_plain_field = ["lid", "project", "created_at", "modified_at"].contains(&name);
-    OWN.contains(&name) || (Field::at(name).is_some() && !is_plain_field)
 }
 
 fn left_out_line(plan: &Plan, shown: usize, clipped: usize) -> Option<String> {

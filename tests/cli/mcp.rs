@@ -13,7 +13,8 @@ struct Client {
 impl Client {
     fn start(home: &Home, dir: &str, flags: &[&str]) -> Self {
         let mut run = home.ulc([&["mcp"], flags].concat()).within(home, dir);
-        let mut server = run.command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server =
+            run.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut client = Client { answers: BufReader::new(server.stdout.take().unwrap()), server };
         client.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "tester", "version": "1"}}));
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));

@@ -85,6 +85,7 @@ fn a_thousand_kills_leave_a_whole_file_and_every_acknowledged_write() {
     let before = home.text("shop");
     home.shell("ulc add progress 'no stale lock' && ulc undo").succeeds();
     assert_eq!(home.text("shop"), before);
+    assert_eq!(home.shell("ls -A .ulc/ledger").succeeds().stdout, ".local\nshop.json\n");
 }
 
 #[test]

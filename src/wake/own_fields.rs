@@ -1,0 +1,57 @@
+//! Fields that ulc has no type for, cleaned like all other text, for a user's template that names them.
+
+use indexmap::IndexMap;
+use serde_json::Value as Json;
+
+use super::view::Builder;
+use crate::entry::Field;
+use crate::json::{Kind, Node, Value};
+
+impl Builder<'_> {
+    pub(super) fn own_fields(&mut self, root: Node) -> IndexMap<String, Json> {
+        let mut fields = IndexMap::new();
+        for name in &self.needs.variables {
+            if name == "entry" {
+                let members = root.members().filter(|member| member.key() != "log");
+                fields.insert(name.clone(), self.object(members, "the entry"));
+            } else if let Some(node) = root.get(name).filter(|_| !is_provided(name)) {
+                fields.insert(name.clone(), self.json(node, name, &format!("`{name}`")));
+            }
+        }
+        fields
+    }
+
+    fn object<'n>(&mut self, members: impl Iterator<Item = Node<'n>>, place: &str) -> Json {
+        members.map(|it| (self.label(&it.key(), place), self.json(it, &it.key(), place))).collect()
+    }
+
+    pub(super) fn json(&mut self, node: Node, name: &str, place: &str) -> Json {
+        match (node.kind(), node.as_str()) {
+            (_, Some(text)) => self.needs.quoting.item(self.redactor.clean_field(name, &text, place)).into(),
+            (Kind::Object, _) => self.object(node.members(), place),
+            (Kind::Array, _) => node.items().map(|item| self.json(item, name, place)).collect(),
+            // A number that would not print as it is written, such as 1.10, stays text.
+            _ => serde_json::from_str(node.source())
+                .ok()
+                .filter(|it: &Json| Value::of(it).as_json() == node.source())
+                .unwrap_or_else(|| node.source().into()),
+        }
+    }
+}
+
+/// Whether the view has a variable of this name, or leaves it out on purpose.
+fn is_provided(name: &str) -> bool {
+    const OWN: &[&str] = &[
+        "meta",
+        "constraint_severities",
+        "handoff",
+        "blockers",
+        "alerts",
+        "last_known_state",
+        "decisions",
+        "recent",
+        "left_out",
+    ];
+    let is_plain_field = ["lid", "project", "created_at", "modified_at"].contains(&name);
+    OWN.contains(&name) || (Field::at(name).is_some() && !is_plain_field)
+}
