@@ -1,4 +1,4 @@
-//! Two savings at start-up that only Linux allows. Together they are a quarter of a large `wake`.
+//! Two savings that only Linux allows.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr::null_mut;
@@ -20,17 +20,21 @@ fn or_null(mapping: *mut libc::c_void) -> *mut u8 {
     if mapping == MAP_FAILED { null_mut() } else { mapping.cast() }
 }
 
+unsafe fn alloc_in_small_pages(layout: Layout) -> *mut u8 {
+    match mapped_length(layout.size(), layout.align()) {
+        Some(length) => or_null(unsafe {
+            libc::mmap(null_mut(), length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+        }),
+        None => unsafe { System.alloc(layout) },
+    }
+}
+
 // SAFETY: a layout alone decides who owns a block, so each goes back to where it came from,
 // and a mapping is page-aligned and at least as long as was asked.
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let Some(length) = mapped_length(layout.size(), layout.align()) else {
-            return unsafe { System.alloc(layout) };
-        };
-        let block = or_null(unsafe {
-            libc::mmap(null_mut(), length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-        });
-        if !block.is_null() {
+        let block = unsafe { alloc_in_small_pages(layout) };
+        if let Some(length) = mapped_length(layout.size(), layout.align()).filter(|_| !block.is_null()) {
             // Only advice: without it the block has ordinary pages.
             unsafe { libc::madvise(block.cast(), length, MADV_HUGEPAGE) };
         }
@@ -51,7 +55,8 @@ unsafe impl GlobalAlloc for Allocator {
                 or_null(unsafe { libc::mremap(block.cast(), old, new, MREMAP_MAYMOVE) })
             }
             _ => unsafe {
-                let moved = self.alloc(Layout::from_size_align_unchecked(new_size, layout.align()));
+                // A buffer that grows by doubling would leave much of a huge page unused.
+                let moved = alloc_in_small_pages(Layout::from_size_align_unchecked(new_size, layout.align()));
                 if !moved.is_null() {
                     moved.copy_from_nonoverlapping(block, layout.size().min(new_size));
                     self.dealloc(block, layout);

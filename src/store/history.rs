@@ -55,8 +55,10 @@ impl<'a> History<'a> {
         let mut versions = self.versions();
         if let Some(stale) = versions.pop_if(|last| is_same_file(&self.path(last), &stored.target)) {
             // The last write was killed before it replaced the entry.
+            if let Some((_, Some(began))) = size_and_age(&self.dir) {
+                remove_temporary_files(&stored.target, began);
+            }
             _ = fs::remove_file(self.path(&stale));
-            remove_temporary_files(&stored.target);
         }
         let serial = versions.last().map_or(1, |last| last.serial + 1);
         let kept = self.path(&Version {

@@ -52,21 +52,19 @@ pub fn replace_file(path: &Path, bytes: &[u8], privacy: Privacy) -> Result<()> {
     replace().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Removes what a killed [`replace_file`] left beside `target`: a dot, its name, a dot and six letters.
-pub(super) fn remove_temporary_files(target: &Path) {
+/// Removes what a [`replace_file`] that `began` then, and was killed, left beside `target`: a dot, its name,
+/// a dot and six letters. The time keeps a person's own `.shop.json.backup` safe.
+pub(super) fn remove_temporary_files(target: &Path, began: SystemTime) {
     let (Some(dir), Some(name)) = (target.parent(), target.file_name()) else { return };
     let start = format!(".{}.", name.display());
-    let is_random =
-        |ending: &str| ending.len() == 6 && ending.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    for file in dir.read_dir().into_iter().flatten().flatten() {
-        if file
-            .file_name()
-            .to_string_lossy()
-            .strip_prefix(&start)
-            .is_some_and(|it| is_random(it) && it != "backup")
-        {
-            _ = fs::remove_file(file.path());
-        }
+    let is_of_that_write = |file: &fs::DirEntry| {
+        let age = file.metadata().ok()?.modified().ok()?.duration_since(began).ok()?;
+        Some(age.as_secs() < 2 && file.file_name().to_str()?.strip_prefix(&start)?.len() == 6)
+    };
+    for file in
+        dir.read_dir().into_iter().flatten().flatten().filter(|file| is_of_that_write(file) == Some(true))
+    {
+        _ = fs::remove_file(file.path());
     }
 }
 
