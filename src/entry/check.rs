@@ -140,54 +140,69 @@ impl Entry {
     }
 
     fn check_object(&self, object: Node, fields: &[Field], prefix: &str, findings: &mut Findings) {
-        let strangers: Vec<_> =
-            object.members().filter(|it| fields.iter().all(|field| field.name != it.key())).collect();
-        for field in fields {
-            let name = field.name;
-            // Blank text says no more than a missing field does.
-            let value = object.get(name).filter(|node| node.kind() != Kind::String || node.text().is_some());
-            if let Some(node) = value {
-                match (field.shape.expected_of(node), field.shape) {
-                    (Some(expected), _) => {
-                        let hint =
-                            format!("the value is kept; `ulc edit {}` to change it", self.lid().quoted());
-                        findings.warn_at(node, format!("`{prefix}{name}` should be {expected}"), hint);
-                    }
-                    (None, Shape::Object(inner)) => {
-                        self.check_object(node, inner, &format!("{name}."), findings)
-                    }
-                    (None, _) => {}
-                }
+        let mut strangers = Vec::new();
+        for member in object.members().filter(has_value) {
+            let name = member.key();
+            let Some(shape) = fields.iter().find(|field| field.name == name).map(|field| field.shape) else {
+                strangers.push(member);
                 continue;
+            };
+            if let Some(expected) = shape.expected_of(member) {
+                let hint = format!("the value is kept; `ulc edit {}` to change it", self.lid().quoted());
+                findings.warn_at(member, format!("`{prefix}{name}` should be {expected}"), hint);
+            } else if let Shape::Object(inner) = shape {
+                self.check_object(member, inner, &format!("{name}."), findings);
             }
-            let level = if field.required && prefix.is_empty() { Level::Error } else { Level::Warning };
-            let near_miss = strangers.iter().find(|stranger| is_near_miss(&stranger.key(), name));
-            let missing = || format!("{}: the required field `{prefix}{name}` is missing", self.lid());
-            match near_miss {
-                Some(node) => {
-                    let found = node.key();
-                    let message = match field.required {
-                        true => format!("{}, but there is a `{found}`", missing()),
-                        false => format!("`{found}` is not a field that ulc reads"),
-                    };
-                    let problem = Problem::new(message).hint(format!("did you mean `{name}`?"));
-                    findings.report(level, problem, Some(*node));
-                }
-                None if level == Level::Error => {
-                    let lid = self.lid().quoted();
-                    let value = match field.shape {
-                        _ if name == "lid" => lid.to_string(),
-                        Shape::Time => time::now().date_naive().to_string(),
-                        _ => "\"…\"".into(),
-                    };
-                    let hint = format!("ulc update --lid {lid} --set {name}={value}");
-                    findings.report(level, Problem::new(missing()).hint(hint), object.member(name));
-                }
-                None if field.required => findings.warn_at(object, missing(), "add it with `ulc edit`"),
-                None => {}
+        }
+        for field in fields.iter().filter(|field| field.required || !strangers.is_empty()) {
+            if object.member(field.name).filter(has_value).is_none() {
+                let near_miss = strangers.iter().find(|stranger| is_near_miss(&stranger.key(), field.name));
+                self.report_missing(object, field, prefix, near_miss.copied(), findings);
             }
         }
     }
+
+    fn report_missing(
+        &self,
+        object: Node,
+        field: &Field,
+        prefix: &str,
+        near_miss: Option<Node>,
+        findings: &mut Findings,
+    ) {
+        let (name, lid) = (field.name, self.lid());
+        let level = if field.required && prefix.is_empty() { Level::Error } else { Level::Warning };
+        let missing = || format!("{lid}: the required field `{prefix}{name}` is missing");
+        match near_miss {
+            Some(node) => {
+                let message = match field.required {
+                    true => format!("{}, but there is a `{}`", missing(), node.key()),
+                    false => format!("`{}` is not a field that ulc reads", node.key()),
+                };
+                findings.report(
+                    level,
+                    Problem::new(message).hint(format!("did you mean `{name}`?")),
+                    Some(node),
+                );
+            }
+            None if level == Level::Error => {
+                let value = match field.shape {
+                    _ if name == "lid" => lid.quoted().into(),
+                    Shape::Time => time::now().date_naive().to_string(),
+                    _ => "\"…\"".into(),
+                };
+                let hint = format!("ulc update --lid {} --set {name}={value}", lid.quoted());
+                findings.report(level, Problem::new(missing()).hint(hint), object.member(name));
+            }
+            None if field.required => findings.warn_at(object, missing(), "add it with `ulc edit`"),
+            None => {}
+        }
+    }
+}
+
+/// `null` and blank text say no more than a missing field does.
+fn has_value(node: &Node) -> bool {
+    node.kind().is_container() || node.text().is_some()
 }
 
 fn check_links(log: &Log, findings: &mut Findings) {
