@@ -52,7 +52,7 @@ impl Integration {
     pub fn plan(workspace: &Workspace, agents: &[&'static Agent], action: Action) -> Result<Self> {
         let binding = workspace.binding()?;
         let mut plan = Integration {
-            project: binding.as_ref().map_or(workspace.bindable_dir(), |binding| &binding.dir).to_owned(),
+            project: binding.as_ref().map_or(workspace.bindable_dir()?, |binding| &binding.dir).to_owned(),
             files: IndexMap::new(),
             steps: Vec::new(),
             originals: Originals::new(&workspace.config_dir()),

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap_complete::{ArgValueCandidates, CompletionCandidate};
 use ulc::Problem;
-use ulc::entry::{Bound, Filter, Lid};
+use ulc::entry::{Bound, Filter, Lid, RecordType};
 
 use super::Context;
 
@@ -37,7 +37,7 @@ impl WhichEntryByPosition {
 #[command(next_help_heading = "Filters")]
 pub struct Filters {
     /// Only these types, separated by commas
-    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',', value_parser = type_word)]
+    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',', value_parser = type_word, add = record_types())]
     types: Vec<String>,
 
     /// Only records by this agent
@@ -73,9 +73,10 @@ pub struct Filters {
     active: bool,
 }
 
-impl From<Filters> for Filter {
-    fn from(flags: Filters) -> Self {
-        let Filters { types, agent, session, ticket, tags, file, since, until, active } = flags;
+impl Filters {
+    pub fn into_filter(self, context: &Context) -> Filter {
+        let Filters { types, agent, session, ticket, tags, file, since, until, active } = self;
+        let file = file.map(|file| context.workspace.file_in_project(&file));
         Filter { types, agent, session, ticket, tags, file, since, until, active_only: active }
     }
 }
@@ -101,6 +102,10 @@ pub fn one_of<T: Clone + Send + Sync + 'static>(
 ) -> impl TypedValueParser<Value = T> {
     let words = clap::builder::PossibleValuesParser::new(words.into_iter().map(PossibleValue::new));
     words.try_map(move |word| value_of(&word).ok_or("not a known word"))
+}
+
+fn record_types() -> ArgValueCandidates {
+    ArgValueCandidates::new(|| RecordType::WORDS.iter().map(CompletionCandidate::new).collect())
 }
 
 pub fn lids() -> ArgValueCandidates {

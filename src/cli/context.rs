@@ -29,10 +29,20 @@ pub fn read_stdin() -> Result<String> {
     text::read_stream(std::io::stdin().lock(), "stdin", Limit::INPUT)
 }
 
+/// `text`, or stdin if it is `-`, less the line end that `echo` adds and no one means.
+pub fn or_stdin(text: &str) -> Result<String> {
+    if text != "-" {
+        return Ok(text.to_owned());
+    }
+    let text = read_stdin()?;
+    Ok(text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(&text).to_owned())
+}
+
 impl Context {
     pub fn new(ledger_dir: Option<PathBuf>) -> Result<Self> {
         let home =
             directories::BaseDirs::new().context("cannot find your home folder")?.home_dir().to_owned();
+        ledger_dir.as_deref().inspect(|dir| ui::hint_at_ledger(dir));
         let ledger_dir = ledger_dir
             .or_else(|| std::env::var_os("ULC_LEDGER_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from));
         // No shell expands the tilde in an agent's settings file.

@@ -27,7 +27,8 @@ pub fn refuse_flag_as_text(args: &[OsString]) -> Result<(), clap::Error> {
     let flag =
         |word: &str| cli.find_subcommand(name)?.get_arguments().find(|arg| arg.get_long() == word.get(2..));
     match suspects.find(|pair| {
-        flag(pair[0]).is_some_and(|it| it.get_action().takes_values()) && flag(pair[1]).is_some()
+        flag(pair[0]).is_some_and(|it| it.get_action().takes_values())
+            && pair[1].split('=').next().and_then(flag).is_some()
     }) {
         Some([first, second]) => refuse(format!(
             "{first} needs a value, but is followed by {second}\nhint: to store that text, write {first}={second}\n"

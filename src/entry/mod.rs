@@ -20,7 +20,7 @@ pub use filter::{Bound, Filter};
 pub use id::RecordId;
 pub use lid::Lid;
 pub use log::{Log, Logged, Standing};
-pub use record::{Listed, PROPOSED_TAG, Record, STATUS_TAGS};
+pub use record::{Listed, PROPOSED_TAG, Record, STATUS_TAGS, split_position};
 pub use schema::{SCHEMA_PATH, record_schema, schema};
 pub use timeline::{Page, timeline};
 pub use vocabulary::{RecordType, Severity};

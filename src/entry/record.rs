@@ -114,15 +114,18 @@ impl<'a> Record<'a> {
 
     /// The paths in `files`, without their `:line`.
     pub fn paths(self) -> impl Iterator<Item = String> {
-        self.list("files").map(|file| {
-            let is_position = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
-            let mut path = &*file;
-            while let Some((head, _)) = path.rsplit_once(':').filter(|(_, tail)| is_position(tail)) {
-                path = head;
-            }
-            path.to_owned()
-        })
+        self.list("files").map(|file| split_position(&file).0.to_owned())
     }
+}
+
+/// `a.rs:12` as `a.rs` and `:12`.
+pub fn split_position(file: &str) -> (&str, &str) {
+    let is_position = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+    let mut path = file;
+    while let Some((head, _)) = path.rsplit_once(':').filter(|(_, tail)| is_position(tail)) {
+        path = head;
+    }
+    file.split_at(path.len())
 }
 
 /// A record as `--json` prints it: every stored field, with `id`, `lid` and `standing`.

@@ -79,6 +79,11 @@ impl<'a> Patch<'a> {
         }
     }
 
+    /// A command for a hint. It names the entry, since where it is pasted another may be the default.
+    fn command(&self, name: &str) -> String {
+        format!("ulc {name} --lid {}", self.entry.lid().quoted())
+    }
+
     /// The fields that every new entry starts with.
     pub fn begin_entry(&mut self, project: &str, summary: &str) -> Result<()> {
         let now = time::format(self.now);
@@ -123,7 +128,8 @@ impl<'a> Patch<'a> {
         }
         if let Some(expected) = field.and_then(|field| field.shape.expected_of(parsed.root())) {
             self.warn(
-                Problem::new(format!("`{dotted}` should be {expected}")).hint("`ulc undo` takes this back"),
+                Problem::new(format!("`{dotted}` should be {expected}"))
+                    .hint(format!("`{}` takes this back", self.command("undo"))),
             );
         }
         if let Some(meant) = Field::near_miss_of_entry(dotted).filter(|_| old.is_none()) {
@@ -161,10 +167,13 @@ impl<'a> Patch<'a> {
     }
 
     fn warn_of_credential(&mut self, value: &str, place: &str) {
-        if text::find_credential(value).is_some() {
+        if text::has_credential(value) {
             self.warn(
                 Problem::new(format!("{place} has what looks like a credential; models will see [redacted]"))
-                    .hint("it is stored as plain text, and `ulc undo` takes it back"),
+                    .hint(format!(
+                        "it is stored as plain text, and `{}` takes it back",
+                        self.command("undo")
+                    )),
             );
         }
     }

@@ -52,7 +52,7 @@ impl Patch<'_> {
         draft.id = Some(id.clone());
         let record = Value::of(&draft);
         self.edit.append(&Path::dotted("log"), record.clone())?;
-        if let Some(part) = draft.prose().find(|part| text::find_credential(part).is_some()) {
+        if let Some(part) = draft.prose().find(|part| text::has_credential(part)) {
             self.warn_of_credential(part, &format!("the record {id}"));
         }
         self.report.effects.push(Effect::Recorded { record_type: draft.record_type, record, ends });
@@ -77,10 +77,10 @@ impl Patch<'_> {
         if standing == Standing::Resolved && target.is(RecordType::Decision) {
             let message =
                 format!("{} is a decision, and resolving it takes it out of the block", target.record.id());
-            self.warn(
-                Problem::new(message)
-                    .hint("if it was only carried out, run `ulc undo` and leave out --resolves"),
-            );
+            self.warn(Problem::new(message).hint(format!(
+                "if it was only carried out, run `{}` and leave out --resolves",
+                self.command("undo")
+            )));
         }
         Ok(Ended { standing, id: target.record.id().into(), text: target.record.text().into() })
     }
@@ -91,22 +91,22 @@ impl Patch<'_> {
             RecordType::Done if !self.since_handoff(|it| it == RecordType::Tested) => {
                 advice.push((
                     "done, with nothing tested since the last handoff",
-                    "ulc add tested \"What you ran\"",
+                    self.command("add tested \"What you ran\""),
                 ));
             }
             RecordType::Handoff => {
                 if !self.since_handoff(is_work) {
                     advice.push((
                         "a handoff with no progress since the last one",
-                        "ulc add progress \"What you did\"",
+                        self.command("add progress \"What you did\""),
                     ));
                 }
                 if draft.next.is_none() {
-                    advice.push(("a handoff with no next step", "add --next \"What to do first\""));
+                    advice.push(("a handoff with no next step", "add --next \"What to do first\"".into()));
                 }
             }
             RecordType::Changed if draft.files.is_empty() => {
-                advice.push(("a change that names no file", "add --file PATH"));
+                advice.push(("a change that names no file", "add --file PATH".into()));
             }
             _ => {}
         }

@@ -53,9 +53,7 @@ impl ProjectDir {
             .filter(|inside| is_plain(inside))
             .filter(|_| real.starts_with(&self.0))
         {
-            Some(inside) => {
-                Ok(inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
-            }
+            Some(inside) => Ok(text::with_forward_slashes(inside)),
             None => bail!(
                 Problem::new(format!(
                     "the grounding doc {} is outside the project {}",

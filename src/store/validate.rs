@@ -2,7 +2,10 @@
 
 use super::{Listing, ProjectDir, Workspace, case_twin_problem};
 use crate::entry::{Entry, Findings, Level, Lid, List, time};
-use crate::{Problem, text};
+use crate::{Place, Problem, text};
+
+/// Each costs a count of the lines above it.
+const MOST_CREDENTIALS: usize = 100;
 
 impl Workspace {
     pub fn validate(&self, lid: &Lid, listing: &Listing) -> Findings {
@@ -27,9 +30,14 @@ impl Workspace {
             }
             None => docs.next().into_iter().for_each(|_| findings.warn(ProjectDir::missing_for(entry.lid()))),
         }
-        if let Some(span) = text::find_credential(entry.document().text()) {
-            let mut place = entry.document().place(span);
-            (place.marked, place.after) = ("[redacted]".into(), String::new());
+        for span in text::credentials(entry.document().text()).take(MOST_CREDENTIALS) {
+            // The rest of the line may hold another.
+            let place = Place {
+                before: String::new(),
+                marked: "[redacted]".into(),
+                after: String::new(),
+                ..entry.document().place(span)
+            };
             let hint =
                 format!("take it out with `ulc edit {}`, and revoke it if it is real", entry.lid().quoted());
             findings.warn(Problem::new("this looks like a credential").at(place).hint(hint));

@@ -10,7 +10,7 @@ use super::bindings::Bindings;
 use super::checkout::{main_checkout_of, work_tree_around};
 use super::{Ledger, ProjectDir};
 use crate::Problem;
-use crate::entry::Lid;
+use crate::entry::{Lid, split_position};
 
 pub struct Workspace {
     pub ledger: Ledger,
@@ -123,13 +123,26 @@ impl Workspace {
     }
 
     /// The git work tree, or else the current directory.
-    pub fn bindable_dir(&self) -> &Path {
-        self.work_tree().unwrap_or(&self.cwd)
+    pub fn bindable_dir(&self) -> Result<&Path, Problem> {
+        let gone = || Problem::new("the current directory no longer exists").hint("cd to the project");
+        Some(self.work_tree().unwrap_or(&self.cwd)).filter(|dir| dir.is_absolute()).ok_or_else(gone)
     }
 
     /// Binds `dir`, or with no `lid` unbinds it.
     pub fn bind(&self, dir: &Path, lid: Option<&Lid>) -> Result<()> {
         Bindings::new(&self.config_dir(), &self.ledger).set(dir, lid)
+    }
+
+    /// A file named from where the user stands, as the bound project knows it. Any other name stays as it is.
+    pub fn file_in_project(&self, typed: &str) -> String {
+        let from_top = || {
+            let (top, (path, position)) = (self.binding().ok()??.dir, split_position(typed));
+            let here = dunce::canonicalize(self.cwd.join(path))
+                .ok()
+                .filter(|_| Path::new(path).is_absolute() || !top.join(path).exists())?;
+            Some(crate::text::with_forward_slashes(here.strip_prefix(top).ok()?) + position)
+        };
+        from_top().filter(|name| !name.is_empty()).unwrap_or_else(|| typed.to_owned())
     }
 
     /// Of the directories bound to an entry, the one that the user stands in, or else the first.

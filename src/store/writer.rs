@@ -124,6 +124,11 @@ impl Writer<'_> {
     }
 
     pub fn ensure_name_is_free(&self, lid: &Lid) -> Result<()> {
+        if lid.as_str().starts_with('-') {
+            bail!(
+                Problem::new(format!("the lid {lid} would be taken for a flag")).hint("leave out the dash")
+            );
+        }
         if marked_original(lid.as_str()).is_some() {
             bail!(
                 Problem::new(format!("\"{lid}\" is how sync tools name a conflict copy"))

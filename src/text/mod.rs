@@ -11,7 +11,7 @@ use std::ops::Range;
 pub use clean::{Redactor, for_terminal, json_for_terminal};
 pub use markup::without_markup;
 pub use read::{Decoded, Encoding, Limit, decode, read_bytes, read_file, read_stream};
-pub use secrets::find_credential;
+pub use secrets::{credentials, has_credential};
 pub use shorten::{clip, one_line};
 
 /// The candidate that `typed` most likely meant, if any is close.
@@ -50,4 +50,9 @@ pub fn merged_spans(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
         touches
     });
     spans
+}
+
+/// A relative path as it is stored, the same on every platform.
+pub fn with_forward_slashes(path: &std::path::Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }

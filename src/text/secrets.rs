@@ -22,14 +22,18 @@ const PASSWORD_NAMES: &[&str] = &["password", "passwd", "passphrase", "_pass", "
 const KEY_NAMES: &[&str] = &["secret", "token", "key", "key_base", "credential", "credentials"];
 const WEBHOOKS: &[&str] = &["hooks.slack.com/services/", "discord.com/api/webhooks/"];
 
-pub fn find_credential(text: &str) -> Option<Range<usize>> {
-    next_credential(text, 0)
+pub fn credentials(text: &str) -> impl Iterator<Item = Range<usize>> {
+    std::iter::successors(next_credential(text, 0), |last| next_credential(text, last.end))
+}
+
+pub fn has_credential(text: &str) -> bool {
+    next_credential(text, 0).is_some()
 }
 
 /// `text` with each credential replaced, or `None` if it has none.
 pub fn redact(text: &str) -> Option<String> {
     let (mut redacted, mut done) = (String::new(), 0);
-    while let Some(found) = next_credential(text, done) {
+    for found in credentials(text) {
         redacted.extend([&text[done..found.start], "[redacted]"]);
         done = found.end;
     }

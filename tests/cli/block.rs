@@ -124,6 +124,7 @@ fn credentials_are_redacted_from_all_that_is_meant_for_a_model() {
     let output = home.ulc(["wake"]).succeeds();
     has(&output.stdout, &["no API key in the build"]);
     has(&output.stderr, &["note 1", "doc.md", "record 20"]);
+    assert_eq!(home.ulc(["validate"]).succeeds().stderr.matches("this looks like a credential").count(), 2);
     has(&home.ulc(["wake", "--show-secrets"]).succeeds().stdout, &[&token]);
 }
 

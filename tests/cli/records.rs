@@ -155,3 +155,14 @@ fn validate_finds_bad_links_repeated_ids_and_missing_files() {
     has(&home.block(), &["newer"]);
     lacks(&home.block(), &["older"]);
 }
+
+#[test]
+fn a_file_named_from_a_subfolder_is_stored_as_the_project_knows_it() {
+    let home = Home::shop().with_project();
+    let file = home.write("project/src/a.rs", "");
+    home.shell("ulc add changed x --file a.rs:3 --file src/a.rs --file new.rs")
+        .within(&home, "project/src")
+        .succeeds();
+    let found = home.ulc(["log", "--json", "--file", file.to_str().unwrap()]).within(&home, "project").json();
+    assert_eq!(found[0]["files"], json!(["src/a.rs:3", "src/a.rs", "new.rs"]));
+}

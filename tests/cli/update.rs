@@ -239,3 +239,29 @@ fn undo_goes_back_twenty_writes_and_never_over_a_hand_edit() {
     home.ulc(["undo"]).fails("edited by hand");
     has(&home.text("shop"), &["99", "// by hand"]);
 }
+
+#[test]
+fn a_dash_reads_a_note_or_a_reason_from_stdin() {
+    let home = Home::shop();
+    home.shell("echo piped | ulc update --add-note - && echo because | ulc add decision D --why -")
+        .succeeds();
+    has(&home.block(), &["- piped\n", "Why: because\n"]);
+}
+
+#[test]
+fn a_hint_acts_on_the_entry_and_the_ledger_that_it_is_about() {
+    let home = Home::shop();
+    let before = home.text("shop");
+    let elsewhere =
+        |line: &str| home.shell(&format!("ulc --ledger-dir 'other one' {line}")).succeeds().stderr;
+    ["init --lid shop --project P", "init --lid blog --project B"]
+        .iter()
+        .for_each(|line| _ = elsewhere(line));
+    let warning = elsewhere("update --lid shop --set wake.budget=-1");
+    home.shell(warning.rsplit('`').nth(1).unwrap()).succeeds();
+    home.shell(elsewhere("wake shop").lines().find_map(|line| line.strip_prefix("hint: ")).unwrap())
+        .succeeds();
+    has(&home.read("other one/shop.json"), &["What this project is"]);
+    lacks(&home.read("other one/shop.json"), &["budget"]);
+    assert_eq!(home.text("shop"), before);
+}

@@ -9,7 +9,7 @@ use ulc::text::{self, Limit};
 use ulc::{Problem, json};
 
 use crate::cli::args::{WhichEntry, one_of};
-use crate::cli::context::{agent_or, read_stdin};
+use crate::cli::context::{agent_or, or_stdin, read_stdin};
 use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Fields")]
 struct Fields {
-    /// The reason; a decision must have one
+    /// The reason, which a decision must have; - reads it from stdin
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     why: Option<String>,
 
@@ -63,7 +63,7 @@ struct Fields {
     uncertainty: Vec<String>,
 
     /// How sure, from 0 to 1
-    #[arg(long, value_name = "NUMBER", allow_negative_numbers = true)]
+    #[arg(long, value_name = "0..1", allow_negative_numbers = true)]
     confidence: Option<f64>,
 
     /// The next step
@@ -126,20 +126,20 @@ impl Args {
         if let Some(from) = &self.from {
             return add_batch(context, &lid, from, &self.provenance);
         }
-        let text = match self.text.unwrap_or_default() {
-            text if text == "-" => without_last_line_end(read_stdin()?),
-            text => text,
-        };
-        let draft = self.provenance.fill(self.fields.into_draft(self.record_type.unwrap_or_default(), text));
+        let text = or_stdin(&self.text.unwrap_or_default())?;
+        let mut draft =
+            self.provenance.fill(self.fields.into_draft(self.record_type.unwrap_or_default(), text));
+        draft.why = draft.why.as_deref().map(or_stdin).transpose()?;
+        draft
+            .files
+            .iter_mut()
+            .chain(&mut draft.docs)
+            .for_each(|file| *file = context.workspace.file_in_project(file));
         let outcome = context.ledger().update(&lid, |patch| patch.add_record(draft))?;
         ui::warn_all(&outcome.report.warnings);
-        ui::print_line(&outcome.value).map(|()| ExitCode::SUCCESS)
+        ui::print_saved(&outcome.value);
+        Ok(ExitCode::SUCCESS)
     }
-}
-
-/// `echo` adds one that no one means.
-fn without_last_line_end(text: String) -> String {
-    text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(&text).to_owned()
 }
 
 fn add_batch(context: &Context, lid: &Lid, from: &Path, provenance: &Provenance) -> Result<ExitCode> {
@@ -173,7 +173,9 @@ fn add_batch(context: &Context, lid: &Lid, from: &Path, provenance: &Provenance)
     }
     ui::warn_all(&outcome.report.warnings);
     failures.iter().for_each(ui::error);
-    ui::print(&text::for_terminal(&ids))?;
+    if !ids.is_empty() {
+        ui::print_saved(ids.trim_end());
+    }
     ui::note(&format!("{} added, {} failed", ids.lines().count(), failures.len()));
     if !ids.is_empty() && !failures.is_empty() {
         ui::note("the others are saved, so send only the failed ones again");

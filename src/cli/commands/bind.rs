@@ -41,7 +41,7 @@ impl Args {
             return ui::print_line(&format!("Unbound: {} from {}", binding.dir.display(), binding.lid));
         };
         context.ledger().ensure_has(&lid)?;
-        let dir = workspace.bindable_dir();
+        let dir = workspace.bindable_dir()?;
         // A binding from before this was a repository would be nearer, and would still win.
         if let Some(nearer) = own_binding.filter(|binding| binding.dir != dir && binding.dir.starts_with(dir))
         {

@@ -10,7 +10,7 @@ use crate::cli::{COMPLETE_VARIABLE, ui};
 Examples:
   eval \"$(ulc completions bash)\"    # in ~/.bashrc
   eval \"$(ulc completions zsh)\"     # in ~/.zshrc, after compinit
-  ulc completions fish > ~/.config/fish/completions/ulc.fish
+  ulc completions fish | source     # in ~/.config/fish/config.fish
   ulc completions powershell | Out-String | Invoke-Expression"
 )]
 pub struct Args {

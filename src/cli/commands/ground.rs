@@ -87,7 +87,7 @@ fn add(patch: &mut Patch, project: &ProjectDir, path: &Path) -> Result<()> {
     // A path as `ground list` prints it works from any subfolder too.
     let from_top = project.path().join(path);
     let name = project.stored_name(if !path.exists() && from_top.exists() { &from_top } else { path })?;
-    if ulc::text::find_credential(&project.read(&name)?).is_some() {
+    if ulc::text::has_credential(&project.read(&name)?) {
         patch.warn(Problem::new(format!(
             "{name} has what looks like a credential; a block will have [redacted]"
         )));

@@ -57,7 +57,7 @@ impl Args {
         let will_bind = is_in_work_tree && !context.ledger().has(&lid) && workspace.binding()?.is_none();
         let project = workspace
             .project_dir(&lid)?
-            .or(will_bind.then(|| ProjectDir::new(workspace.bindable_dir().into())));
+            .or(workspace.work_tree().filter(|_| will_bind).map(|top| ProjectDir::new(top.into())));
         let source: Box<dyn Source> = match &self.format {
             Format::Adr { dir } => Box::new(Collection::read(dir)?),
             Format::Ledgersync { dir } => Box::new(LedgerSync::read(dir, project.as_ref())?),

@@ -48,7 +48,7 @@ impl Args {
             self.constraints.iter().try_for_each(|constraint| patch.add_item(List::Constraints, constraint))
         })?;
         ui::warn_all(&outcome.report.warnings);
-        ui::print_line(&format!("Created: {}", context.ledger().path(&self.lid).display()))?;
+        ui::print_saved(&format!("Created: {}", context.ledger().path(&self.lid).display()));
         bind_work_tree(context, &self.lid);
         Ok(())
     }

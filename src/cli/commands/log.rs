@@ -53,7 +53,7 @@ impl Args {
         };
         ui::warn_all(&broken);
         let (filter, page) = (
-            Filter::from(self.filters),
+            self.filters.into_filter(context),
             entry::Page { offset: self.offset, limit: limit(self.limit), oldest_first: self.reverse },
         );
         let (records, has_more) = entry::timeline(&entries, &filter, page);
@@ -65,6 +65,7 @@ impl Args {
             0 if filter == Filter::default() && self.offset == 0 => {
                 ui::note("no records yet; `ulc add` appends one")
             }
+            0 if self.offset > 0 => ui::note("no more records"),
             0 => ui::note("no records match"),
             shown if has_more => ui::note(&format!("there are more: --offset {}", self.offset + shown)),
             _ => {}

@@ -59,7 +59,12 @@ impl Search {
     }
 
     pub fn run(self, context: &Context, limit: usize) -> Result<Found> {
-        let found = recall(&context.reach(self.lid.clone())?, &self.question(), &self.filters.into(), limit)?;
+        let found = recall(
+            &context.reach(self.lid.clone())?,
+            &self.question(),
+            &self.filters.into_filter(context),
+            limit,
+        )?;
         ui::warn_all(&found.broken);
         Ok(found)
     }

@@ -9,11 +9,13 @@ use crate::cli::args::WhichEntry;
 use crate::cli::ui::{self, BOLD, DIM, PLAIN, Page};
 
 #[derive(clap::Args)]
-#[command(after_help = "A whole id is looked for in every entry, so one from `ulc recall` needs no --lid.
+#[command(
+    after_help = "A whole id is looked for in every entry, so a record from `ulc recall` needs no --lid.
 
 Examples:
   ulc show 0A3F
-  ulc show 20270109-1630-0A3F --json")]
+  ulc show 20270109-1630-0A3F --json"
+)]
 pub struct Args {
     /// The record's id, or any unique ending of it
     id: String,

@@ -22,6 +22,7 @@ impl Args {
         if let Some(undone) = ledger.undo(&lid)? {
             ui::note(&format!("until the next undo, what was taken back is in {}", context.shorten(&undone)));
         }
-        ui::print_line(&format!("Restored: {}", ledger.path(&lid).display()))
+        ui::print_saved(&format!("Restored: {}", ledger.path(&lid).display()));
+        Ok(())
     }
 }

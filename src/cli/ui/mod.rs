@@ -7,6 +7,8 @@ mod review;
 mod waiting;
 
 use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+use std::sync::OnceLock;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
@@ -43,6 +45,11 @@ pub fn print(text: &str) -> Result<()> {
 
 pub fn print_line(line: &str) -> Result<()> {
     print(&format!("{}\n", for_terminal(line)))
+}
+
+/// Reports a write that has been saved. Failing now would make someone write it twice.
+pub fn print_saved(line: &str) {
+    print_line(line).unwrap_or_else(|error| warn(&Problem::new(format!("saved, but {error:#}"))));
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<()> {
@@ -96,7 +103,22 @@ fn tell(level: &str, colour: Style, problem: &Problem) {
         page.put(colour.bold(), &"^".repeat(marked.width().max(1))).end_line();
     }
     if let Some(hint) = &problem.hint {
-        page.put(CYAN.bold(), "hint").put(PLAIN, ": ").put(PLAIN, hint).end_line();
+        page.put(CYAN.bold(), "hint").put(PLAIN, ": ").put(PLAIN, &with_ledger_flag(hint)).end_line();
     }
     page.tell();
+}
+
+static LEDGER_FLAG: OnceLock<String> = OnceLock::new();
+
+/// From now on, the commands in hints name this ledger. Pasted without it, they would change the usual one.
+pub fn hint_at_ledger(dir: &Path) {
+    _ = LEDGER_FLAG.set(format!("--ledger-dir {}", text::shell_word(&dir.to_string_lossy())));
+}
+
+fn with_ledger_flag(hint: &str) -> String {
+    let Some(flag) = LEDGER_FLAG.get() else { return hint.to_owned() };
+    let openings = ["`ulc ", ": ulc "]
+        .iter()
+        .fold(format!(": {hint}"), |hint, it| hint.replace(it, &format!("{it}{flag} ")));
+    openings[2..].to_owned()
 }

@@ -87,12 +87,7 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 }
 
 fn name_in(dir: &Path, path: &Path) -> String {
-    path.strip_prefix(dir)
-        .unwrap_or(path)
-        .iter()
-        .map(|part| part.to_string_lossy())
-        .collect::<Vec<_>>()
-        .join("/")
+    text::with_forward_slashes(path.strip_prefix(dir).unwrap_or(path))
 }
 
 /// The words of `text` in lower case, without punctuation or emoji.

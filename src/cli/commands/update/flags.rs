@@ -5,6 +5,7 @@ use ulc::json::Value;
 use ulc::patch::Patch;
 
 use crate::cli::args::one_of;
+use crate::cli::context::or_stdin;
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Changes")]
@@ -88,5 +89,19 @@ impl PatchFlags {
         self.add_goal.iter().try_for_each(|goal| patch.add_item(List::Goals, goal))?;
         self.add_constraint.iter().try_for_each(|it| patch.add_constraint(it, self.severity))?;
         self.add_note.iter().try_for_each(|note| patch.add_item(List::Notes, note))
+    }
+
+    /// Before the ledger is locked, since stdin may take a while.
+    pub fn read_stdin(&mut self) -> Result<()> {
+        for text in self
+            .add_note
+            .iter_mut()
+            .chain(&mut self.add_goal)
+            .chain(&mut self.add_constraint)
+            .chain(&mut self.summary)
+        {
+            *text = or_stdin(text)?;
+        }
+        Ok(())
     }
 }

@@ -20,7 +20,7 @@ use crate::cli::ui::{self, Keyboard, Page};
 #[derive(clap::Args)]
 #[command(
     after_help = "With no change flags, update reads a chat's reply to `ulc debrief` from stdin, shows it and asks. \
-On a terminal with nothing piped in, it asks three short questions instead.
+On a terminal with nothing piped in, it asks three short questions instead. A note, goal, constraint or summary of - is read from stdin.
 
 Examples:
   ulc update --add-note \"Cart API merged\"
@@ -46,9 +46,13 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub fn run(mut self, context: &Context) -> Result<()> {
         if self.flags != PatchFlags::default() {
             let lid = context.lid(self.entry.lid.clone())?;
+            self.flags.read_stdin()?;
+            if self.yes {
+                ui::note("with change flags, no reply is read from stdin");
+            }
             ui::warn_all(&self.finish(context, &lid, |patch| self.flags.apply(patch))?);
             return Ok(());
         }
@@ -100,7 +104,7 @@ impl Args {
             if !keyboard.confirm("Apply?", false)? {
                 bail!(
                     Problem::new("not applied, so nothing was changed")
-                        .hint("pipe the reply in again and answer y to keep it")
+                        .hint("give it the reply again, and answer y to keep it")
                 );
             }
         }
@@ -116,15 +120,16 @@ impl Args {
     ) -> Result<Vec<Problem>> {
         let ledger = context.ledger();
         let outcome = if self.dry_run { ledger.preview(lid, build) } else { ledger.update(lid, build) }?;
-        let (path, mut page) = (ledger.path(lid).display().to_string(), Page::for_stdout());
+        let path = ledger.path(lid).display().to_string();
         match &outcome.after {
-            None => _ = page.put(ui::PLAIN, &format!("No changes: {path}")).end_line(),
+            None => ui::print_line(&format!("No changes: {path}"))?,
             Some(after) if self.dry_run => {
-                ui::diff(&mut page, &path, outcome.before.document().text(), after)
+                let mut page = Page::for_stdout();
+                ui::diff(&mut page, &path, outcome.before.document().text(), after);
+                page.print()?;
             }
-            Some(_) => _ = page.put(ui::PLAIN, &format!("Updated: {path}")).end_line(),
+            Some(_) => ui::print_saved(&format!("Updated: {path}")),
         }
-        page.print()?;
         Ok(outcome.report.warnings)
     }
 }
