@@ -3,14 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use indexmap::IndexMap;
 
 use super::originals::Originals;
-use super::settings::Settings;
-use super::table::{Hook, Instructions, Server};
-use super::{AGENTS, Agent, with_passage, without_passage};
-use crate::Problem;
+use super::part::Part;
+use super::table::{Instructions, Server};
+use super::{AGENTS, Agent, without_passage};
 use crate::store::{Privacy, Workspace, real_path, replace_file};
 use crate::text::{self, Encoding, Limit};
 
@@ -41,13 +40,6 @@ pub struct FileChange {
     encoding: Encoding,
 }
 
-/// One thing that ulc puts into one file.
-enum Part {
-    Passage(&'static Instructions),
-    Hook(&'static Hook, String),
-    Server(&'static Server),
-}
-
 impl Integration {
     pub fn plan(workspace: &Workspace, agents: &[&'static Agent], action: Action) -> Result<Self> {
         let binding = workspace.binding()?;
@@ -58,10 +50,9 @@ impl Integration {
             originals: Originals::new(&workspace.config_dir()),
         };
         if action != Action::Remove && real_path(workspace.home())? == plan.project {
-            bail!(
-                Problem::new("in the home folder, these files are the agents' settings for every project")
-                    .hint("run it in a project")
-            );
+            let step = "this is your home folder, so these files apply to every project; \
+                if that is not meant, use --remove";
+            plan.steps.push(step.into());
         }
         for agent in agents {
             match action {
@@ -81,11 +72,11 @@ impl Integration {
     }
 
     pub fn changes(&self) -> impl Iterator<Item = &FileChange> {
-        self.files.values().filter(|file| file.before != file.after)
+        self.files.values().filter(|file| file.is_changed())
     }
 
     pub fn carry_out(&self) -> Result<()> {
-        for (path, file) in self.files.iter().filter(|(_, file)| file.before != file.after) {
+        for (path, file) in self.files.iter().filter(|(_, file)| file.is_changed()) {
             match &file.after {
                 Some(text) => replace_file(path, &file.encoding.encode(text), Privacy::Ordinary)?,
                 None => {
@@ -202,6 +193,10 @@ impl Integration {
 }
 
 impl FileChange {
+    fn is_changed(&self) -> bool {
+        self.before != self.after
+    }
+
     fn read(name: &'static str, path: &Path, is_linked: bool) -> Result<Self> {
         let file = path.exists().then(|| text::read_file(path, Limit::FOREIGN_FILE)).transpose()?;
         let encoding = file.as_ref().map(|file| file.encoding).unwrap_or_default();
@@ -214,46 +209,5 @@ impl FileChange {
             parts: Vec::new(),
             encoding,
         })
-    }
-}
-
-impl Part {
-    fn file(&self) -> &'static str {
-        match self {
-            Part::Passage(instructions) => instructions.file,
-            Part::Hook(hook, _) => hook.file,
-            Part::Server(server) => server.file,
-        }
-    }
-
-    fn noun(&self) -> &'static str {
-        match self {
-            Part::Passage(_) => "instructions",
-            Part::Hook(..) => "session-start hook",
-            Part::Server(_) => "MCP server",
-        }
-    }
-
-    /// `None` if it is there already.
-    fn added_to(&self, text: Option<&str>) -> Result<Option<String>> {
-        let settings = || Settings::parse(text.unwrap_or_default(), self.file());
-        match self {
-            Part::Passage(it) => Ok(with_passage(text.unwrap_or(it.header), it.file)?),
-            Part::Hook(hook, command) => settings()?.with_hook(hook, command),
-            Part::Server(server) => settings()?.with_server(server),
-        }
-    }
-
-    /// `None` if it is not there, and `Some(None)` if the file held nothing else.
-    fn removed_from(&self, text: &str) -> Result<Option<Option<String>>> {
-        let settings = || Settings::parse(text, self.file());
-        let (rest, header) = match self {
-            // A file that never had ulc in it is none of our business, even if it is broken.
-            _ if !text.contains("ulc") => return Ok(None),
-            Part::Passage(it) => (without_passage(text, it.file)?, it.header),
-            Part::Hook(hook, command) => (settings()?.without_hook(hook, command)?, ""),
-            Part::Server(server) => (settings()?.without_server(server)?, ""),
-        };
-        Ok(rest.map(|rest| Some(rest).filter(|rest| rest.replace('\r', "") != header)))
     }
 }

@@ -3,6 +3,7 @@
 mod hook;
 mod integrate;
 mod originals;
+mod part;
 mod passage;
 mod settings;
 mod table;

@@ -144,7 +144,8 @@ pub const AGENTS: &[Agent] = &[
         project_variable: None,
         by_hand: &[
             "trust this project, then trust the hook in /hooks; until then it is skipped without a word",
-            "let its sandbox write to the ledger: in ~/.codex/config.toml, under [sandbox_workspace_write], set writable_roots = ['{ledger}']",
+            "let its sandbox write to the ledger: in ~/.codex/config.toml, under [sandbox_workspace_write], \
+                set writable_roots = ['{ledger}']",
         ],
     },
     Agent {

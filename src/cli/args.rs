@@ -5,7 +5,8 @@ use std::str::FromStr;
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap_complete::{ArgValueCandidates, CompletionCandidate};
 use ulc::Problem;
-use ulc::entry::{Bound, Filter, Lid, RecordType};
+use ulc::agents::{AGENTS, Agent};
+use ulc::entry::{Bound, Filter, Lid, RecordType, Severity};
 
 use super::Context;
 
@@ -93,6 +94,18 @@ pub fn parse<T: FromStr<Err = Problem>>(text: &str) -> Result<T, String> {
 
 fn type_word(word: &str) -> Result<String, String> {
     Filter::type_word(word).map_err(|problem| problem.with_hint_text())
+}
+
+pub fn severity() -> impl TypedValueParser<Value = Severity> {
+    one_of(Severity::WORDS.iter().copied(), Severity::of_word)
+}
+
+pub fn record_type() -> impl TypedValueParser<Value = RecordType> {
+    one_of(RecordType::WORDS.iter().copied(), RecordType::of_word)
+}
+
+pub fn agent() -> impl TypedValueParser<Value = &'static Agent> {
+    one_of(AGENTS.iter().map(|agent| agent.name), Agent::named)
 }
 
 /// One of `words`, which help and completion then know of.

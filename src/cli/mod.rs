@@ -20,7 +20,8 @@ const COMPLETE_VARIABLE: &str = "ULC_COMPLETE";
 
 /// Keep goals, constraints and decisions in plain files, and start any AI conversation with them
 #[derive(Parser)]
-#[command(name = "ulc", version, max_term_width = 100, after_help = THE_DAY, after_long_help = [THE_DAY, ENVIRONMENT].join("\n\n"))]
+#[command(name = "ulc", version, max_term_width = 100)]
+#[command(after_help = THE_DAY, after_long_help = [THE_DAY, ENVIRONMENT].join("\n\n"))]
 struct Cli {
     /// The ledger's folder [default: $ULC_LEDGER_DIR, or ~/.ulc/ledger]
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath, display_order = 900)]

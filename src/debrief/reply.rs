@@ -179,7 +179,8 @@ fn split_severity(text: &str) -> Option<(&str, Severity)> {
 fn refuse_resolved_decision(draft: &Draft, patch: &Patch) -> Result<()> {
     match draft.resolves.iter().find(|id| patch.log().find(id).is_ok_and(|it| it.is(RecordType::Decision))) {
         Some(id) => bail!(
-            "`resolves` is for blockers and alerts, but {id} is a decision; leave it out, or use `supersedes` if it no longer holds"
+            "`resolves` is for blockers and alerts, but {id} is a decision; \
+             leave it out, or use `supersedes` if it no longer holds"
         ),
         None => Ok(()),
     }
@@ -215,7 +216,8 @@ fn for_chat(problem: Problem) -> Problem {
     // Cleaning respells the key, and the chat must see one spelling.
     let cause = Redactor::default().one_line(&cause, 400, "").replace("ulc-update", KEY);
     let request = format!(
-        "I could not use that update: {cause}. Please send it again, whole and corrected, as one JSON code block of the form {{\"{KEY}\": {{\"lid\": …}}}}."
+        "I could not use that update: {cause}. Please send it again, whole and corrected, \
+         as one JSON code block of the form {{\"{KEY}\": {{\"lid\": …}}}}."
     );
     problem.hint(format!("nothing was changed; paste this to the chat:\n{request}"))
 }

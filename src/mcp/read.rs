@@ -1,6 +1,7 @@
 //! The four tools that only read, as plain text within a size.
 
-use std::fmt::Write;
+use std::fmt::Write as _;
+use std::io::{self, Write as _};
 
 use anyhow::{Result, bail};
 use ulc::Problem;
@@ -26,10 +27,7 @@ pub fn resume(scope: &Scope, given: arguments::Resume) -> Result<String> {
     let block = wake(&scope.workspace, &scope.entry(given.lid.as_deref())?, &request)?;
     for warning in &block.warnings {
         // Stderr is the server's log, and these are for the user.
-        _ = std::io::Write::write_all(
-            &mut std::io::stderr(),
-            format!("warning: {}\n", text::for_terminal(&warning.to_string())).as_bytes(),
-        );
+        _ = writeln!(io::stderr(), "warning: {}", text::for_terminal(&warning.to_string()));
     }
     Ok(block.text)
 }

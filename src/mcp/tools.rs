@@ -21,9 +21,9 @@ pub const TOOLS: &[Tool] = &[
     Tool {
         name: "ledger_resume",
         title: "Get the project's context",
-        description: "Returns the project's context block: its goals, constraints, the decisions in force with their reasons, \
-            open blockers, the latest handoff and the paths of its grounding docs. Call it when you start work, or after \
-            losing context.",
+        description: "Returns the project's context block: its goals, constraints, the decisions in force \
+            with their reasons, open blockers, the latest handoff and the paths of its grounding \
+            docs. Call it when you start work, or after losing context.",
         schema: arguments::schema::<arguments::Resume>,
         run: |scope, given, _| read::resume(scope, arguments::read(given)?),
         writes: false,
@@ -31,9 +31,9 @@ pub const TOOLS: &[Tool] = &[
     Tool {
         name: "ledger_recall",
         title: "Search the ledger",
-        description: "Searches decisions, reasons, notes, goals and constraints by keyword, best match first. Call it before \
-            you choose an approach, to see whether it was already decided, tried or ruled out. A superseded hit names \
-            what replaced it.",
+        description: "Searches decisions, reasons, notes, goals and constraints by keyword, best match \
+            first. Call it before you choose an approach, to see whether it was already decided, \
+            tried or ruled out. A superseded hit names what replaced it.",
         schema: arguments::schema::<arguments::Recall>,
         run: |scope, given, redactor| read::recall(scope, arguments::read(given)?, redactor),
         writes: false,
@@ -41,8 +41,9 @@ pub const TOOLS: &[Tool] = &[
     Tool {
         name: "ledger_list",
         title: "List recent records",
-        description: "Names the entries (projects) that this server has, then lists their records, newest first. Filter by \
-            type, agent, tag, file or date to see what happened recently or to one file.",
+        description: "Names the entries (projects) that this server has, then lists their records, newest \
+            first. Filter by type, agent, tag, file or date to see what happened recently or to \
+            one file.",
         schema: arguments::schema::<arguments::List>,
         run: |scope, given, redactor| read::list(scope, arguments::read(given)?, redactor),
         writes: false,
@@ -50,8 +51,8 @@ pub const TOOLS: &[Tool] = &[
     Tool {
         name: "ledger_show",
         title: "Show one record",
-        description: "Returns one record whole, by its id, with the records that it replaced and those that replaced it. Use \
-            it for a record that another result cut short.",
+        description: "Returns one record whole, by its id, with the records that it replaced and those \
+            that replaced it. Use it for a record that another result cut short.",
         schema: arguments::schema::<arguments::Show>,
         run: |scope, given, redactor| read::show(scope, arguments::read(given)?, redactor),
         writes: false,
@@ -59,9 +60,10 @@ pub const TOOLS: &[Tool] = &[
     Tool {
         name: "ledger_add",
         title: "Append a record",
-        description: "Appends one record to this project's log and returns its id. Record each decision with its `why`, and \
-            a `handoff` with `next` before you stop. It cannot edit or delete: to replace a decision give its id in \
-            `supersedes`, and to end a blocker give its id in `resolves`.",
+        description: "Appends one record to this project's log and returns its id. Record each decision \
+            with its `why`, and a `handoff` with `next` before you stop. It cannot edit or \
+            delete: to replace a decision give its id in `supersedes`, and to end a blocker give \
+            its id in `resolves`.",
         schema: add_schema,
         run: add,
         writes: true,

@@ -17,7 +17,8 @@ const FRAMING_VERBS: [&str; 12] =
     ["use", "pick", "choose", "chose", "chosen", "decide", "handle", "deal", "dealt", "end", "settle", "opt"];
 
 /// Forms that no stemmer can connect. Each line is one word.
-const IRREGULAR: &str = "become became|begin began begun|block blocker|break broke broken|bring brought|build built|buy bought|\
+const IRREGULAR: &str = "become became|begin began begun|block blocker|break broke broken|\
+    bring brought|build built|buy bought|\
     catch caught|child children|choose chose chosen choice|come came|decide decision|draw drew drawn|drive drove driven|\
     eat ate eaten|fail failure|fall fell fallen|feel felt|find found|fly flew flown|forget forgot forgotten|\
     freeze froze frozen|get got gotten|give gave given|grow grew grown|hear heard|hide hid hidden|hold held|\

@@ -101,8 +101,11 @@ impl<'a> History<'a> {
             }
             if version.by_sync {
                 bail!(
-                    Problem::new(format!("the last write to {lid} came from a sync, and undoing it would delete another machine's work everywhere"))
-                        .hint(format!("use `ulc edit`; the version before that sync is {}", path.display()))
+                    Problem::new(format!(
+                        "the last write to {lid} came from a sync, \
+                        and undoing it would delete another machine's work everywhere"
+                    ))
+                    .hint(format!("use `ulc edit`; the version before that sync is {}", path.display()))
                 );
             }
             let undone = self.dir.join("undone.json");

@@ -141,7 +141,8 @@ impl Git<'_> {
         self.ask(&["read-tree", commit]).map(drop)
     }
 
-    /// Removes the locks that a killed git leaves: all of them after a killed sync, and otherwise those too old to be in use.
+    /// Removes the locks that a killed git leaves:
+    /// all of them after a killed sync, and otherwise those too old to be in use.
     pub fn clear_stale_locks(&self, last_sync_was_killed: bool) {
         let is_old = |file: &walkdir::DirEntry| {
             Some(file.metadata().ok()?.modified().ok()?.elapsed().ok()?.as_secs() > 600)

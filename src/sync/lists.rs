@@ -93,7 +93,8 @@ impl Merger<'_> {
         deleted.try_for_each(|item| self.edit.remove(&path.item(item.at)))
     }
 
-    /// Two records under one id are both kept. Theirs gets an id made from its content, so that merging again adds nothing.
+    /// Two records under one id are both kept.
+    /// Theirs gets an id made from its content, so that merging again adds nothing.
     fn append_renamed(&mut self, log: &Path, record: &Item, ours: &Items) -> Result<()> {
         let id = format!("{}-{:04X}", identity(record.node).unwrap_or_default(), record.fingerprint as u16);
         if ours.by_identity.contains_key(&*id) {

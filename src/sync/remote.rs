@@ -77,7 +77,8 @@ impl Run<'_> {
         let mut refused: Option<(Option<Oid>, anyhow::Error)> = None;
         for _ in 0..ATTEMPTS {
             let branches = self.git.fetch().map_err(|error| {
-                let hint = "your changes are committed here; sync again when you are online, or correct the address with --remote URL";
+                let hint = "your changes are committed here; sync again when you are online, \
+                    or correct the address with --remote URL";
                 Problem::from(error).about("cannot reach the remote").hint(hint)
             })?;
             // Machines differ in what git calls a first branch.

@@ -64,8 +64,10 @@ fn run(text: &str, belongs: impl Fn(&u8) -> bool) -> usize {
 fn issued_token(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     let whole = text[word.clone()].trim_end_matches('.');
     let bytes = whole.as_bytes();
-    let mut starts =
-        (0..whole.len().saturating_sub(14)).filter(|at| *at == 0 || !bytes[at - 1].is_ascii_alphanumeric());
+    // A pasted log may have a colour code, which ends like `32m`, right before the token.
+    let begins_part =
+        |at: &usize| matches!(bytes[..*at], [] | [.., b'_' | b'-' | b'.'] | [.., b'0'..=b'9', b'm']);
+    let mut starts = (0..whole.len().saturating_sub(14)).filter(begins_part);
     let start = starts.find(|at| {
         PREFIXES.iter().any(|(prefix, least)| {
             whole[*at..].strip_prefix(prefix).is_some_and(|body| body.len() >= *least && !is_slug(body))
@@ -77,7 +79,9 @@ fn issued_token(text: &str, word: Range<usize>) -> Option<Range<usize>> {
 /// Whether this is words joined by dashes, as in `sk-learn-pipeline-notes`, which no issuer generates.
 fn is_slug(body: &str) -> bool {
     let is_word = |part: &str| {
-        part.len() <= 14 && (part.bytes().all(|byte| byte.is_ascii_lowercase()) || part.len() <= 2)
+        let is_plain = part.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+            || part.bytes().all(|byte| byte.is_ascii_uppercase());
+        part.len() <= 14 && (is_plain || part.len() <= 2)
     };
     body[..body.len().min(100)].split(['-', '_', '.']).all(is_word)
 }
@@ -222,6 +226,7 @@ mod tests {
         let body = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8";
         let cases = [
             (format!("use ghp_{body}."), "use [redacted]."),
+            (format!("[32mghp_{body}"), "[32m[redacted]"),
             (format!("KEY=sk-ant-api03-{body} in CI"), "KEY=[redacted] in CI"),
             (format!("id AKIA{}", "IOSFODNN7EXAMPLE"), "id [redacted]"),
             (format!("jwt eyJ{body}.eyJ{body}.{body}"), "jwt [redacted]"),
@@ -266,6 +271,7 @@ mod tests {
             "https://example.com:8080/a@b",
             "cache key: user-profile-settings-v2",
             "Bearer authentication",
+            "ASIA_PACIFIC_SOUTHEAST_1",
             "Keys start with -----BEGIN PRIVATE KEY----- and must never be committed",
             "Reset password: https://app.test/reset?v=2",
             "PWD=/home/me/project2",

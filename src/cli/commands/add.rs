@@ -8,7 +8,7 @@ use ulc::patch::{Draft, Patch};
 use ulc::text::{self, Limit};
 use ulc::{Problem, json};
 
-use crate::cli::args::{WhichEntry, one_of};
+use crate::cli::args::{self, WhichEntry};
 use crate::cli::context::{agent_or, or_stdin, read_stdin};
 use crate::cli::{Context, ui};
 
@@ -26,7 +26,8 @@ Examples:
 )]
 pub struct Args {
     /// What kind of record it is
-    #[arg(value_name = "TYPE", required_unless_present = "from", ignore_case = true, value_parser = one_of(RecordType::WORDS.iter().copied(), RecordType::of_word))]
+    #[arg(value_name = "TYPE", required_unless_present = "from", ignore_case = true)]
+    #[arg(value_parser = args::record_type())]
     record_type: Option<RecordType>,
 
     /// What was decided, done or found; - reads it from stdin
@@ -79,7 +80,7 @@ struct Fields {
     tag: Vec<String>,
 
     /// High and critical decisions are the last to be left out of a block
-    #[arg(long, ignore_case = true, value_parser = one_of(Severity::WORDS.iter().copied(), Severity::of_word))]
+    #[arg(long, ignore_case = true, value_parser = args::severity())]
     severity: Option<Severity>,
 
     /// A grounding doc that guided it; repeats

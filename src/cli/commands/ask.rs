@@ -108,7 +108,8 @@ fn answer(
         timeout: std::time::Duration::from_secs(timeout.map_or(60, NonZeroU32::get).into()),
     };
     if api.key.is_none() && api.base_url.is_none() {
-        let hint = "set ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for a local model; or use --prompt and paste that into any chat";
+        let hint = "set ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for a local model; \
+            or use --prompt and paste that into any chat";
         warnings.push(Problem::new("no model is set up, so these are the hits without an answer").hint(hint));
         return Ok(None);
     }

@@ -2,7 +2,7 @@ use anyhow::Result;
 use ulc::agents::{AGENTS, Action, Agent, Integration};
 
 use crate::cli::Context;
-use crate::cli::args::one_of;
+use crate::cli::args;
 use crate::cli::ui::{self, BOLD, DIM, PLAIN, Page};
 
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ Examples:
 )]
 pub struct Args {
     /// The agents to set up; codex's AGENTS.md also serves Jules
-    #[arg(value_name = "AGENT", required_unless_present = "all", value_parser = one_of(AGENTS.iter().map(|it| it.name), Agent::named))]
+    #[arg(value_name = "AGENT", required_unless_present = "all", value_parser = args::agent())]
     agents: Vec<&'static Agent>,
 
     /// Every agent

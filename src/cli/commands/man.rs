@@ -8,12 +8,11 @@ use clap_mangen::Man;
 use crate::cli::{Cli, ui};
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Writes DIR/man1 for the commands and DIR/man5 for the file format. Then try `man ulc` and `man 5 ulc-entry`.
+#[command(after_help = "Writes DIR/man1 for the commands and DIR/man5 for the file format. \
+Then try `man ulc` and `man 5 ulc-entry`.
 
 Examples:
-  ulc man ~/.cargo/share/man"
-)]
+  ulc man ~/.cargo/share/man")]
 pub struct Args {
     /// A folder on your MANPATH
     #[arg(value_hint = ValueHint::DirPath)]

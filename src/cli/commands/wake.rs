@@ -3,12 +3,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueHint;
 use ulc::Problem;
-use ulc::agents::{AGENTS, Agent, hook_output};
+use ulc::agents::{Agent, hook_output};
 use ulc::entry::Lid;
 use ulc::text::Redactor;
 use ulc::wake::{Format, Request, wake};
 
-use crate::cli::args::{WhichEntryByPosition, one_of};
+use crate::cli::args::{self, WhichEntryByPosition};
 use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
@@ -55,7 +55,7 @@ pub struct Args {
     show_secrets: bool,
 
     /// Answer an agent's session-start hook; prints nothing in a directory that is not bound
-    #[arg(long, value_name = "AGENT", conflicts_with_all = ["json", "file"], value_parser = one_of(AGENTS.iter().map(|it| it.name), Agent::named))]
+    #[arg(long, value_name = "AGENT", conflicts_with_all = ["json", "file"], value_parser = args::agent())]
     hook: Option<&'static Agent>,
 }
 

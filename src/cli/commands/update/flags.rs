@@ -4,7 +4,7 @@ use ulc::entry::{List, Severity};
 use ulc::json::Value;
 use ulc::patch::Patch;
 
-use crate::cli::args::one_of;
+use crate::cli::args;
 use crate::cli::context::or_stdin;
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -27,7 +27,7 @@ pub struct PatchFlags {
     add_constraint: Vec<String>,
 
     /// The severity of the constraints being added
-    #[arg(long, requires = "add_constraint", ignore_case = true, value_parser = one_of(Severity::WORDS.iter().copied(), Severity::of_word))]
+    #[arg(long, requires = "add_constraint", ignore_case = true, value_parser = args::severity())]
     severity: Option<Severity>,
 
     /// Remove the constraint with exactly this text; repeats

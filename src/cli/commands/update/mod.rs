@@ -20,7 +20,8 @@ use crate::cli::ui::{self, Keyboard, Page};
 #[derive(clap::Args)]
 #[command(
     after_help = "With no change flags, update reads a chat's reply to `ulc debrief` from stdin, shows it and asks. \
-On a terminal with nothing piped in, it asks three short questions instead. A note, goal, constraint or summary of - is read from stdin.
+On a terminal with nothing piped in, it asks three short questions instead. \
+A note, goal, constraint or summary of - is read from stdin.
 
 Examples:
   ulc update --add-note \"Cart API merged\"
