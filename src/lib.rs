@@ -3,13 +3,15 @@
 //! `docs/architecture.md` describes the layers; each uses only those below it.
 
 pub mod agents;
+pub mod change;
 pub mod debrief;
-pub mod entry;
 pub mod import;
 pub mod json;
-pub mod patch;
+pub mod model;
+mod parallel;
 pub mod platform;
 mod problem;
+pub mod project;
 pub mod rank;
 pub mod recall;
 pub mod store;
@@ -17,4 +19,5 @@ pub mod sync;
 pub mod text;
 pub mod wake;
 
+pub use parallel::in_parallel;
 pub use problem::{Place, Problem};

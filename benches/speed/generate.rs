@@ -3,7 +3,7 @@
 use chrono::{DateTime, TimeDelta};
 use fastrand::Rng;
 use serde::Serialize;
-use ulc::entry::{RecordId, time};
+use ulc::model::{RecordId, time};
 
 const COMMON: &str =
     "the to a of and for in is on with we it that not from as by be this so when after before because";

@@ -10,7 +10,8 @@ use super::originals::Originals;
 use super::part::Part;
 use super::table::{Instructions, Server};
 use super::{AGENTS, Agent, without_passage};
-use crate::store::{Privacy, Workspace, real_path, replace_file};
+use crate::project::Workspace;
+use crate::store::{Privacy, real_path, replace_file};
 use crate::text::{self, Encoding, Limit};
 
 #[derive(Clone, Copy, PartialEq)]

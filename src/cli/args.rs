@@ -6,7 +6,7 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use clap_complete::{ArgValueCandidates, CompletionCandidate};
 use ulc::Problem;
 use ulc::agents::{AGENTS, Agent};
-use ulc::entry::{Bound, Filter, Lid, RecordType, Severity};
+use ulc::model::{Bound, Filter, Lid, RecordType, Severity};
 
 use super::Context;
 

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 use ulc::Problem;
-use ulc::entry::Lid;
-use ulc::store::{Choice, Ledger, Reach, Workspace};
+use ulc::model::Lid;
+use ulc::project::{Choice, Reach, Workspace};
+use ulc::store::Ledger;
 use ulc::text::{self, Limit};
 
 use super::ui::{self, Keyboard};

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::KEY;
-use crate::entry::{Entry, RecordType, Severity};
 use crate::json::Value;
+use crate::model::{Entry, RecordType, Severity};
 use crate::text::{self, Redactor};
 
 /// Follows the example in the prompt, so that `update` can tell the prompt from a reply.

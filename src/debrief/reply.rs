@@ -6,9 +6,9 @@ use foldhash::HashMap;
 use super::prompt::AFTER_EXAMPLE;
 use super::{KEY, extract};
 use crate::Problem;
-use crate::entry::{Lid, List, Logged, RecordType, Severity};
+use crate::change::{Draft, Patch};
 use crate::json::{Document, Kind, Node};
-use crate::patch::{Draft, Patch};
+use crate::model::{Lid, List, Logged, RecordType, Severity};
 use crate::text::{self, Redactor};
 
 const KEYS: [&str; 8] = [

@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Source, Tally};
 use crate::Problem;
-use crate::entry::{List, RecordType, Severity, is_placeholder, time};
+use crate::change::{Draft, Patch};
 use crate::json::{self, Edit, Kind, Node, Value};
-use crate::patch::{Draft, Patch};
-use crate::store::{ProjectDir, real_path};
+use crate::model::{List, RecordType, Severity, is_placeholder, time};
+use crate::project::ProjectDir;
+use crate::store::real_path;
 use crate::text::{self, Limit};
 
 pub struct LedgerSync {

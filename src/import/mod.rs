@@ -6,8 +6,8 @@ pub mod ledgersync;
 use anyhow::Result;
 
 use crate::Problem;
-use crate::entry::{Entry, Lid, PLACEHOLDER, time};
-use crate::patch::Patch;
+use crate::change::Patch;
+use crate::model::{Entry, Lid, PLACEHOLDER, time};
 use crate::store::{Ledger, Outcome};
 
 /// Something that has been read and is ready to add. Reading comes first, so the lock is held briefly.

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use ulc::Problem;
-use ulc::entry::Filter;
+use ulc::model::Filter;
 
 const MOST_PER_PAGE: usize = 50;
 

@@ -15,8 +15,8 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use ulc::Problem;
-use ulc::entry::Lid;
-use ulc::store::Workspace;
+use ulc::model::Lid;
+use ulc::project::Workspace;
 use ulc::text::Redactor;
 
 use self::opening::Opening;

@@ -5,9 +5,9 @@ use std::io::{self, Write as _};
 
 use anyhow::{Result, bail};
 use ulc::Problem;
-use ulc::entry::{Entry, Logged, Page, timeline};
+use ulc::model::{Entry, Logged, Page, timeline};
+use ulc::project::Reach;
 use ulc::recall::Excerpts;
-use ulc::store::Reach;
 use ulc::text::{self, Redactor};
 use ulc::wake::{Request, wake};
 

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail};
 use ulc::Problem;
-use ulc::entry::Lid;
-use ulc::store::{Reach, Workspace};
+use ulc::model::Lid;
+use ulc::project::{Reach, Workspace};
 
 use super::Server;
 

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use rmcp::model::{JsonObject, ToolAnnotations};
+use ulc::change::Draft;
 use ulc::json::Document;
-use ulc::patch::Draft;
 use ulc::text::{Limit, Redactor};
 
 use super::{Scope, arguments, read};
@@ -84,7 +84,7 @@ impl Tool {
 }
 
 fn add_schema() -> JsonObject {
-    ulc::entry::record_schema(&["id", "at", "source", "details"]).as_object().cloned().unwrap_or_default()
+    ulc::model::record_schema(&["id", "at", "source", "details"]).as_object().cloned().unwrap_or_default()
 }
 
 /// Writes to the server's own entry alone, whatever else `--all` lets it read.

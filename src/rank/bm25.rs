@@ -6,7 +6,7 @@ use super::fold::fold_char;
 use super::matcher::{Haystack, Matcher, Memo};
 use super::query;
 use super::{Corpus, Ranker, Scored, Spot};
-use crate::store::in_parallel;
+use crate::in_parallel;
 
 /// How soon repeating a term stops counting.
 const K1: f32 = 0.9;

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::entry::{Entry, Filter, List, is_placeholder};
 use crate::json::{Kind, Node};
+use crate::model::{Entry, Filter, List, is_placeholder};
 
 /// Where in its entry a passage is. Later in the order is, on the whole, newer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::{Hit, Subject};
-use crate::entry::{Logged, Record, time};
+use crate::model::{Logged, Record, time};
 use crate::rank::{self, Ranker};
 use crate::text::{self, Redactor};
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Serialize, Serializer};
 
-use crate::entry::{Entry, Listed, Logged, Record, Standing};
+use crate::model::{Entry, Listed, Logged, Record, Standing};
 
 pub struct Hit<'a> {
     pub entry: &'a Entry,

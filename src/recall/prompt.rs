@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Excerpts, Hit};
 use crate::Problem;
-use crate::entry::{Lid, RecordId};
+use crate::model::{Lid, RecordId};
 use crate::rank::Ranker;
 use crate::text::Redactor;
 

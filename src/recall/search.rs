@@ -9,9 +9,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Hit, Statement, Subject};
 use crate::Problem;
-use crate::entry::{Entry, Filter, List, Log};
+use crate::in_parallel;
+use crate::model::{Entry, Filter, List, Log};
+use crate::project::Reach;
 use crate::rank::{self, Corpus, Passage, Ranker, Scored, Spot};
-use crate::store::{Reach, in_parallel};
 
 pub struct Found {
     pub ranker: Box<dyn Ranker>,

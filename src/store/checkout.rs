@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub(super) fn work_tree_around(dir: &Path) -> Option<&Path> {
+pub fn work_tree_around(dir: &Path) -> Option<&Path> {
     dir.ancestors().find(|dir| dir.join(".git").exists())
 }
 
 /// The main checkout, if `work_tree` is a linked worktree. A submodule has no `commondir`, and so has none.
-pub(super) fn main_checkout_of(work_tree: &Path) -> Option<PathBuf> {
+pub fn main_checkout_of(work_tree: &Path) -> Option<PathBuf> {
     let pointer = fs::read_to_string(work_tree.join(".git")).ok()?;
     let git_dir = work_tree.join(pointer.strip_prefix("gitdir:")?.trim());
     let common =

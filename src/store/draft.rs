@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Ledger, Privacy, replace_file};
-use crate::entry::{self, Lid};
+use crate::model::{self, Lid};
 use crate::text::{self, Limit};
 
 pub struct DraftFile {
@@ -19,7 +19,7 @@ impl DraftFile {
         let (dir, original) =
             (ledger.local_dir().join("drafts"), text::read_bytes(&ledger.path(lid), Limit::ENTRY)?);
         // `$schema` is relative, and the editor should find it from here too.
-        replace_file(&dir.join(entry::SCHEMA_PATH), entry::schema().as_bytes(), Privacy::OwnerOnly)?;
+        replace_file(&dir.join(model::SCHEMA_PATH), model::schema().as_bytes(), Privacy::OwnerOnly)?;
         let free = (1..).map(|serial| dir.join(format!("{lid}.{serial}.json"))).find(|path| !path.exists());
         let draft = DraftFile { path: free.unwrap_or_default() };
         [&draft.base_path(), &draft.path]

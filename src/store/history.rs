@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::replace::{remove_temporary_files, size_and_age};
 use super::{Ledger, Privacy, Stored, replace_file};
-use crate::entry::Lid;
+use crate::model::Lid;
 use crate::text::{self, Limit};
 use crate::{Problem, platform};
 

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::Outcome;
 use crate::Problem;
-use crate::entry::{Entry, Lid, time};
-use crate::patch::Patch;
+use crate::change::Patch;
+use crate::model::{Entry, Lid, time};
 use crate::text::{self, Limit};
 
 #[derive(Clone)]

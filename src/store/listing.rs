@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::Ledger;
 use crate::Problem;
-use crate::entry::Lid;
+use crate::model::Lid;
 
 #[derive(Default)]
 pub struct Listing {

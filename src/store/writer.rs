@@ -10,10 +10,10 @@ use super::history::History;
 use super::listing::{case_twin_problem, marked_original};
 use super::replace::size_and_age;
 use super::{Ledger, Privacy, real_path, replace_file};
-use crate::entry::time::{self, Time};
-use crate::entry::{self, Entry, Lid};
+use crate::change::{Patch, Report};
 use crate::json::Value;
-use crate::patch::{Patch, Report};
+use crate::model::time::{self, Time};
+use crate::model::{self, Entry, Lid};
 use crate::text::Limit;
 use crate::{Problem, platform};
 
@@ -198,7 +198,7 @@ impl Writer<'_> {
     }
 
     fn refresh_schema(&self) -> Result<()> {
-        let (path, schema) = (self.ledger.dir().join(entry::SCHEMA_PATH), entry::schema());
+        let (path, schema) = (self.ledger.dir().join(model::SCHEMA_PATH), model::schema());
         match fs::read(&path) {
             Ok(current) if current == schema.as_bytes() => Ok(()),
             _ => replace_file(&path, schema.as_bytes(), Privacy::OwnerOnly),

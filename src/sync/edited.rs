@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::merge;
 use crate::Problem;
-use crate::entry::Entry;
+use crate::model::Entry;
 use crate::store::{DraftFile, Ledger};
 use crate::text::{self, Limit};
 

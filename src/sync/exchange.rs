@@ -5,7 +5,7 @@ use foldhash::HashSet;
 
 use super::{Received, merge};
 use crate::Problem;
-use crate::entry::{Entry, Lid};
+use crate::model::{Entry, Lid};
 use crate::store::{Ledger, Writer};
 use crate::text::{self, Limit};
 

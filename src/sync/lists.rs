@@ -6,8 +6,8 @@ use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
 use super::merge::{Merger, Sides};
-use crate::entry::Record;
 use crate::json::{Edit, Node, Path, Value};
+use crate::model::Record;
 
 #[derive(Clone, Copy)]
 struct Item<'a> {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Merged, merge};
-use crate::entry::{Entry, Lid};
+use crate::model::{Entry, Lid};
 use crate::store::Ledger;
 use crate::text::{self, Decoded, Limit};
 

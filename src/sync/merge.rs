@@ -4,9 +4,9 @@ use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
 use crate::Problem;
-use crate::entry::{Entry, Field, List, RecordType, time};
+use crate::change::{Draft, Patch};
 use crate::json::{Edit, Kind, Node, Path, Value};
-use crate::patch::{Draft, Patch};
+use crate::model::{Entry, Field, List, RecordType, time};
 use crate::text::{self, Decoded};
 
 pub struct Merged {
@@ -135,7 +135,7 @@ impl Merger<'_> {
             }
             "summary" => [ours, theirs]
                 .iter()
-                .position(|it| it.text().is_none_or(|it| crate::entry::is_placeholder(&it)))
+                .position(|it| it.text().is_none_or(|it| crate::model::is_placeholder(&it)))
                 .map(|at| at == 0),
             _ => None,
         };

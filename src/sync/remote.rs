@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::exchange::{self, NotAnEntry, Versions};
 use super::git::{Git, Oid, Tree, TreeItem};
 use super::held::{self, Held};
-use crate::entry::Lid;
+use crate::model::Lid;
 use crate::store::{Ledger, Writer, case_twin_problem};
 use crate::text::Limit;
 use crate::{Problem, platform};

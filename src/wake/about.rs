@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::Problem;
-use crate::entry::{Entry, Filter, Log};
+use crate::model::{Entry, Filter, Log};
 use crate::rank::{self, Corpus, Passage, Spot};
 
 pub struct Relevance(HashMap<Spot, f32>);

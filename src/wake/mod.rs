@@ -22,8 +22,8 @@ use self::fit::Fitter;
 use self::plan::Plan;
 use self::template::Template;
 use crate::Problem;
-use crate::entry::{Entry, Lid, List};
-use crate::store::{ProjectDir, Workspace};
+use crate::model::{Entry, Lid, List};
+use crate::project::{ProjectDir, Workspace};
 
 /// Agents and chat pages cut or detach text past 10,000 characters.
 const DEFAULT_BUDGET: usize = 8_000;

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::view::Builder;
-use crate::entry::Field;
 use crate::json::{Kind, Node, Value};
+use crate::model::Field;
 
 impl Builder<'_> {
     pub(super) fn own_fields(&mut self, root: Node) -> IndexMap<String, Json> {

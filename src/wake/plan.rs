@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::Doc;
 use super::about::Relevance;
 use super::step::{Clip, Counts, SHORTEST_CLIP, Step};
-use crate::entry::{Constraint, Entry, List, Log, Logged, RecordType, Severity};
+use crate::model::{Constraint, Entry, List, Log, Logged, RecordType, Severity};
 use crate::rank::Spot;
 
 pub const REASONS: [&str; 3] = ["why", "alternatives", "uncertainties"];

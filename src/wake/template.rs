@@ -12,7 +12,7 @@ use minijinja::{AutoEscape, Environment, ErrorKind, Value, context};
 
 use super::quoting::{Quoting, escape_xml};
 use super::view::{Shown, View};
-use crate::entry::Entry;
+use crate::model::Entry;
 use crate::text::{self, Limit};
 use crate::{Place, Problem};
 

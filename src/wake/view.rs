@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 use super::plan::{Plan, REASONS};
 use super::step::{Clip, Step};
 use super::template::Needs;
-use crate::entry::{Logged, RecordType, Severity, time};
+use crate::model::{Logged, RecordType, Severity, time};
 use crate::text::{self, Redactor};
 
 /// For names, ids and dates, which a hand edit could make any length.

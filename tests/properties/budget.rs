@@ -5,7 +5,7 @@ use std::path::Path;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use ulc::entry::{Entry, RecordType};
+use ulc::model::{Entry, RecordType};
 use ulc::text::Decoded;
 use ulc::wake::{Format, Request, render};
 

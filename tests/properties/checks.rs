@@ -1,10 +1,10 @@
 //! What must hold of each parser for any text at all. The fuzzer and the property tests both run these.
 
 use ulc::agents::{with_passage, without_passage};
+use ulc::change::Patch;
 use ulc::debrief::Reply;
-use ulc::entry::{Entry, Filter, List, time};
 use ulc::json::{self, Document};
-use ulc::patch::Patch;
+use ulc::model::{Entry, Filter, List, time};
 use ulc::rank::{self, Corpus, Passage, Spot};
 use ulc::text::Decoded;
 use ulc::wake::{self, Request};
@@ -88,7 +88,7 @@ fn query(text: &str) {
 }
 
 fn edit(text: &str) {
-    _ = json::for_each_in_batch(text, "batch", |_, item| _ = item.map(ulc::patch::Draft::read));
+    _ = json::for_each_in_batch(text, "batch", |_, item| _ = item.map(ulc::change::Draft::read));
     let Some(before) = entry(text) else { return };
     before.check_log(None, &mut before.check_fields());
     rank::scan_entry(&before, &Filter::default(), &mut |_, _| {});

@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, bail};
-use ulc::entry::{Lid, RecordType, Severity};
-use ulc::patch::{Draft, Patch};
+use ulc::change::{Draft, Patch};
+use ulc::model::{Lid, RecordType, Severity};
 use ulc::text::{self, Limit};
 use ulc::{Problem, json};
 

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use ulc::Problem;
-use ulc::entry::Lid;
+use ulc::model::Lid;
 
 use crate::cli::args::{lids, parse};
 use crate::cli::{Context, ui};

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use serde::Serialize;
-use ulc::entry::Lid;
+use ulc::model::Lid;
 use ulc::text::Redactor;
 
 use crate::cli::args::WhichEntryByPosition;

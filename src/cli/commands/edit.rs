@@ -3,7 +3,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, bail};
-use ulc::entry::{Entry, Findings, Lid};
+use ulc::model::{Entry, Findings, Lid};
 use ulc::store::DraftFile;
 use ulc::{Problem, platform, sync};
 

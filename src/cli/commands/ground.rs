@@ -4,9 +4,9 @@ use anyhow::Result;
 use clap::Subcommand;
 use serde::Serialize;
 use ulc::Problem;
-use ulc::entry::{Lid, List};
-use ulc::patch::Patch;
-use ulc::store::ProjectDir;
+use ulc::change::Patch;
+use ulc::model::{Lid, List};
+use ulc::project::ProjectDir;
 
 use crate::cli::args::WhichEntry;
 use crate::cli::{Context, ui};

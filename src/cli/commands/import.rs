@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Subcommand, ValueHint};
-use ulc::entry::List;
+use ulc::change::Effect;
 use ulc::import::adr::Collection;
 use ulc::import::ledgersync::LedgerSync;
 use ulc::import::{Source, import};
-use ulc::patch::Effect;
-use ulc::store::{ProjectDir, real_path};
+use ulc::model::List;
+use ulc::project::ProjectDir;
+use ulc::store::real_path;
 
 use super::init::bind_work_tree;
 use crate::cli::Context;

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use ulc::Problem;
-use ulc::entry::{Lid, List, PLACEHOLDER};
+use ulc::model::{Lid, List, PLACEHOLDER};
 
 use crate::cli::args::parse;
 use crate::cli::{Context, ui};

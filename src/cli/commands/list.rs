@@ -2,8 +2,8 @@ use std::cmp::Reverse;
 
 use anyhow::Result;
 use serde::Serialize;
-use ulc::entry::{Entry, Lid, time};
-use ulc::store::in_parallel;
+use ulc::in_parallel;
+use ulc::model::{Entry, Lid, time};
 use ulc::{Problem, text};
 use unicode_width::UnicodeWidthStr;
 

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use ulc::entry::{self, Filter, Listed, time};
+use ulc::model::{self, Filter, Listed, time};
 use ulc::text;
 
 use crate::cli::Context;
@@ -54,9 +54,9 @@ impl Args {
         ui::warn_all(&broken);
         let (filter, page) = (
             self.filters.into_filter(context),
-            entry::Page { offset: self.offset, limit: limit(self.limit), oldest_first: self.reverse },
+            model::Page { offset: self.offset, limit: limit(self.limit), oldest_first: self.reverse },
         );
-        let (records, has_more) = entry::timeline(&entries, &filter, page);
+        let (records, has_more) = model::timeline(&entries, &filter, page);
         if self.json {
             return ui::print_json(&records);
         }

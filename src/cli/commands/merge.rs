@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use ulc::entry::Lid;
+use ulc::model::Lid;
 use ulc::store::ConflictCopy;
 use ulc::{Problem, sync};
 

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use ulc::entry::{Lid, RecordId, Standing, time};
+use ulc::model::{Lid, RecordId, Standing, time};
 use ulc::recall::{Found, Hit, Subject, around_matches, recall, telling_fields};
 use ulc::text;
 

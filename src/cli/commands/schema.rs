@@ -16,6 +16,6 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        ui::print(&ulc::entry::schema())
+        ui::print(&ulc::model::schema())
     }
 }

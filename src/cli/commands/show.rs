@@ -1,7 +1,7 @@
 use anyhow::Result;
 use serde::Serialize;
-use ulc::entry::{Listed, Logged, RecordId, time};
-use ulc::store::Reach;
+use ulc::model::{Listed, Logged, RecordId, time};
+use ulc::project::Reach;
 use ulc::text;
 
 use crate::cli::Context;

@@ -2,8 +2,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use serde::Serialize;
-use ulc::entry::{Level, Lid};
-use ulc::store::in_parallel;
+use ulc::in_parallel;
+use ulc::model::{Level, Lid};
 use ulc::{Problem, text};
 
 use crate::cli::args::{lids, parse};

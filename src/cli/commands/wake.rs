@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueHint;
 use ulc::Problem;
 use ulc::agents::{Agent, hook_output};
-use ulc::entry::Lid;
+use ulc::model::Lid;
 use ulc::text::Redactor;
 use ulc::wake::{Format, Request, wake};
 

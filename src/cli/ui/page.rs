@@ -7,7 +7,7 @@ use std::ops::Range;
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use textwrap::{Options, WordSplitter};
-use ulc::entry::{Logged, RecordType};
+use ulc::model::{Logged, RecordType};
 use ulc::text::for_terminal;
 
 use super::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, YELLOW, wants_colour};

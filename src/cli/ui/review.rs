@@ -1,8 +1,8 @@
 //! A change, shown so that a person can judge it before it is made.
 
 use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
-use ulc::entry::Record;
-use ulc::patch::Effect;
+use ulc::change::Effect;
+use ulc::model::Record;
 use ulc::text;
 
 use super::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};

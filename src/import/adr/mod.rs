@@ -19,8 +19,8 @@ pub use document::Adr;
 
 use super::{Source, Tally};
 use crate::Problem;
-use crate::patch::Patch;
-use crate::store::in_parallel;
+use crate::change::Patch;
+use crate::in_parallel;
 use crate::text::{self, Limit};
 
 pub struct Collection {

@@ -2,7 +2,7 @@
 
 use super::outline::{LINK, Line};
 use super::words;
-use crate::entry::PROPOSED_TAG;
+use crate::model::PROPOSED_TAG;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Status {

@@ -10,9 +10,9 @@ use super::Adr;
 use super::links::{Fate, fates};
 use super::status::Status;
 use crate::Problem;
-use crate::entry::{Logged, RecordType, STATUS_TAGS};
+use crate::change::{Draft, Patch};
 use crate::import::Tally;
-use crate::patch::{Draft, Patch};
+use crate::model::{Logged, RecordType, STATUS_TAGS};
 
 pub fn add(adrs: &[Adr], patch: &mut Patch) -> Result<Tally> {
     let fates = fates(adrs);

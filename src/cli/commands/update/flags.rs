@@ -1,8 +1,8 @@
 use anyhow::Result;
 use clap::builder::BoolishValueParser;
-use ulc::entry::{List, Severity};
+use ulc::change::Patch;
 use ulc::json::Value;
-use ulc::patch::Patch;
+use ulc::model::{List, Severity};
 
 use crate::cli::args;
 use crate::cli::context::or_stdin;

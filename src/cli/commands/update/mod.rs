@@ -5,9 +5,9 @@ use std::io::IsTerminal;
 
 use anyhow::{Result, bail};
 use ulc::Problem;
+use ulc::change::Patch;
 use ulc::debrief::Reply;
-use ulc::entry::Lid;
-use ulc::patch::Patch;
+use ulc::model::Lid;
 use ulc::store::Outcome;
 
 use self::flags::PatchFlags;

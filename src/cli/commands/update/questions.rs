@@ -5,9 +5,9 @@ use rustyline::DefaultEditor;
 use rustyline::config::{Behavior, Config};
 use rustyline::error::ReadlineError;
 use ulc::Problem;
+use ulc::change::{Draft, Patch};
 use ulc::debrief::Reply;
-use ulc::entry::{Lid, List, RecordType};
-use ulc::patch::{Draft, Patch};
+use ulc::model::{Lid, List, RecordType};
 
 use crate::cli::context::agent_or;
 use crate::cli::ui;

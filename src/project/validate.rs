@@ -1,7 +1,8 @@
 //! Every check that there is, of an entry and of its place in the ledger.
 
-use super::{Listing, ProjectDir, Workspace, case_twin_problem};
-use crate::entry::{Entry, Findings, Level, Lid, List, time};
+use super::{ProjectDir, Workspace};
+use crate::model::{Entry, Findings, Level, Lid, List, time};
+use crate::store::{Listing, case_twin_problem};
 use crate::{Place, Problem, text};
 
 /// Each costs a count of the lines above it.

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::{Privacy, Workspace, real_path, replace_file};
+use super::Workspace;
 use crate::Problem;
-use crate::entry::Lid;
+use crate::model::Lid;
+use crate::store::{Privacy, real_path, replace_file};
 
 impl Workspace {
     pub fn export(&self, path: &Path, text: &str) -> Result<()> {

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::Problem;
-use crate::entry::{Field, Listed, Record, RecordType, Severity};
 use crate::json::{Kind, Node, Value};
+use crate::model::{Field, Listed, Record, RecordType, Severity};
 
 /// Fields are written in this order, and empty ones are left out.
 #[derive(Clone, Default, Serialize)]

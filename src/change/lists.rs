@@ -5,8 +5,8 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::{Effect, Patch};
-use crate::entry::{List, Severity};
 use crate::json::{Kind, Path, Value};
+use crate::model::{List, Severity};
 use crate::{Problem, text};
 
 /// A list as the patch has left it so far.

@@ -12,9 +12,9 @@ use foldhash::HashMap;
 
 pub use draft::Draft;
 
-use crate::entry::time::{self, Time};
-use crate::entry::{Entry, Field, List, Log, RecordType, Standing};
 use crate::json::{Document, Edit, Kind, Node, Path, Value};
+use crate::model::time::{self, Time};
+use crate::model::{Entry, Field, List, Log, RecordType, Standing};
 use crate::{Problem, text};
 
 pub struct Patch<'a> {
@@ -87,7 +87,7 @@ impl<'a> Patch<'a> {
     /// The fields that every new entry starts with.
     pub fn begin_entry(&mut self, project: &str, summary: &str) -> Result<()> {
         let now = time::format(self.now);
-        self.set_text("$schema", crate::entry::SCHEMA_PATH)?;
+        self.set_text("$schema", crate::model::SCHEMA_PATH)?;
         self.edit.set(&Path::dotted("lid"), Value::of(self.entry.lid()))?;
         let fields =
             [("project", project), ("summary", summary), ("created_at", &now), ("modified_at", &now)];

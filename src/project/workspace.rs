@@ -6,11 +6,12 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
 
+use super::ProjectDir;
 use super::bindings::Bindings;
-use super::checkout::{main_checkout_of, work_tree_around};
-use super::{Ledger, ProjectDir};
 use crate::Problem;
-use crate::entry::{Lid, split_position};
+use crate::model::{Lid, split_position};
+use crate::store::Ledger;
+use crate::store::{main_checkout_of, work_tree_around};
 
 pub struct Workspace {
     pub ledger: Ledger,

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::checkout::{main_checkout_of, work_tree_around};
-use super::{Binding, Ledger, Privacy, real_path, replace_file};
-use crate::entry::Lid;
+use super::Binding;
 use crate::json::{self, Document, Edit, Value};
+use crate::model::Lid;
+use crate::store::{Ledger, Privacy, real_path, replace_file};
+use crate::store::{main_checkout_of, work_tree_around};
 use crate::text::{self, Decoded, Limit};
 use crate::{Problem, platform};
 

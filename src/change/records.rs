@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 
 use super::{Draft, Effect, Ended, Patch};
-use crate::entry::{Field, RecordId, RecordType, Standing, time};
 use crate::json::{Path, Value};
+use crate::model::{Field, RecordId, RecordType, Standing, time};
 use crate::{Problem, text};
 
 impl Patch<'_> {

@@ -1,11 +1,11 @@
 //! The entries that a command may look at. The rule for private entries is here and nowhere else.
 
+use crate::in_parallel;
 use anyhow::{Result, bail};
-use rayon::prelude::*;
 
-use super::Ledger;
 use crate::Problem;
-use crate::entry::{Entry, Lid};
+use crate::model::{Entry, Lid};
+use crate::store::Ledger;
 
 pub struct Reach<'a> {
     ledger: &'a Ledger,
@@ -89,13 +89,5 @@ impl<'a> Reach<'a> {
             }
         }
         (entries, broken)
-    }
-}
-
-/// Maps `items` on all cores, in order. Starting the threads costs more than reading a few entries.
-pub fn in_parallel<I: Sync, T: Send>(items: &[I], map: impl Fn(&I) -> T + Sync + Send) -> Vec<T> {
-    match items.len() {
-        0..4 => items.iter().map(map).collect(),
-        _ => items.par_iter().map(map).collect(),
     }
 }

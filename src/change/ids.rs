@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::entry::{Entry, Record, RecordId};
+use crate::model::{Entry, Record, RecordId};
 
 pub(super) struct Ids<'a> {
     entry: &'a Entry,

@@ -5,9 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::real_path;
 use crate::Problem;
-use crate::entry::Lid;
+use crate::model::Lid;
+use crate::store::real_path;
 use crate::text::{self, Limit};
 
 pub struct ProjectDir(PathBuf);
