@@ -5,6 +5,7 @@
 pub mod agents;
 pub mod change;
 pub mod debrief;
+mod hint;
 pub mod import;
 pub mod json;
 pub mod model;
@@ -19,5 +20,6 @@ pub mod sync;
 pub mod text;
 pub mod wake;
 
+pub use hint::{Command, Hint};
 pub use parallel::in_parallel;
 pub use problem::{Place, Problem};

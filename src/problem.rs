@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use crate::Hint;
+
 /// An error or a warning. Front ends decide how to show it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Problem {
@@ -12,7 +14,7 @@ pub struct Problem {
     #[serde(flatten)]
     pub place: Option<Box<Place>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub hint: Option<String>,
+    pub hint: Option<Hint>,
 }
 
 /// A position in a text, with enough of its line to draw a caret under it.
@@ -58,7 +60,7 @@ impl Problem {
         Problem { message: message.into(), place: None, hint: None }
     }
 
-    pub fn hint(self, hint: impl Into<String>) -> Self {
+    pub fn hint(self, hint: impl Into<Hint>) -> Self {
         Problem { hint: Some(hint.into()), ..self }
     }
 
@@ -106,7 +108,7 @@ impl From<anyhow::Error> for Problem {
     }
 }
 
-fn io_hint(error: &std::io::Error) -> Option<String> {
+fn io_hint(error: &std::io::Error) -> Option<Hint> {
     use std::io::ErrorKind::*;
     let hint = match error.kind() {
         PermissionDenied | ReadOnlyFilesystem => {
@@ -116,5 +118,5 @@ fn io_hint(error: &std::io::Error) -> Option<String> {
         NotFound | NotADirectory | IsADirectory => "check the path",
         _ => return None,
     };
-    Some(hint.to_owned())
+    Some(hint.into())
 }

@@ -88,7 +88,8 @@ impl Patch<'_> {
             // A suggestion costs a comparison with every item, so it is only for the first few misses.
             if self.report.warnings.len() < 10 && item.len() <= 500 {
                 let meant = text::near_miss(item, self.entry.texts(list));
-                warning.hint = meant.map(|meant| format!("did you mean {}?", text::shell_word(&meant)));
+                warning.hint =
+                    meant.map(|meant| format!("did you mean {}?", text::shell_word(&meant)).into());
             }
             self.warn(warning);
             return Ok(());

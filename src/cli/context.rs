@@ -4,11 +4,11 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
-use ulc::Problem;
 use ulc::model::Lid;
 use ulc::project::{Choice, Reach, Workspace};
 use ulc::store::Ledger;
 use ulc::text::{self, Limit};
+use ulc::{Command, Problem, hint};
 
 use super::ui::{self, Keyboard};
 
@@ -100,10 +100,9 @@ impl Context {
     fn pick(&self, lids: &[Lid]) -> Result<Lid> {
         let Some(mut keyboard) = Keyboard::open().filter(|_| std::io::stdin().is_terminal()) else {
             let names = text::one_line(&lids.iter().map(Lid::as_str).collect::<Vec<_>>().join(", "), 1000);
-            let hint = format!(
-                "name one with --lid, or bind one to this directory: ulc use {}",
-                if let [only] = lids { only.quoted() } else { "LID".into() }
-            );
+            let lid = if let [only] = lids { only.as_str() } else { "LID" };
+            let hint =
+                hint!["name one with --lid, or bind one to this directory: ", Command::new("use").arg(lid)];
             bail!(
                 Problem::new(format!("no entry is bound to this directory; the ledger has {names}"))
                     .hint(hint)
@@ -114,7 +113,11 @@ impl Context {
         };
         let lid =
             lids[keyboard.choose("Which entry?", &lids.iter().map(describe).collect::<Vec<_>>())?].clone();
-        ui::note(&format!("using {lid}; `ulc use {}` keeps that choice for this directory", lid.quoted()));
+        ui::advise(hint![
+            format!("using {lid}; "),
+            Command::new("use").arg(&lid),
+            " keeps that choice for this directory"
+        ]);
         Ok(lid)
     }
 

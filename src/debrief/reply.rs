@@ -5,11 +5,11 @@ use foldhash::HashMap;
 
 use super::prompt::AFTER_EXAMPLE;
 use super::{KEY, extract};
-use crate::Problem;
 use crate::change::{Draft, Patch};
 use crate::json::{Document, Kind, Node};
 use crate::model::{Lid, List, Logged, RecordType, Severity};
 use crate::text::{self, Redactor};
+use crate::{Command, Problem, hint};
 
 const KEYS: [&str; 8] = [
     "lid",
@@ -38,7 +38,11 @@ impl Reply {
     pub fn find_in(pasted: &str) -> Result<Self, Problem> {
         let Some((json, after)) = extract::last_object(pasted) else {
             if pasted.contains("CONTEXT_BLOCK_START") || pasted.contains("<context_block") {
-                let hint = "run `ulc debrief`, give the chat what it prints, and pipe in the chat's reply";
+                let hint = hint![
+                    "run ",
+                    Command::new("debrief"),
+                    ", give the chat what it prints, and pipe in the chat's reply"
+                ];
                 return Err(Problem::new("this is a context block, not a chat's reply").hint(hint));
             }
             return Err(for_chat(Problem::new(format!("there is no {{\"{KEY}\": …}} object in the reply"))));
@@ -206,8 +210,7 @@ fn for_chat(problem: Problem) -> Problem {
         .place
         .as_ref()
         .map(|at| format!(", near `{}{}{}`", at.before.trim_start(), at.marked, at.after));
-    let choices =
-        problem.hint.as_ref().filter(|hint| hint.starts_with("use one of")).map(|hint| format!("; {hint}"));
+    let choices = problem.hint.as_ref().filter(|hint| hint.lists_choices()).map(|hint| format!("; {hint}"));
     let cause: String = [Some(&problem.message), near.as_ref(), choices.as_ref()]
         .into_iter()
         .flatten()

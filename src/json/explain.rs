@@ -6,7 +6,7 @@ use jsonc_parser::ParseStringErrorKind as StringError;
 use jsonc_parser::errors::ParseErrorKind;
 
 use super::{Kind, MAX_DEPTH};
-use crate::{Place, Problem};
+use crate::{Command, Place, Problem, hint};
 
 pub(super) struct Fault {
     pub cause: Cause,
@@ -40,8 +40,11 @@ impl Fault {
         let problem = |message: &str, hint: &str| Problem::new(message).hint(hint);
 
         if line_before.is_empty() && ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|it| here.starts_with(it)) {
-            let hint = "`ulc merge --markers` merges the two sides of an entry; or keep one side by hand";
-            return (problem("merge conflict markers", hint), start..start + 7);
+            let hint = hint![
+                Command::new("merge --markers"),
+                " merges the two sides of an entry; or keep one side by hand"
+            ];
+            return (Problem::new("merge conflict markers").hint(hint), start..start + 7);
         }
         let line_break_in_string = here.starts_with(['\n', '\r']) && matches!(self.cause, Cause::BadToken(_));
         let curly = match line_break_in_string {

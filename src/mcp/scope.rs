@@ -1,9 +1,9 @@
 //! What one call may reach. An argument can only ever narrow it.
 
 use anyhow::{Result, bail};
-use ulc::Problem;
 use ulc::model::Lid;
 use ulc::project::{Reach, Workspace};
+use ulc::{Command, Problem, hint};
 
 use super::Server;
 
@@ -35,8 +35,12 @@ impl Scope {
         let ledger = &self.workspace.ledger;
         let Some(lid) = lid.filter(|lid| !lid.is_empty()) else {
             let or_lid = if self.opens_all { "pass a `lid` from ledger_list, or " } else { "" };
-            let unbound = Problem::new("no entry is bound to this project")
-                .hint(format!("{or_lid}ask the user to run `ulc use LID` in it"));
+            let unbound = Problem::new("no entry is bound to this project").hint(hint![
+                or_lid,
+                "ask the user to run ",
+                Command::new("use LID"),
+                " in it"
+            ]);
             return Ok(self.chosen.clone().ok_or(unbound)?);
         };
         let lid: Lid = lid.parse()?;

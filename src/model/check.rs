@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::fields::{CONSTRAINT, ENTRY, RECORD, is_near_miss};
 use super::time::{self, Time};
-use super::{Entry, Field, List, Log, Record, Shape, is_placeholder};
+use super::{Entry, Field, Lid, List, Log, Record, Shape, is_placeholder};
 use crate::json::{Kind, Node};
-use crate::{Problem, text};
+use crate::{Command, Hint, Problem, hint, text};
 
 const STALE_AFTER_DAYS: i64 = 30;
 /// Finding a line means counting from the top, so only this many findings get one.
@@ -41,7 +41,7 @@ impl Findings {
         self.0.push((level, Problem { place, ..problem }));
     }
 
-    fn warn_at(&mut self, node: Node, message: String, hint: impl Into<String>) {
+    fn warn_at(&mut self, node: Node, message: String, hint: impl Into<Hint>) {
         self.report(Level::Warning, Problem::new(message).hint(hint), Some(node));
     }
 }
@@ -54,7 +54,7 @@ impl Entry {
         let lid = self.lid();
         if let Some(node) = self.get("lid").filter(|node| node.text().is_some_and(|own| own != lid.as_str()))
         {
-            let hint = format!("ulc update --lid {0} --set lid={0}", lid.quoted());
+            let hint = lid.command_to_claim_name();
             findings.warn_at(
                 node,
                 format!("`lid` differs from the file's name, so the entry is {lid}"),
@@ -90,24 +90,23 @@ impl Entry {
     /// The fields, and whether the entry is fit to start a conversation.
     pub fn check_for_wake(&self, now: Time) -> Findings {
         let mut findings = self.check_fields();
-        let update = format!("ulc update --lid {}", self.lid().quoted());
-        let mut warn = |message: &str, flags: &str| {
-            findings
-                .warn(Problem::new(format!("{}: {message}", self.lid())).hint(format!("{update} {flags}")));
+        let update = |flag, value| Command::new("update").on(self.lid()).flag(flag, value);
+        let mut warn = |message: &str, remedy: Command| {
+            findings.warn(Problem::new(format!("{}: {message}", self.lid())).hint(remedy));
         };
         if is_placeholder(&self.summary()) {
-            warn("the summary is still a TODO placeholder", "--summary \"What this project is\"");
+            warn("the summary is still a TODO placeholder", update("--summary", "What this project is"));
         }
         if let Some(goal) = self.texts(List::Goals).find(|goal| is_placeholder(goal)) {
-            let flags = format!("--add-goal \"A real goal\" --remove-goal {}", text::shell_word(&goal));
-            warn("a goal is still a TODO placeholder", &flags);
+            let remedy = update("--add-goal", "A real goal").flag("--remove-goal", goal);
+            warn("a goal is still a TODO placeholder", remedy);
         } else if self.texts(List::Goals).next().is_none() {
-            warn("there are no goals", "--add-goal \"What the work is for\"");
+            warn("there are no goals", update("--add-goal", "What the work is for"));
         }
         let age = self.as_of().and_then(|as_of| time::parse(&as_of)).map(|as_of| now - as_of);
         if let Some(age) = age.filter(|age| *age > TimeDelta::days(STALE_AFTER_DAYS)) {
             let message = format!("the last known state is stale, {} days old", age.num_days());
-            warn(&message, "--add-note \"Where things stand\"");
+            warn(&message, update("--add-note", "Where things stand"));
         }
         findings
     }
@@ -133,7 +132,7 @@ impl Entry {
             }
         }
         let log = self.log();
-        check_links(&log, findings);
+        check_links(self.lid(), &log, findings);
         if let Some(dir) = project_dir {
             check_files(&log, dir, findings);
         }
@@ -148,7 +147,8 @@ impl Entry {
                 continue;
             };
             if let Some(expected) = shape.expected_of(member) {
-                let hint = format!("the value is kept; `ulc edit {}` to change it", self.lid().quoted());
+                let hint =
+                    hint!["the value is kept; ", Command::new("edit").arg(self.lid()), " to change it"];
                 findings.warn_at(member, format!("`{prefix}{name}` should be {expected}"), hint);
             } else if let Shape::Object(inner) = shape {
                 self.check_object(member, inner, &format!("{name}."), findings);
@@ -187,14 +187,16 @@ impl Entry {
             }
             None if level == Level::Error => {
                 let value = match field.shape {
-                    _ if name == "lid" => lid.quoted().into(),
+                    _ if name == "lid" => lid.to_string(),
                     Shape::Time => time::now().date_naive().to_string(),
-                    _ => "\"…\"".into(),
+                    _ => "…".into(),
                 };
-                let hint = format!("ulc update --lid {} --set {name}={value}", lid.quoted());
+                let hint = Command::new("update").on(lid).flag("--set", format!("{name}={value}"));
                 findings.report(level, Problem::new(missing()).hint(hint), object.member(name));
             }
-            None if field.required => findings.warn_at(object, missing(), "add it with `ulc edit`"),
+            None if field.required => {
+                findings.warn_at(object, missing(), hint!["add it with ", Command::new("edit").arg(lid)])
+            }
             None => {}
         }
     }
@@ -205,17 +207,18 @@ fn has_value(node: &Node) -> bool {
     node.kind().is_container() || node.text().is_some()
 }
 
-fn check_links(log: &Log, findings: &mut Findings) {
+fn check_links(lid: &Lid, log: &Log, findings: &mut Findings) {
+    let edit = Command::new("edit").arg(lid);
     for link in log.links() {
         let record = log.get(link.from).record;
         let node = record.node().get("supersedes").or(record.node().get("resolves")).unwrap_or(record.node());
         let (id, target) = (record.id(), text::clip(&link.target, 80));
         if link.to.is_none() {
             let message = format!("{id} has a dangling link: no one record has the id {target}");
-            findings.warn_at(node, message, "correct the id with `ulc edit`");
+            findings.warn_at(node, message, hint!["correct the id with ", edit.clone()]);
         } else if link.closes_circle {
             let message = format!("{id} has a circular link to {target}, which is kept in force");
-            findings.warn_at(node, message, "remove the link with `ulc edit`");
+            findings.warn_at(node, message, hint!["remove the link with ", edit.clone()]);
         }
     }
 }

@@ -3,9 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::{Command, Problem, platform, text};
 use serde::Serialize;
-
-use crate::{Problem, platform, text};
 
 /// Leaves room in a 255-byte file name for the endings of temporary files and conflict copies.
 const MAX_BYTES: usize = 200;
@@ -20,6 +19,11 @@ impl Lid {
 
     pub fn file_name(&self) -> String {
         format!("{}.json", self.0)
+    }
+
+    /// The command that makes the file of this name say that it is this entry.
+    pub fn command_to_claim_name(&self) -> Command {
+        Command::new("update").on(self).flag("--set", format!("lid={self}"))
     }
 
     /// As it must be typed in a shell.

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Entry, Record, RecordId, RecordType, time};
 use crate::json::NodeId;
-use crate::{Problem, text};
+use crate::{Command, Problem, hint, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
@@ -236,7 +236,7 @@ impl<'a> Log<'a> {
         let (ending, lid) = (text::clip(ending, 80), self.entry.lid());
         Err(match ids.is_empty() {
             true => Problem::new(format!("no record in {lid} has an id that ends in \"{ending}\""))
-                .hint(format!("`ulc log --lid {}` shows the ids", lid.quoted())),
+                .hint(hint![Command::new("log").on(lid), " shows the ids"]),
             false => Problem::new(format!("more than one id ends in \"{ending}\""))
                 .hint(format!("give more of it: {}", ids.join(", "))),
         })

@@ -5,10 +5,10 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::Problem;
 use crate::model::Lid;
 use crate::store::real_path;
 use crate::text::{self, Limit};
+use crate::{Command, Problem, hint};
 
 pub struct ProjectDir(PathBuf);
 
@@ -24,7 +24,7 @@ impl ProjectDir {
 
     pub fn missing_for(lid: &Lid) -> Problem {
         Problem::new(format!("{lid} is bound to no directory, so its grounding docs cannot be found"))
-            .hint(format!("in the project's folder, run: ulc use {}", lid.quoted()))
+            .hint(hint!["in the project's folder, run: ", Command::new("use").arg(lid)])
     }
 
     /// How `path`, which need not exist, is stored: relative to the project, with forward slashes.
@@ -85,10 +85,10 @@ impl ProjectDir {
         if !path.exists() {
             bail!(
                 Problem::new(format!("the grounding doc {stored} is missing from {}", self.0.display()))
-                    .hint(format!(
-                        "create it, or if it is listed run: ulc ground remove {}",
-                        text::shell_word(stored)
-                    ))
+                    .hint(hint![
+                        "create it, or if it is listed run: ",
+                        Command::new("ground remove").arg(stored)
+                    ])
             );
         }
         Limit::GROUNDING_DOC.check_file(&path)?;

@@ -1,11 +1,10 @@
 //! The entries that a command may look at. The rule for private entries is here and nowhere else.
 
-use crate::in_parallel;
 use anyhow::{Result, bail};
 
-use crate::Problem;
 use crate::model::{Entry, Lid};
 use crate::store::Ledger;
+use crate::{Command, Problem, hint, in_parallel};
 
 pub struct Reach<'a> {
     ledger: &'a Ledger,
@@ -74,7 +73,7 @@ impl<'a> Reach<'a> {
             ),
             None => bail!(miss.unwrap_or_else(|| {
                 Problem::new(format!("no record has an id that ends in \"{ending}\""))
-                    .hint("`ulc log --all` shows the ids")
+                    .hint(hint![Command::new("log --all"), " shows the ids"])
             })),
         }
     }

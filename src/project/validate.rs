@@ -3,7 +3,7 @@
 use super::{ProjectDir, Workspace};
 use crate::model::{Entry, Findings, Level, Lid, List, time};
 use crate::store::{Listing, case_twin_problem};
-use crate::{Place, Problem, text};
+use crate::{Command, Place, Problem, hint, text};
 
 /// Each costs a count of the lines above it.
 const MOST_CREDENTIALS: usize = 100;
@@ -39,8 +39,11 @@ impl Workspace {
                 after: String::new(),
                 ..entry.document().place(span)
             };
-            let hint =
-                format!("take it out with `ulc edit {}`, and revoke it if it is real", entry.lid().quoted());
+            let hint = hint![
+                "take it out with ",
+                Command::new("edit").arg(entry.lid()),
+                ", and revoke it if it is real"
+            ];
             findings.warn(Problem::new("this looks like a credential").at(place).hint(hint));
         }
         findings

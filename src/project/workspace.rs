@@ -8,10 +8,10 @@ use anyhow::{Result, bail};
 
 use super::ProjectDir;
 use super::bindings::Bindings;
-use crate::Problem;
 use crate::model::{Lid, split_position};
 use crate::store::Ledger;
 use crate::store::{main_checkout_of, work_tree_around};
+use crate::{Command, Problem, hint};
 
 pub struct Workspace {
     pub ledger: Ledger,
@@ -96,7 +96,12 @@ impl Workspace {
         if let Some(binding) = self.binding()? {
             if !self.ledger.has(&binding.lid) {
                 let message = format!("{} is bound to {}, which is gone", binding.dir.display(), binding.lid);
-                bail!(Problem::new(message).hint("`ulc use LID` binds another entry; `ulc list` shows them"));
+                bail!(Problem::new(message).hint(hint![
+                    Command::new("use LID"),
+                    " binds another entry; ",
+                    Command::new("list"),
+                    " shows them"
+                ]));
             }
             return Ok(Choice::Bound(binding));
         }
@@ -108,7 +113,7 @@ impl Workspace {
         Ok(match &lids[..] {
             [] => bail!(
                 Problem::new(format!("there are no entries in {}", self.ledger.dir().display()))
-                    .hint("ulc init --lid my-project --project \"My project\"")
+                    .hint(Ledger::first_init())
             ),
             [only] if work_tree_around(&self.cwd).is_none() || !(is_bound(only) || is_private(only)) => {
                 Choice::Only(only.clone())

@@ -9,7 +9,7 @@ use ureq::http::{Response, Uri};
 use ureq::tls::{TlsConfig, TlsProvider};
 
 use super::Prompt;
-use crate::{Problem, text};
+use crate::{Command, Problem, hint, text};
 
 const DEFAULT_BASE_URL: &str = "https://api.anthropic.com";
 const DEFAULT_MODEL: &str = "claude-haiku-5-5";
@@ -177,7 +177,11 @@ impl Api {
                     "cannot reach {host}: {}",
                     self.without_key(&error.to_string())
                 ))
-                .hint("check the connection and ANTHROPIC_BASE_URL; `ulc recall` works offline"),
+                .hint(hint![
+                    "check the connection and ANTHROPIC_BASE_URL; ",
+                    Command::new("recall"),
+                    " works offline"
+                ]),
             },
         };
         let mut response = request.send(body).map_err(unreachable)?;
@@ -234,7 +238,7 @@ impl Api {
         let text = self.without_key(texts.collect::<String>().trim());
         let stop_reason = message.stop_reason.unwrap_or_default();
         let is_cut_off = matches!(&*stop_reason, "max_tokens" | "model_context_window_exceeded");
-        let hint = "ask a narrower question, or see the hits with `ulc recall`";
+        let hint = hint!["ask a narrower question, or see the hits with ", Command::new("recall")];
         match text.is_empty() {
             _ if stop_reason == "refusal" => bail!(Problem::new("the model refused to answer").hint(hint)),
             true if is_cut_off => bail!(Problem::new("the answer was cut off before any text").hint(hint)),

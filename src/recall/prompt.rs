@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::{Excerpts, Hit};
-use crate::Problem;
 use crate::model::{Lid, RecordId};
 use crate::rank::Ranker;
 use crate::text::Redactor;
+use crate::{Command, Problem, hint};
 
 /// With ten hits, this fits the 4,000-token window of a small local model, and can be pasted into a chat.
 const BYTES_PER_HIT: usize = 850;
@@ -52,7 +52,7 @@ impl Prompt {
         unknown.dedup();
         (!unknown.is_empty()).then(|| {
             Problem::new(format!("the answer cites {}, which the model was not sent", unknown.join(", ")))
-                .hint("check that claim with `ulc recall` before you rely on it")
+                .hint(hint!["check that claim with ", Command::new("recall"), " before you rely on it"])
         })
     }
 }

@@ -8,11 +8,10 @@ use std::sync::Mutex;
 use foldhash::{HashMap, HashSet};
 
 use super::{Hit, Statement, Subject};
-use crate::Problem;
-use crate::in_parallel;
 use crate::model::{Entry, Filter, List, Log};
 use crate::project::Reach;
 use crate::rank::{self, Corpus, Passage, Ranker, Scored, Spot};
+use crate::{Problem, in_parallel};
 
 pub struct Found {
     pub ranker: Box<dyn Ranker>,

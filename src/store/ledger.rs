@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Outcome;
-use crate::Problem;
 use crate::change::Patch;
 use crate::model::{Entry, Lid, time};
 use crate::text::{self, Limit};
+use crate::{Command, Problem, hint};
 
 #[derive(Clone)]
 pub struct Ledger {
@@ -67,12 +67,19 @@ impl Ledger {
         Outcome::of(self.read(lid)?, time::now(), build)
     }
 
+    /// What to suggest to someone who has no entry yet.
+    pub fn first_init() -> Command {
+        Command::new("init --lid my-project").flag("--project", "My project")
+    }
+
     fn no_such_entry(&self, lid: &Lid) -> Problem {
         let lids = self.listing().map(|listing| listing.lids).unwrap_or_default();
         let hint = match text::near_miss(lid.as_str().trim_end_matches(".json"), &lids) {
-            Some(meant) => format!("did you mean {}? `ulc list` shows them all", meant.quoted()),
-            None if lids.is_empty() => format!("ulc init --lid {} --project \"Its name\"", lid.quoted()),
-            None => "`ulc list` shows the entries".into(),
+            Some(meant) => {
+                hint![format!("did you mean {}? ", meant.quoted()), Command::new("list"), " shows them all"]
+            }
+            None if lids.is_empty() => Command::new("init").on(lid).flag("--project", "Its name").into(),
+            None => hint![Command::new("list"), " shows the entries"],
         };
         Problem::new(format!("no entry named \"{lid}\" in {}", self.dir.display())).hint(hint)
     }

@@ -8,8 +8,8 @@ use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, bail};
 
-use crate::Problem;
 use crate::text::Redactor;
+use crate::{Problem, hint};
 
 /// The id of a commit, tree or blob.
 pub type Oid = String;
@@ -172,10 +172,11 @@ impl Git<'_> {
         if !output.status.success() {
             // A remote's URL can hold a token.
             let said = Redactor::default().one_line(&String::from_utf8_lossy(&output.stderr), 600, "git");
-            bail!(
-                Problem::new(format!("git {} failed: {said}", args[0]))
-                    .hint("your entries are safe; run `ulc sync` again")
-            );
+            bail!(Problem::new(format!("git {} failed: {said}", args[0])).hint(hint![
+                "your entries are safe; run ",
+                crate::Command::new("sync"),
+                " again"
+            ]));
         }
         Ok(output.stdout)
     }

@@ -10,7 +10,7 @@ use super::held::{self, Held};
 use crate::model::Lid;
 use crate::store::{Ledger, Writer, case_twin_problem};
 use crate::text::Limit;
-use crate::{Problem, platform};
+use crate::{Command, Problem, hint, platform};
 
 /// How often to fetch and merge again when another machine pushes first.
 const ATTEMPTS: usize = 8;
@@ -44,7 +44,7 @@ struct Run<'a> {
 pub fn sync(ledger: &Ledger, remote: Option<&str>, synced: &mut Synced) -> Result<()> {
     let git = Git { dir: ledger.dir() };
     if remote.is_none() && !git.has_remote()? {
-        let hint = "make an empty private repository, then run: ulc sync --remote URL";
+        let hint = hint!["make an empty private repository, then run: ", Command::new("sync --remote URL")];
         bail!(
             Problem::new(format!("the ledger {} has no remote of its own", ledger.dir().display()))
                 .hint(hint)

@@ -6,7 +6,7 @@ use std::fmt::{Display, Write};
 use indexmap::IndexSet;
 
 use super::secrets;
-use crate::Problem;
+use crate::{Command, Problem, hint};
 
 /// Words that ulc's own output gives a meaning to, and a harmless spelling of each.
 const RESERVED: [(&str, &str); 3] = [
@@ -108,7 +108,11 @@ impl Redactor {
         };
         (!places.is_empty()).then(|| {
             Problem::new(format!("redacted what looks like a credential in {}{more}", places.join(", ")))
-                .hint("take it out (`ulc edit` opens the entry), and revoke it if it is real")
+                .hint(hint![
+                    "take it out (",
+                    Command::new("edit"),
+                    " opens the entry), and revoke it if it is real"
+                ])
         })
     }
 }

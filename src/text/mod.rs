@@ -38,7 +38,14 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// `word` as it must be typed in a shell, for hints that people paste.
 pub fn shell_word(word: &str) -> std::borrow::Cow<'_, str> {
-    shell_words::quote(word)
+    // The library also quotes `=`, which only means something in a command's first word.
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./".contains(c);
+    match word.split_once('=') {
+        Some((name, value)) if !name.is_empty() && name.chars().chain(value.chars()).all(is_plain) => {
+            word.into()
+        }
+        _ => shell_words::quote(word),
+    }
 }
 
 /// `spans` in order, with those that overlap or touch made one.

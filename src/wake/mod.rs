@@ -21,9 +21,9 @@ pub use template::{BUILT_IN_TEMPLATES, built_in_template};
 use self::fit::Fitter;
 use self::plan::Plan;
 use self::template::Template;
-use crate::Problem;
 use crate::model::{Entry, Lid, List};
 use crate::project::{ProjectDir, Workspace};
+use crate::{Command, Problem, hint};
 
 /// Agents and chat pages cut or detach text past 10,000 characters.
 const DEFAULT_BUDGET: usize = 8_000;
@@ -106,20 +106,20 @@ pub fn render(entry: &Entry, docs: &[Doc], templates_dir: &Path, request: &Reque
 
     let (size, vital_left_out) =
         (fitted.text.len(), plan.left_out(fitted.cut.steps).vital_phrases().join(" and "));
-    let wider = format!("ulc wake {} --budget 0", entry.lid().quoted());
+    let wider = Command::new("wake").arg(entry.lid()).flag("--budget", "0");
     match budget {
         Some(budget) if size > budget || fitted.cut.clip.fixed < usize::MAX => {
             let message = format!(
                 "the summary, goals, constraints, style and instructions alone are over the budget of {budget} bytes"
             );
-            warnings.push(Problem::new(message).hint(format!("shorten them, or run: {wider}")));
+            warnings.push(Problem::new(message).hint(hint!["shorten them, or run: ", wider]));
         }
         Some(budget) if !vital_left_out.is_empty() => {
             let message = format!("the budget of {budget} bytes leaves out {vital_left_out}");
             warnings.push(Problem::new(message).hint(if request.about.is_some() {
-                wider
+                wider.into()
             } else {
-                format!("choose with --about TOPIC, or run: {wider}")
+                hint!["choose with --about TOPIC, or run: ", wider]
             }));
         }
         _ => {}

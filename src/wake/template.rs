@@ -14,7 +14,7 @@ use super::quoting::{Quoting, escape_xml};
 use super::view::{Shown, View};
 use crate::model::Entry;
 use crate::text::{self, Limit};
-use crate::{Place, Problem};
+use crate::{Command, Place, Problem, hint};
 
 /// Each built-in template's name, file name and text.
 pub const BUILT_IN_TEMPLATES: [(&str, &str, &str); 3] = [
@@ -201,6 +201,7 @@ fn explain(error: &minijinja::Error, file: &str, source: &str) -> Problem {
         (kind, Some(detail)) => format!("{kind}: {detail}"),
         (kind, None) => kind.to_string(),
     };
-    let problem = Problem::new(message).hint("`ulc template text` prints a template that works");
+    let problem =
+        Problem::new(message).hint(hint![Command::new("template text"), " prints a template that works"]);
     problem.at(Place::new(file, source, error.range().unwrap_or_default()))
 }

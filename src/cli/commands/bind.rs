@@ -1,6 +1,6 @@
 use anyhow::Result;
-use ulc::Problem;
 use ulc::model::Lid;
+use ulc::{Command, Problem, hint};
 
 use crate::cli::args::{lids, parse};
 use crate::cli::{Context, ui};
@@ -35,7 +35,7 @@ impl Args {
         let Some(lid) = self.positional.or(self.lid) else {
             let binding = own_binding.ok_or_else(|| {
                 Problem::new("this directory has no binding of its own")
-                    .hint("`ulc list` marks the entry that applies here")
+                    .hint(hint![Command::new("list"), " marks the entry that applies here"])
             })?;
             workspace.bind(&binding.dir, None)?;
             return ui::print_line(&format!("Unbound: {} from {}", binding.dir.display(), binding.lid));

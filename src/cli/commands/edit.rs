@@ -46,7 +46,7 @@ impl Args {
                     ui::error(&error.into());
                 }
                 let message = format!("not saved; your draft is kept at {}", draft.path.display());
-                bail!(Problem::new(message).hint(format!("ulc edit {} --resume", lid.quoted())))
+                bail!(Problem::new(message).hint(ulc::Command::new("edit").arg(&lid).arg("--resume")))
             }
             result => {
                 draft.discard();

@@ -3,10 +3,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Subcommand;
 use serde::Serialize;
-use ulc::Problem;
 use ulc::change::Patch;
 use ulc::model::{Lid, List};
 use ulc::project::ProjectDir;
+use ulc::{Command, Problem, hint};
 
 use crate::cli::args::WhichEntry;
 use crate::cli::{Context, ui};
@@ -111,7 +111,7 @@ fn list(context: &Context, lid: &Lid, project: Result<&ProjectDir, Problem>, jso
         return ui::print_json(&docs);
     }
     if docs.is_empty() {
-        ui::note("no grounding docs; `ulc ground add PATH` adds one");
+        ui::advise(hint!["no grounding docs; ", Command::new("ground add PATH"), " adds one"]);
     }
     ui::warn_all(docs.iter().filter_map(|doc| doc.problem.as_ref()).take(if project.is_ok() {
         usize::MAX

@@ -1,6 +1,6 @@
 use anyhow::Result;
-use ulc::Problem;
 use ulc::model::{Lid, List, PLACEHOLDER};
+use ulc::{Command, Problem};
 
 use crate::cli::args::parse;
 use crate::cli::{Context, ui};
@@ -66,7 +66,7 @@ pub fn bind_work_tree(context: &Context, lid: &Lid) {
             }
             Some(binding) if binding.lid != *lid => {
                 let message = format!("{} stays bound to {}", context.shorten(&binding.dir), binding.lid);
-                ui::warn(&Problem::new(message).hint(format!("ulc use {}", lid.quoted())));
+                ui::warn(&Problem::new(message).hint(Command::new("use").arg(lid)));
             }
             Some(_) => {}
         }

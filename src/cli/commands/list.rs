@@ -2,9 +2,9 @@ use std::cmp::Reverse;
 
 use anyhow::Result;
 use serde::Serialize;
-use ulc::in_parallel;
 use ulc::model::{Entry, Lid, time};
-use ulc::{Problem, text};
+use ulc::store::Ledger;
+use ulc::{Problem, hint, in_parallel, text};
 use unicode_width::UnicodeWidthStr;
 
 use crate::cli::Context;
@@ -71,10 +71,10 @@ impl Args {
             return ui::print_json(&Output { ledger_dir: ledger.dir().display().to_string(), entries: rows });
         }
         if listing.lids.is_empty() {
-            ui::note(&format!(
-                "no entries in {}\nhint: ulc init --lid my-project --project \"My project\"",
-                ledger.dir().display()
-            ));
+            ui::advise(hint![
+                format!("no entries in {}\nhint: ", ledger.dir().display()),
+                Ledger::first_init()
+            ]);
         }
         draw(&rows, context.workspace.binding().ok().flatten().map(|binding| binding.lid)).print()
     }

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use ulc::model::{self, Filter, Listed, time};
-use ulc::text;
+use ulc::{Command, hint, text};
 
 use crate::cli::Context;
 use crate::cli::args::{Filters, WhichEntry, limit};
@@ -63,7 +63,7 @@ impl Args {
         draw(&records, self.all).print()?;
         match records.len() {
             0 if filter == Filter::default() && self.offset == 0 => {
-                ui::note("no records yet; `ulc add` appends one")
+                ui::advise(hint!["no records yet; ", Command::new("add"), " appends one"])
             }
             0 if self.offset > 0 => ui::note("no more records"),
             0 => ui::note("no records match"),

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use ulc::model::{Lid, RecordId, Standing, time};
 use ulc::recall::{Found, Hit, Subject, around_matches, recall, telling_fields};
-use ulc::text;
+use ulc::{Command, hint, text};
 
 use crate::cli::Context;
 use crate::cli::args::{Filters, lids, limit, parse};
@@ -73,7 +73,10 @@ impl Search {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         if RecordId::has_form(&self.search.question()) {
-            ui::note(&format!("to see the record with that id: ulc show {}", self.search.question()));
+            ui::advise(hint![
+                "to see the record with that id: ",
+                Command::new("show").arg(self.search.question())
+            ]);
         }
         let found = self.search.run(context, limit(self.limit))?;
         let hits = found.hits();

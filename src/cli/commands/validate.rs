@@ -2,9 +2,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use serde::Serialize;
-use ulc::in_parallel;
 use ulc::model::{Level, Lid};
-use ulc::{Problem, text};
+use ulc::{Problem, in_parallel, text};
 
 use crate::cli::args::{lids, parse};
 use crate::cli::{Context, ui};

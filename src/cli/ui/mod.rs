@@ -7,7 +7,7 @@ mod review;
 mod waiting;
 
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anstream::{AutoStream, ColorChoice};
@@ -17,8 +17,8 @@ pub use keyboard::Keyboard;
 pub use page::Page;
 pub use review::{diff, effects};
 use serde::Serialize;
-use ulc::Problem;
 use ulc::text::{self, for_terminal};
+use ulc::{Hint, Problem};
 use unicode_width::UnicodeWidthStr;
 #[cfg(feature = "ask")]
 pub use waiting::while_waiting;
@@ -69,6 +69,11 @@ pub fn note(message: &str) {
     page.tell();
 }
 
+/// A note that has a command in it.
+pub fn advise(advice: Hint) {
+    note(&spelled_out(&advice));
+}
+
 pub fn error(problem: &Problem) {
     tell("error", RED, problem);
 }
@@ -103,22 +108,18 @@ fn tell(level: &str, colour: Style, problem: &Problem) {
         page.put(colour.bold(), &"^".repeat(marked.width().max(1))).end_line();
     }
     if let Some(hint) = &problem.hint {
-        page.put(CYAN.bold(), "hint").put(PLAIN, ": ").put(PLAIN, &with_ledger_flag(hint)).end_line();
+        page.put(CYAN.bold(), "hint").put(PLAIN, ": ").put(PLAIN, &spelled_out(hint)).end_line();
     }
     page.tell();
 }
 
-static LEDGER_FLAG: OnceLock<String> = OnceLock::new();
+static LEDGER_DIR: OnceLock<PathBuf> = OnceLock::new();
 
-/// From now on, the commands in hints name this ledger. Pasted without it, they would change the usual one.
+/// From now on, the commands in hints name this ledger.
 pub fn hint_at_ledger(dir: &Path) {
-    _ = LEDGER_FLAG.set(format!("--ledger-dir {}", text::shell_word(&dir.to_string_lossy())));
+    _ = LEDGER_DIR.set(dir.to_owned());
 }
 
-fn with_ledger_flag(hint: &str) -> String {
-    let Some(flag) = LEDGER_FLAG.get() else { return hint.to_owned() };
-    let openings = ["`ulc ", ": ulc "]
-        .iter()
-        .fold(format!(": {hint}"), |hint, it| hint.replace(it, &format!("{it}{flag} ")));
-    openings[2..].to_owned()
+fn spelled_out(hint: &Hint) -> String {
+    hint.text(LEDGER_DIR.get().map(PathBuf::as_path))
 }

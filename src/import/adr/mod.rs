@@ -18,10 +18,9 @@ use walkdir::{DirEntry, WalkDir};
 pub use document::Adr;
 
 use super::{Source, Tally};
-use crate::Problem;
 use crate::change::Patch;
-use crate::in_parallel;
 use crate::text::{self, Limit};
+use crate::{Problem, in_parallel};
 
 pub struct Collection {
     adrs: Vec<Adr>,

@@ -4,11 +4,11 @@ mod questions;
 use std::io::IsTerminal;
 
 use anyhow::{Result, bail};
-use ulc::Problem;
 use ulc::change::Patch;
 use ulc::debrief::Reply;
 use ulc::model::Lid;
 use ulc::store::Outcome;
+use ulc::{Command, Problem};
 
 use self::flags::PatchFlags;
 use self::questions::Response;
@@ -75,7 +75,7 @@ impl Args {
         if pasted.trim().is_empty() {
             bail!(
                 Problem::new("nothing to change: no flags, and nothing on stdin")
-                    .hint("ulc update --add-note \"What happened\"")
+                    .hint(Command::new("update --add-note").arg("What happened"))
             );
         }
         let (reply, agent) = (Reply::find_in(pasted)?, agent_or("chat"));
