@@ -5,6 +5,7 @@
 pub mod agents;
 pub mod change;
 pub mod debrief;
+mod git;
 mod hint;
 pub mod import;
 pub mod json;

@@ -4,20 +4,22 @@ use anyhow::{Result, bail};
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
-use super::{Effect, Patch};
+use super::{Effect, NewItem, Patch};
 use crate::json::{Kind, Path, Value};
-use crate::model::{List, Severity};
+use crate::model::{ItemKey, List, Severity};
 use crate::{Problem, text};
 
 /// A list as the patch has left it so far.
 #[derive(Default)]
 pub(super) struct Contents {
-    stored: HashMap<String, Vec<Stored>>,
-    added: HashSet<String>,
+    stored: HashMap<ItemKey, Vec<StoredItem>>,
+    added: HashSet<ItemKey>,
+    last: Option<ItemKey>,
 }
 
-struct Stored {
+struct StoredItem {
     index: usize,
+    text: String,
     severity: Option<Severity>,
     is_object: bool,
 }
@@ -28,74 +30,104 @@ struct GradedConstraint<'a> {
     severity: Severity,
 }
 
+impl Contents {
+    fn has(&self, key: ItemKey) -> bool {
+        self.stored.contains_key(&key) || self.added.contains(&key)
+    }
+}
+
 impl Patch<'_> {
-    pub fn has_item(&mut self, list: List, item: &str) -> Result<bool> {
-        let contents = self.contents(list)?;
-        Ok(contents.stored.contains_key(item) || contents.added.contains(item))
+    pub fn has_item(&mut self, list: List, text: &str) -> Result<bool> {
+        Ok(self.contents(list)?.has(list.key_of(text)))
     }
 
-    pub fn add_item(&mut self, list: List, item: &str) -> Result<()> {
-        self.add_item_as(list, item, Value::of(item))
-    }
-
-    /// Adds a constraint, or gives one that is there a new severity.
-    pub fn add_constraint(&mut self, item: &str, severity: Option<Severity>) -> Result<()> {
-        let list = List::Constraints;
-        let Some(severity) = severity else { return self.add_item(list, item) };
-        let graded = Value::of(&GradedConstraint { text: item, severity });
-        let stored = self.contents(list)?.stored.get_mut(item).and_then(|all| all.first_mut());
-        let Some(stored) = stored.filter(|stored| stored.severity != Some(severity)) else {
-            return self.add_item_as(list, item, graded);
-        };
-        let old = stored.severity.replace(severity).map(|old| old.to_string());
-        let path = Path::dotted(list.path()).item(stored.index);
-        match stored.is_object {
-            true => self.edit.set(&path.key("severity"), Value::of(&severity))?,
-            false => self.edit.set(&path, graded)?,
-        }
-        let path = format!("the severity of \"{item}\"");
-        self.report.effects.push(Effect::Set { path, old, new: severity.to_string() });
-        Ok(())
-    }
-
-    /// Adds `stored`, a value that reads as the text `item`.
-    pub fn add_item_as(&mut self, list: List, item: &str, stored: Value) -> Result<()> {
-        let noun = list.noun();
-        if item.trim().is_empty() {
+    pub(super) fn add_item(&mut self, list: List, item: NewItem) -> Result<()> {
+        let (noun, key) = (list.noun(), list.key_of(&item.text));
+        if item.text.trim().is_empty() {
             bail!(Problem::new(format!("the {noun} is empty")).hint("give it some text"));
         }
-        if self.has_item(list, item)? {
-            self.warn(Problem::new(format!("the {noun} \"{}\" is already there", text::one_line(item, 80))));
-            return Ok(());
+        let contents = self.contents(list)?;
+        // Notes are in the order of time, so one that is true again moves to the end.
+        if list == List::Notes && contents.last != Some(key) {
+            for earlier in contents.stored.remove(&key).unwrap_or_default() {
+                self.edit.remove(&Path::dotted(list.path()).item(earlier.index))?;
+            }
         }
-        self.contents(list)?.added.insert(item.to_owned());
-        self.warn_of_credential(item, &format!("the new {noun}"));
-        let shown = Severity::of(stored.parse()?.root())
-            .map_or(item.to_owned(), |severity| format!("{item} ({severity})"));
+        let contents = self.contents(list)?;
+        if contents.has(key) {
+            return self.add_again(list, item);
+        }
+        contents.added.insert(key);
+        contents.last = Some(key);
+
+        self.warn_of_credential(&item.text, &format!("the new {noun}"));
+        let stored = match (item.whole, item.severity) {
+            (Some(whole), _) => whole,
+            (None, Some(severity)) => Value::of(&GradedConstraint { text: &item.text, severity }),
+            (None, None) => Value::of(&item.text),
+        };
+        let shown = match item.severity {
+            Some(severity) => format!("{} ({severity})", item.text),
+            None => item.text,
+        };
         self.report.effects.push(Effect::Added(list, shown));
         self.edit.append(&Path::dotted(list.path()), stored)
     }
 
-    /// Removes every item with exactly this text.
-    pub fn remove_item(&mut self, list: List, item: &str) -> Result<()> {
-        let stored = &mut self.contents(list)?.stored;
-        let Some(matches) = stored.remove(item) else {
-            let mut warning = Problem::new(format!(
-                "there is no {} \"{}\" to remove",
-                list.noun(),
-                text::one_line(item, 80)
-            ));
-            // A suggestion costs a comparison with every item, so it is only for the first few misses.
-            if self.report.warnings.len() < 10 && item.len() <= 500 {
-                let meant = text::near_miss(item, self.entry.texts(list));
-                warning.hint =
-                    meant.map(|meant| format!("did you mean {}?", text::shell_word(&meant)).into());
+    /// All that can be new about an item that is there already is its severity.
+    fn add_again(&mut self, list: List, item: NewItem) -> Result<()> {
+        let twins = self.contents(list)?.stored.get_mut(&list.key_of(&item.text));
+        let (stored, severity) = match (twins.and_then(|twins| twins.first_mut()), item.severity) {
+            (Some(stored), Some(severity)) if stored.severity != Some(severity) => (stored, severity),
+            _ => {
+                self.warn_of_repeat(list.noun(), &item.text);
+                return Ok(());
             }
-            self.warn(warning);
+        };
+        let old = stored.severity.replace(severity).map(|old| old.to_string());
+        let item_path = Path::dotted(list.path()).item(stored.index);
+        let (path, value) = if stored.is_object {
+            (item_path.key("severity"), Value::of(&severity))
+        } else {
+            (item_path, Value::of(&GradedConstraint { text: &stored.text, severity }))
+        };
+        self.edit.set(&path, value)?;
+        let path = format!("the severity of \"{}\"", item.text);
+        self.report.effects.push(Effect::Set { path, old, new: severity.to_string() });
+        Ok(())
+    }
+
+    /// Removes the item. Where the list spells it in several ways, and `text` is one of them, only that one goes.
+    pub(super) fn remove_item(&mut self, list: List, text: &str) -> Result<()> {
+        let (stored, key) = (&mut self.contents(list)?.stored, list.key_of(text));
+        let Some(mut twins) = stored.remove(&key) else {
+            self.warn_of_missing_item(list, text);
             return Ok(());
         };
-        self.report.effects.push(Effect::Removed(list, item.to_owned()));
-        matches.iter().try_for_each(|stored| self.edit.remove(&Path::dotted(list.path()).item(stored.index)))
+        if twins.iter().any(|twin| twin.text == text) {
+            let other_spellings: Vec<_> = twins.extract_if(.., |twin| twin.text != text).collect();
+            if !other_spellings.is_empty() {
+                stored.insert(key, other_spellings);
+            }
+        }
+        for twin in twins {
+            self.edit.remove(&Path::dotted(list.path()).item(twin.index))?;
+            self.report.effects.push(Effect::Removed(list, twin.text));
+        }
+        Ok(())
+    }
+
+    fn warn_of_missing_item(&mut self, list: List, text: &str) {
+        let message = format!("there is no {} \"{}\" to remove", list.noun(), text::one_line(text, 80));
+        let mut warning = Problem::new(message);
+        // A suggestion costs a comparison with every item, so it is only for the first few misses.
+        if self.report.warnings.len() < 10
+            && text.len() <= 500
+            && let Some(meant) = text::near_miss(text, self.entry.texts(list))
+        {
+            warning = warning.hint(format!("did you mean {}?", text::shell_word(&meant)));
+        }
+        self.warn(warning);
     }
 
     fn contents(&mut self, list: List) -> Result<&mut Contents> {
@@ -108,9 +140,12 @@ impl Patch<'_> {
         Ok(self.lists.entry(list).or_insert_with(|| {
             let mut contents = Contents::default();
             for (index, node) in self.entry.items(list).enumerate() {
-                let stored =
-                    Stored { index, severity: Severity::of(node), is_object: node.kind() == Kind::Object };
-                contents.stored.entry(node.text().unwrap_or_default().into_owned()).or_default().push(stored);
+                let text = node.text().unwrap_or_default().into_owned();
+                let key = list.key_of(&text);
+                let is_object = node.kind() == Kind::Object;
+                let item = StoredItem { index, text, severity: Severity::of(node), is_object };
+                contents.stored.entry(key).or_default().push(item);
+                contents.last = Some(key);
             }
             contents
         }))

@@ -2,60 +2,51 @@
 
 use anyhow::{Result, bail};
 
-use super::{Draft, Effect, Ended, Patch};
+use super::{Effect, Ended, Patch};
 use crate::json::{Path, Value};
-use crate::model::{Field, RecordId, RecordType, Standing, time};
-use crate::{Problem, text};
+use crate::model::{Draft, Field, RecordId, RecordType, Standing, field, time};
+use crate::{Command, Hint, Problem, hint, text};
 
 impl Patch<'_> {
-    /// Checks a record, dates and names it, appends it, and returns its id.
-    /// A record that is refused leaves the patch as it was.
-    pub fn add_record(&mut self, mut draft: Draft) -> Result<String> {
+    /// Checks a record, dates and names it, and appends it.
+    pub(super) fn add_record(&mut self, mut draft: Draft) -> Result<()> {
         refuse_incomplete(&draft)?;
         let mut ends = Vec::new();
-        for (ids, standing) in
-            [(&mut draft.supersedes, Standing::Superseded), (&mut draft.resolves, Standing::Resolved)]
-        {
-            for id in ids {
+        for (field, standing) in Standing::LINKS {
+            let mut whole_ids = Vec::new();
+            for id in draft.list(field) {
                 let ended = self.link_target(id, standing)?;
-                id.clone_from(&ended.id);
+                whole_ids.push(ended.id.clone());
                 ends.push(ended);
             }
+            draft.set(field, whole_ids);
         }
-        let id = match &draft.id {
-            Some(id) if self.ids.claim(id) => id.clone(),
+        match draft.get(field::ID) {
+            Some(id) if self.ids.claim(&id) => {}
             Some(id) => {
                 bail!(Problem::new(format!("the id {id} is taken")).hint("leave `id` out, and ulc sets one"))
             }
-            None => self.reserve_id(&draft),
-        };
-        draft.at.get_or_insert_with(|| time::format(self.now));
+            None => draft.set(field::ID, self.reserve_id(&draft)),
+        }
         self.advise(&draft);
-        self.append(id.clone(), draft, ends)?;
-        Ok(id)
+        self.append_record(draft.or_with(field::AT, time::format(self.now)), ends)
     }
 
     /// A free id for `draft`, from its time if it has one.
     pub fn reserve_id(&mut self, draft: &Draft) -> String {
-        let at = draft.at.as_deref();
-        let start = RecordId::at(at.and_then(time::parse).unwrap_or(self.now));
+        let at = draft.get(field::AT);
+        let start = RecordId::at(at.as_deref().and_then(time::parse).unwrap_or(self.now));
         let has_only_a_date = at.is_some_and(|at| at.len() <= 10);
-        self.ids.first_free_from(if has_only_a_date { start.spread_by(&draft.text) } else { start })
+        self.ids.first_free_from(if has_only_a_date { start.spread_by(&draft.text()) } else { start })
     }
 
-    /// Appends history as it was found, under an id from [`Self::reserve_id`]. No time is made up.
-    pub fn import_record(&mut self, id: String, draft: Draft) -> Result<()> {
-        self.append(id, draft, Vec::new())
-    }
-
-    fn append(&mut self, id: String, mut draft: Draft, ends: Vec<Ended>) -> Result<()> {
-        draft.id = Some(id.clone());
-        let record = Value::of(&draft);
+    pub(super) fn append_record(&mut self, draft: Draft, ends: Vec<Ended>) -> Result<()> {
+        let (id, record) = (draft.get(field::ID).unwrap_or_default().into_owned(), Value::of(&draft));
         self.edit.append(&Path::dotted("log"), record.clone())?;
-        if let Some(part) = draft.prose().find(|part| text::has_credential(part)) {
+        if let Some(part) = draft.texts().find(|part| text::has_credential(part)) {
             self.warn_of_credential(part, &format!("the record {id}"));
         }
-        self.report.effects.push(Effect::Recorded { record_type: draft.record_type, record, ends });
+        self.report.effects.push(Effect::Recorded { id, record_type: draft.record_type(), record, ends });
         Ok(())
     }
 
@@ -64,53 +55,50 @@ impl Patch<'_> {
             return Ok(Ended { standing, id: id.to_owned(), text: String::new() });
         }
         let target = self.log().find(id)?;
-        if let Some(current) = self.log().successors(target.index).last() {
-            let (old, current) = (target.record.id(), current.record.id());
-            self.warn(
-                Problem::new(format!(
-                    "{old} was already {}, and {current} stays in force",
-                    target.standing.word()
-                ))
-                .hint(format!("ulc show {current}")),
-            );
+        let id = target.record.id();
+        self.author.permit_ending(&target, standing)?;
+        if !target.is_active() {
+            let current = self.log().in_force_for(target.index).record.id();
+            let message =
+                format!("{id} was already {}, and {current} stays in force", target.standing.word());
+            self.warn(Problem::new(message).hint(Command::new("show").arg(current)));
         }
         if standing == Standing::Resolved && target.is(RecordType::Decision) {
-            let message =
-                format!("{} is a decision, and resolving it takes it out of the block", target.record.id());
-            self.warn(Problem::new(message).hint(format!(
-                "if it was only carried out, run `{}` and leave out --resolves",
-                self.command("undo")
-            )));
+            let message = format!("{id} is a decision, and resolving it takes it out of the block");
+            let hint =
+                hint!["if it was only carried out, run ", self.command("undo"), " and leave out --resolves"];
+            self.warn(Problem::new(message).hint(hint));
         }
-        Ok(Ended { standing, id: target.record.id().into(), text: target.record.text().into() })
+        Ok(Ended { standing, id: id.into(), text: target.record.text().into() })
     }
 
     fn advise(&mut self, draft: &Draft) {
-        let mut advice = Vec::new();
-        match draft.record_type {
+        let mut advice: Vec<(&str, Hint)> = Vec::new();
+        match draft.record_type() {
             RecordType::Done if !self.since_handoff(|it| it == RecordType::Tested) => {
                 advice.push((
                     "done, with nothing tested since the last handoff",
-                    self.command("add tested \"What you ran\""),
+                    self.command("add tested").arg("What you ran").into(),
                 ));
             }
             RecordType::Handoff => {
                 if !self.since_handoff(is_work) {
                     advice.push((
                         "a handoff with no progress since the last one",
-                        self.command("add progress \"What you did\""),
+                        self.command("add progress").arg("What you did").into(),
                     ));
                 }
-                if draft.next.is_none() {
+                if draft.get(field::NEXT).is_none() {
                     advice.push(("a handoff with no next step", "add --next \"What to do first\"".into()));
                 }
             }
-            RecordType::Changed if draft.files.is_empty() => {
+            RecordType::Changed if draft.list(field::FILES).is_empty() => {
                 advice.push(("a change that names no file", "add --file PATH".into()));
             }
             _ => {}
         }
-        for (key, meant) in draft.other.keys().filter_map(|key| Some((key, Field::near_miss_of_record(key)?)))
+        for (key, meant) in
+            draft.other_names().filter_map(|key| Some((key, Field::near_miss_of_record(key)?)))
         {
             self.warn(
                 Problem::new(format!("`{key}` is kept, but is not a field that ulc reads"))
@@ -143,14 +131,13 @@ fn is_work(record_type: RecordType) -> bool {
 
 fn refuse_incomplete(draft: &Draft) -> Result<(), Problem> {
     let refuse = |message: &str, hint: &str| Err(Problem::new(message).hint(hint));
-    if draft.text.trim().is_empty() {
+    if draft.get(field::TEXT).is_none() {
         return refuse("the record's `text` is empty", "say what was decided, done or found");
     }
-    if draft.record_type == RecordType::Decision && draft.why.as_ref().is_none_or(|why| why.trim().is_empty())
-    {
+    if draft.record_type() == RecordType::Decision && draft.get(field::WHY).is_none() {
         return refuse("a decision needs its reason", "add --why \"The reason\", or in JSON a \"why\"");
     }
-    if draft.confidence.is_some_and(|confidence| !(0.0..=1.0).contains(&confidence)) {
+    if draft.number(field::CONFIDENCE).is_some_and(|confidence| !(0.0..=1.0).contains(&confidence)) {
         return refuse("`confidence` should be a number from 0 to 1", "write 80% as 0.8");
     }
     Ok(())

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, bail};
 use ulc::model::Lid;
 use ulc::project::{Choice, Reach, Workspace};
-use ulc::store::Ledger;
+use ulc::store::{DraftFile, Ledger};
 use ulc::text::{self, Limit};
 use ulc::{Command, Problem, hint};
 
@@ -73,8 +73,22 @@ impl Context {
         }
     }
 
-    /// The entry to work on. One that was not named is named on stderr.
+    /// Shows what reading and writing entries has brought to light so far.
+    pub fn tell_notices(&self) {
+        ui::warn_all(self.ledger().take_notices().values().flatten());
+    }
+
+    /// The entry to work on, with a warning if an editor has left edits to it in a draft.
     pub fn lid(&self, flag: Option<Lid>) -> Result<Lid> {
+        let lid = self.chosen_lid(flag)?;
+        for draft in DraftFile::unsaved(self.ledger()).iter().filter(|draft| draft.lid == lid) {
+            ui::warn(&draft.warning());
+        }
+        Ok(lid)
+    }
+
+    /// An entry that was not named is named on stderr.
+    pub fn chosen_lid(&self, flag: Option<Lid>) -> Result<Lid> {
         if let Some(lid) = self.named(flag)? {
             return Ok(lid);
         }

@@ -121,7 +121,13 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         _ = Cli::command().print_help();
         return Ok(ExitCode::SUCCESS);
     };
-    let context = &Context::new(cli.ledger_dir)?;
+    let context = Context::new(cli.ledger_dir)?;
+    let result = dispatch(command, &context);
+    context.tell_notices();
+    result
+}
+
+fn dispatch(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
     match command {
         // These say what failed as they go, and leave only the status.
         Command::Add(args) => return args.run(context),

@@ -13,9 +13,9 @@ const HABITS: [&str; 3] = ["--dry-run", "--json", "--yes"];
 pub fn refuse_flag_as_text(args: &[OsString]) -> Result<(), clap::Error> {
     let args: Vec<_> =
         args.iter().map(|arg| arg.to_str().unwrap_or_default()).take_while(|arg| *arg != "--").collect();
-    let Some(name) = args.iter().find(|arg| ["init", "update", "add"].contains(arg)) else { return Ok(()) };
+    let Some(name @ ("init" | "update" | "add")) = subcommand(&args) else { return Ok(()) };
     let refuse = |message: String| Err(clap::Error::raw(ErrorKind::InvalidValue, message));
-    if let Some(habit) = args.iter().find(|arg| *name == "add" && HABITS.contains(arg)) {
+    if let Some(habit) = args.iter().find(|arg| name == "add" && HABITS.contains(arg)) {
         return refuse(format!("add has no {habit}\nhint: to store that text, put -- before it\n"));
     }
     let mut suspects = args.windows(2).filter(|pair| pair.iter().all(|arg| arg.starts_with("--"))).peekable();
@@ -35,4 +35,10 @@ pub fn refuse_flag_as_text(args: &[OsString]) -> Result<(), clap::Error> {
         )),
         _ => Ok(()),
     }
+}
+
+/// The first word that is not the program's name, a flag, or the value of the one flag that can come before it.
+fn subcommand<'a>(args: &[&'a str]) -> Option<&'a str> {
+    let mut after_another = args.windows(2);
+    after_another.find(|pair| pair[0] != "--ledger-dir" && !pair[1].starts_with('-')).map(|pair| pair[1])
 }

@@ -7,28 +7,41 @@ use super::KEY;
 
 const OPENING_QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
-/// The last update object in `pasted` as JSON, and the text that follows it.
-/// An object that is cut short is returned as it is: an earlier one would be a draft that the chat withdrew.
-pub fn last_object(pasted: &str) -> Option<(String, &str)> {
-    let (head, tail) = KEY.split_once('_')?;
-    let start = pasted.rmatch_indices(head).find_map(|(at, _)| {
-        // Pages that copy as Markdown escape the underscore.
-        let after =
-            pasted[at + head.len()..].trim_start_matches('\\').strip_prefix('_')?.strip_prefix(tail)?;
-        let body = after.strip_prefix(OPENING_QUOTES)?.trim_start_matches(is_padding).strip_prefix(':')?;
-        // Prose may quote the object's form.
-        if ["...", "…"]
-            .iter()
-            .any(|dots| body.trim_start_matches(|c| is_padding(c) || c == '{').starts_with(dots))
-        {
-            return None;
-        }
-        let before = pasted[..at]
-            .strip_suffix(OPENING_QUOTES)?
-            .trim_end_matches(|c: char| is_padding(c) || c.is_ascii_digit());
-        Some(before.strip_suffix('{')?.len())
-    })?;
-    Some(Repair::of(&pasted[start..]))
+/// An update object in a paste.
+pub struct Found<'a> {
+    /// An object that is cut short is left as it is.
+    pub json: String,
+    /// What follows it, up to the next one.
+    pub after: &'a str,
+}
+
+/// Every update object in `pasted`, in order.
+pub fn objects(pasted: &str) -> impl Iterator<Item = Found<'_>> {
+    let mut starts =
+        pasted.match_indices(KEY_HEAD).filter_map(|(at, _)| start_of_object(pasted, at)).peekable();
+    std::iter::from_fn(move || {
+        let start = starts.next()?;
+        Some(Repair::of(&pasted[start..starts.peek().copied().unwrap_or(pasted.len())]))
+    })
+}
+
+/// The two halves of the key. Pages that copy as Markdown escape the underscore between them.
+const KEY_HEAD: &str = KEY.split_at(3).0;
+const KEY_TAIL: &str = KEY.split_at(3).1;
+
+/// Where the brace is, if the key of an update object is at `at`.
+fn start_of_object(pasted: &str, at: usize) -> Option<usize> {
+    let after = pasted[at + KEY_HEAD.len()..].trim_start_matches('\\').strip_prefix(KEY_TAIL)?;
+    let body = after.strip_prefix(OPENING_QUOTES)?.trim_start_matches(is_padding).strip_prefix(':')?;
+    // Prose may quote the object's form.
+    let content = body.trim_start_matches(|c| is_padding(c) || c == '{');
+    if content.starts_with("...") || content.starts_with('…') {
+        return None;
+    }
+    let before = pasted[..at]
+        .strip_suffix(OPENING_QUOTES)?
+        .trim_end_matches(|c: char| is_padding(c) || c.is_ascii_digit());
+    Some(before.strip_suffix('{')?.len())
 }
 
 /// Spaces of every kind, invisible characters, and the marks of a quotation.
@@ -45,7 +58,7 @@ struct Repair<'a> {
 }
 
 impl<'a> Repair<'a> {
-    fn of(source: &'a str) -> (String, &'a str) {
+    fn of(source: &'a str) -> Found<'a> {
         let mut repair = Repair {
             source,
             chars: source.char_indices().peekable(),
@@ -59,7 +72,9 @@ impl<'a> Repair<'a> {
                 '/' if source[at..].starts_with("//") => repair.skip_to(at, "\n"),
                 '/' if source[at..].starts_with("/*") => repair.skip_to(at + 2, "*/"),
                 '\n' => repair.new_line(),
-                '`' if source[at..].starts_with("```") => break,
+                '`' if source[at..].starts_with("```") => {
+                    return Found { json: repair.json, after: &source[at..] };
+                }
                 '\\' => {}
                 _ if is_padding(c) => {
                     repair.has_hard_spaces |= c == '\u{A0}';
@@ -70,12 +85,12 @@ impl<'a> Repair<'a> {
                     depth = (depth + usize::from(matches!(c, '{' | '[')))
                         .saturating_sub(usize::from(matches!(c, '}' | ']')));
                     if depth == 0 {
-                        return (repair.json, &source[at + 1..]);
+                        return Found { json: repair.json, after: &source[at + 1..] };
                     }
                 }
             }
         }
-        (repair.json, "")
+        Found { json: repair.json, after: "" }
     }
 
     fn skip_to(&mut self, from: usize, end: &str) {

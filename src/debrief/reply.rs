@@ -1,14 +1,14 @@
-//! A chat's answer to the prompt, as a patch. It can do only what its keys say, and all of it or nothing.
+//! A chat's answer to the prompt, as operations. It can do only what its keys say, and all of it or nothing.
 
-use anyhow::{Result, bail};
-use foldhash::HashMap;
+use anyhow::Result;
+use foldhash::HashSet;
 
 use super::prompt::AFTER_EXAMPLE;
 use super::{KEY, extract};
-use crate::change::{Draft, Patch};
-use crate::json::{Document, Kind, Node};
-use crate::model::{Lid, List, Logged, RecordType, Severity};
-use crate::text::{self, Redactor};
+use crate::change::{Author, Operation, Patch};
+use crate::json::{Document, Kind, Node, Value};
+use crate::model::{Draft, Lid, List, Severity, field};
+use crate::text::Redactor;
 use crate::{Command, Problem, hint};
 
 const KEYS: [&str; 8] = [
@@ -22,6 +22,9 @@ const KEYS: [&str; 8] = [
     "records",
 ];
 
+/// Begins the message that asks a chat to try again, so what came before it is withdrawn.
+const REFUSAL: &str = "I could not use that update";
+
 pub struct Reply {
     pub lid: Lid,
     summary: Option<String>,
@@ -32,11 +35,12 @@ pub struct Reply {
 
 impl Reply {
     pub fn is_in(text: &str) -> bool {
-        extract::last_object(text).is_some()
+        extract::objects(text).next().is_some()
     }
 
     pub fn find_in(pasted: &str) -> Result<Self, Problem> {
-        let Some((json, after)) = extract::last_object(pasted) else {
+        let mut objects: Vec<_> = extract::objects(pasted).collect();
+        let Some(last) = objects.last() else {
             if pasted.contains("CONTEXT_BLOCK_START") || pasted.contains("<context_block") {
                 let hint = hint![
                     "run ",
@@ -47,13 +51,46 @@ impl Reply {
             }
             return Err(for_chat(Problem::new(format!("there is no {{\"{KEY}\": …}} object in the reply"))));
         };
-        let words_after: Vec<_> = after.split_whitespace().take(20).collect();
+        let words_after: Vec<_> = last.after.split_whitespace().take(20).collect();
         if words_after.join(" ").contains(AFTER_EXAMPLE) {
             let hint = "paste it into the chat, then copy the chat's reply and pipe that in";
             return Err(Problem::new("this is the debrief prompt, not a chat's reply").hint(hint));
         }
-        let document = Document::parse(json, "the reply").map_err(for_chat)?;
-        Reply::read(document.root()).map_err(for_chat)
+        let is_last = |at: usize| at + 1 == objects.len();
+        let refused = (0..objects.len()).rfind(|at| !is_last(*at) && objects[*at].after.contains(REFUSAL));
+        objects.drain(..refused.map_or(0, |at| at + 1));
+        Reply::only_one_among(objects.into_iter().map(|found| found.json)).map_err(for_chat)
+    }
+
+    /// Of two objects with changes, the first may be a draft that the chat withdrew or half of what it meant.
+    /// Only the chat knows which.
+    fn only_one_among(objects: impl Iterator<Item = String>) -> Result<Self, Problem> {
+        let (mut with_changes, mut without): (Option<(Reply, Value)>, _) = (None, None);
+        for json in objects {
+            // Such as `{"ulc_update": {"lid": …}}`, in our own request to try again.
+            let is_quoted_form = (json.contains('…') || json.contains("..."))
+                && !KEYS.iter().any(|key| *key != "lid" && json.contains(key));
+            let read = |document: Document| Ok((Reply::read(document.root())?, Value::of(&document.root())));
+            match Document::parse(json, "the reply").and_then(read) {
+                Ok((reply, _)) if reply.is_empty() => without = Some(Ok(reply)),
+                Ok((_, value)) if with_changes.as_ref().is_some_and(|(_, earlier)| *earlier != value) => {
+                    return Err(Problem::new(format!(
+                        "it has more than one `{KEY}` object with changes, where one has to hold them all"
+                    )));
+                }
+                Ok(reply) => with_changes = Some(reply),
+                Err(problem) if is_quoted_form => without = Some(Err(problem)),
+                Err(problem) => return Err(problem),
+            }
+        }
+        with_changes.map(|(reply, _)| Ok(reply)).or(without).expect("there is an object")
+    }
+
+    fn is_empty(&self) -> bool {
+        self.summary.is_none()
+            && self.removals.is_empty()
+            && self.additions.is_empty()
+            && self.records.is_empty()
     }
 
     fn read(root: Node) -> Result<Self, Problem> {
@@ -109,67 +146,36 @@ impl Reply {
             }
         }
         for (number, item) in (1..).zip(items("records")) {
-            reply
-                .records
-                .push(Draft::read_undated(item).map_err(|it| it.about(format_args!("record {number}")))?);
+            reply.records.push(
+                Draft::read_without(item, Author::Chat.ignored_fields())
+                    .map_err(|it| it.about(format_args!("record {number}")))?,
+            );
         }
         Ok(reply)
     }
 
     /// `agent` is for the records that name none.
     pub fn apply(&self, patch: &mut Patch, agent: &str) -> Result<()> {
-        if let Some(summary) = &self.summary {
-            patch.set_text("summary", summary)?;
-        }
-        let added: foldhash::HashSet<_> =
-            self.additions.iter().map(|(list, text, _)| (*list, text)).collect();
-        // What is both removed and added stays, or applying the reply again would change the file again.
-        for (list, text) in self.removals.iter().filter(|(list, text)| !added.contains(&(*list, text))) {
-            let bare = split_severity(text);
-            let is_there = patch.has_item(*list, text)?;
-            patch.remove_item(*list, bare.filter(|_| !is_there).map_or(text, |(bare, _)| bare))?;
-        }
-        for (list, text, severity) in &self.additions {
-            match list {
-                List::Constraints => patch.add_constraint(text, *severity)?,
-                _ => patch.add_item(*list, text)?,
+        let mut operations = Vec::from_iter(self.summary.iter().map(|it| Operation::set_text("summary", it)));
+        let added: HashSet<_> =
+            self.additions.iter().map(|(list, text, _)| (*list, list.key_of(text))).collect();
+        for (list, text) in &self.removals {
+            let text = match split_severity(text) {
+                Some((bare, _)) if !patch.has_item(*list, text)? => bare,
+                _ => text,
+            };
+            // What is both removed and added stays, or applying the reply again would change the file again.
+            if !added.contains(&(*list, list.key_of(text))) {
+                operations.push(Operation::remove(*list, text));
             }
         }
-        for (number, (draft, is_known)) in (1..).zip(self.records.iter().zip(self.known_records(patch))) {
-            if is_known {
-                patch.warn(Problem::new(format!(
-                    "the record \"{}\" is already there",
-                    text::one_line(&draft.text, 80)
-                )));
-            } else if let Err(error) = refuse_resolved_decision(draft, patch)
-                .and_then(|()| patch.add_record(draft.clone().or_by(agent)))
-            {
-                bail!(for_chat(Problem::from(error).about(format_args!("record {number}"))));
-            }
-        }
-        Ok(())
-    }
-
-    /// Which records the log has already. A twin that no longer stands, such as a blocker that was
-    /// resolved, counts only if the whole reply has been applied before: otherwise it is news again.
-    fn known_records(&self, patch: &Patch) -> Vec<bool> {
-        let mut twins: HashMap<&str, Vec<Logged>> =
-            self.records.iter().map(|it| (&*it.text, Vec::new())).collect();
-        let log = patch.log();
-        for logged in log.newest_first() {
-            twins.get_mut(&*logged.record.text()).into_iter().for_each(|found| found.push(logged));
-        }
-        let last_handoff = log.newest_first().find(|it| it.is(RecordType::Handoff)).map(|it| it.index);
-        let stands = |twin: &Logged| {
-            twin.is_active() && (!twin.is(RecordType::Handoff) || Some(twin.index) == last_handoff)
-        };
-        let found: Vec<_> = self
-            .records
-            .iter()
-            .map(|draft| twins[&*draft.text].iter().find(|it| is_same(draft, it)))
-            .collect();
-        let was_applied = found.iter().all(Option::is_some);
-        found.into_iter().map(|twin| was_applied || twin.is_some_and(stands)).collect()
+        operations.extend(self.additions.iter().map(|(list, text, severity)| match list {
+            List::Constraints => Operation::add_constraint(text, *severity),
+            _ => Operation::add(*list, text),
+        }));
+        let record = |draft: &Draft| Operation::Record(draft.clone().or_with(field::AGENT, agent));
+        operations.extend(self.records.iter().map(record));
+        Ok(patch.apply_all(operations).map_err(|error| for_chat(error.into()))?)
     }
 }
 
@@ -177,31 +183,6 @@ impl Reply {
 fn split_severity(text: &str) -> Option<(&str, Severity)> {
     let (bare, word) = text.strip_suffix(')')?.rsplit_once(" (")?;
     Some((bare, Severity::of_word(word)?))
-}
-
-/// Chats write `resolves` for a decision that they carried out, which would take it out of the block.
-fn refuse_resolved_decision(draft: &Draft, patch: &Patch) -> Result<()> {
-    match draft.resolves.iter().find(|id| patch.log().find(id).is_ok_and(|it| it.is(RecordType::Decision))) {
-        Some(id) => bail!(
-            "`resolves` is for blockers and alerts, but {id} is a decision; \
-             leave it out, or use `supersedes` if it no longer holds"
-        ),
-        None => Ok(()),
-    }
-}
-
-fn is_same(draft: &Draft, logged: &Logged) -> bool {
-    let record = logged.record;
-    let has_links = |name, endings: &[String]| {
-        endings.iter().all(|ending| {
-            record.list(name).any(|id| id.to_uppercase().ends_with(&ending.trim().to_uppercase()))
-        })
-    };
-    logged.is(draft.record_type)
-        && record.why().as_deref() == draft.why.as_deref()
-        && record.next_step().as_deref() == draft.next.as_deref()
-        && has_links("supersedes", &draft.supersedes)
-        && has_links("resolves", &draft.resolves)
 }
 
 /// Adds a hint that the person can hand straight back to the chat.
@@ -219,7 +200,7 @@ fn for_chat(problem: Problem) -> Problem {
     // Cleaning respells the key, and the chat must see one spelling.
     let cause = Redactor::default().one_line(&cause, 400, "").replace("ulc-update", KEY);
     let request = format!(
-        "I could not use that update: {cause}. Please send it again, whole and corrected, \
+        "{REFUSAL}: {cause}. Please send it again, whole and corrected, \
          as one JSON code block of the form {{\"{KEY}\": {{\"lid\": …}}}}."
     );
     problem.hint(format!("nothing was changed; paste this to the chat:\n{request}"))

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Source, Tally};
 use crate::Problem;
-use crate::change::{Draft, Patch};
+use crate::change::{NewItem, Operation, Patch};
 use crate::json::{self, Edit, Kind, Node, Value};
-use crate::model::{List, RecordType, Severity, is_placeholder, time};
+use crate::model::{Draft, Identified, List, RecordType, Severity, field, is_placeholder, time};
 use crate::project::ProjectDir;
 use crate::store::real_path;
 use crate::text::{self, Limit};
@@ -145,29 +145,31 @@ impl Source for LedgerSync {
 
     fn add_to(&self, patch: &mut Patch) -> Result<Tally> {
         if let Some(summary) = self.project().1.filter(|_| is_placeholder(&patch.entry().summary())) {
-            patch.set_text("summary", summary)?;
+            patch.apply(Operation::set_text("summary", summary))?;
         }
         for constraint in self.config.constraints.iter().flatten() {
             let (Constraint::Plain(text) | Constraint::Detailed { text, .. }) = constraint;
             if !text.trim().is_empty() && !patch.has_item(List::Constraints, text)? {
-                patch.add_item_as(List::Constraints, text, Value::of(constraint))?;
+                let whole = Value::of(constraint);
+                let item = NewItem {
+                    text: text.clone(),
+                    severity: Severity::of(whole.parse()?.root()),
+                    whole: Some(whole),
+                };
+                patch.apply(Operation::Add { list: List::Constraints, item })?;
             }
         }
         for doc in &self.grounding {
             if !patch.has_item(List::Grounding, doc)? {
-                patch.add_item(List::Grounding, doc)?;
+                patch.apply(Operation::add(List::Grounding, doc))?;
             }
         }
-        // By text as well, so that two entries that were given one id are both kept.
-        let mut known: HashSet<_> =
-            patch.entry().records().filter_map(|it| Some((it.source()?, it.text()))).collect();
+        let mut known: HashSet<_> = patch.entry().records().map(|record| record.import_key()).collect();
         let mut tally = Tally::default();
         for record in &self.records {
-            if known
-                .insert((record.source.as_deref().unwrap_or_default().into(), record.text.as_str().into()))
-            {
+            if known.insert(record.import_key()) {
                 let id = patch.reserve_id(record);
-                patch.import_record(id, record.clone())?;
+                patch.apply(Operation::Import(record.clone().with(field::ID, id)))?;
                 tally.added += 1;
             } else {
                 tally.known += 1;
@@ -216,38 +218,40 @@ fn record(entry: Node) -> Result<Draft> {
     let is_handoff =
         taker.take("entryType", |it| it.text().filter(|it| it.eq_ignore_ascii_case("handoff"))).is_some();
     let artifacts = entry.get("artifacts").into_iter().flat_map(Node::items);
-    let mut record = Draft {
-        record_type: match () {
-            _ if is_handoff => RecordType::Handoff,
-            _ if alternatives.is_empty() => RecordType::Progress,
-            _ => RecordType::Decision,
-        },
-        at: taker.take("timestamp", |it| it.text().filter(|it| time::parse(it).is_some()).map(String::from)),
-        why,
-        alternatives,
-        uncertainties: taker.list("reasoning.uncertainties"),
-        confidence: taker
-            .take("reasoning.confidence", |it| it.number().filter(|it| (0.0..=1.0).contains(it))),
-        next: next_step(&mut taker),
-        files: artifacts.filter_map(|it| it.get("path").unwrap_or(it).as_str().map(String::from)).collect(),
-        tags: taker.list("tags"),
-        severity: taker.take("severity", |it| Severity::of_word(&it.text()?)),
-        docs: taker.list("grounding.philosophyRefs"),
-        alignment: taker.text("grounding.alignmentNotes"),
-        agent: taker.text("agent.name").or_else(|| taker.text("agent")),
-        model: taker.text("agent.model"),
-        session: taker.text("session.id"),
-        source: Some(
-            taker.text("id").unwrap_or_else(|| format!("ledger.jsonl#{:016x}", entry.fingerprint() as u64)),
-        ),
-        ..Draft::new(RecordType::Progress, text)
+    let record_type = match () {
+        _ if is_handoff => RecordType::Handoff,
+        _ if alternatives.is_empty() => RecordType::Progress,
+        _ => RecordType::Decision,
     };
+    let at = taker.take("timestamp", |it| it.text().filter(|it| time::parse(it).is_some()).map(String::from));
+    let confidence =
+        taker.take("reasoning.confidence", |it| it.number().filter(|it| (0.0..=1.0).contains(it)));
+    let files: Vec<_> =
+        artifacts.filter_map(|it| it.get("path").unwrap_or(it).as_str().map(String::from)).collect();
+    let source =
+        taker.text("id").unwrap_or_else(|| format!("ledger.jsonl#{:016x}", entry.fingerprint() as u64));
+    let mut record = Draft::new(record_type, text)
+        .with(field::AT, at)
+        .with(field::WHY, why)
+        .with(field::ALTERNATIVES, alternatives)
+        .with(field::UNCERTAINTIES, taker.list("reasoning.uncertainties"))
+        .with(field::CONFIDENCE, confidence)
+        .with(field::NEXT, next_step(&mut taker))
+        .with(field::FILES, files)
+        .with(field::TAGS, taker.list("tags"))
+        .with(field::SEVERITY, taker.take("severity", |it| Severity::of_word(&it.text()?)))
+        .with(field::DOCS, taker.list("grounding.philosophyRefs"))
+        .with(field::ALIGNMENT, taker.text("grounding.alignmentNotes"))
+        .with(field::AGENT, taker.text("agent.name").or_else(|| taker.text("agent")))
+        .with(field::MODEL, taker.text("agent.model"))
+        .with(field::SESSION, taker.text("session.id"))
+        .with(field::SOURCE, source);
     let rest = taker.taken.apply_to(entry)?.parse()?;
     let is_emptied = |member: &Node| member.kind() == Kind::Object && member.members().next().is_none();
     let rest: IndexMap<_, _> =
         rest.root().members().filter(|it| !is_emptied(it)).map(|it| (it.key(), it)).collect();
     if !rest.is_empty() {
-        record.other.insert("ledgersync".into(), Value::of(&rest));
+        record.keep_other("ledgersync", Value::of(&rest));
     }
     Ok(record)
 }

@@ -6,9 +6,9 @@ pub mod ledgersync;
 use anyhow::Result;
 
 use crate::Problem;
-use crate::change::Patch;
-use crate::model::{Entry, Lid, PLACEHOLDER, time};
-use crate::store::{Ledger, Outcome};
+use crate::change::{Author, Operation, Patch};
+use crate::model::{Entry, Lid, PLACEHOLDER};
+use crate::store::{Ledger, Outcome, Preview};
 
 /// Something that has been read and is ready to add. Reading comes first, so the lock is held briefly.
 pub trait Source {
@@ -36,15 +36,18 @@ pub fn import(ledger: &Ledger, lid: &Lid, source: &dyn Source, dry_run: bool) ->
     let add = |patch: &mut Patch| source.add_to(patch);
     let create = |patch: &mut Patch| {
         let (project, summary) = source.project();
-        patch.begin_entry(project.unwrap_or(lid.as_str()), summary.unwrap_or(PLACEHOLDER))?;
+        patch.apply(Operation::Begin {
+            project: project.unwrap_or(lid.as_str()).into(),
+            summary: summary.unwrap_or(PLACEHOLDER).into(),
+        })?;
         Ok(Tally { created_entry: true, ..source.add_to(patch)? })
     };
-    let writer = (!dry_run).then(|| ledger.lock()).transpose()?;
-    match (writer, ledger.has(lid)) {
-        (Some(writer), true) => writer.update(lid, add),
-        (Some(writer), false) => writer.create(lid, false, create),
-        (None, true) => ledger.preview(lid, add),
-        (None, false) => Outcome::of(Entry::blank(lid.clone()), time::now(), create),
+    let mut writer = (!dry_run).then(|| ledger.lock()).transpose()?;
+    match (&mut writer, ledger.has(lid)) {
+        (Some(writer), true) => writer.open(lid)?.update(Author::Import, add),
+        (Some(writer), false) => writer.open(lid)?.create(Author::Import, false, create),
+        (None, true) => Ok(ledger.preview(lid, Author::Import, add)?.outcome),
+        (None, false) => Ok(Preview::of(Entry::blank(lid.clone()), Author::Import, create)?.outcome),
     }
 }
 

@@ -65,6 +65,17 @@ impl Document {
         &self.text
     }
 
+    /// Changes letters and digits inside a string for as many others, which moves no value.
+    pub fn overwrite_letters(&mut self, span: Range<usize>, letters: &str) {
+        let is_plain = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        assert!(span.len() == letters.len() && is_plain(letters) && is_plain(&self.text[span.clone()]));
+        self.text.replace_range(span, letters);
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     pub fn root(&self) -> Node<'_> {
         self.node(NodeId(0))
     }

@@ -6,6 +6,8 @@ mod read;
 mod scope;
 mod tools;
 
+use std::io::{self, Write};
+
 use anyhow::Result;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
@@ -53,6 +55,11 @@ pub fn serve(server: Server) -> Result<()> {
     // A thread may be blocked on stdin, and would be waited for.
     runtime.shutdown_background();
     result
+}
+
+/// Stderr is the server's log, which is for the user.
+fn log_warning(warning: &Problem) {
+    _ = writeln!(io::stderr(), "warning: {}", ulc::text::for_terminal(&warning.to_string()));
 }
 
 fn identity() -> Implementation {
@@ -108,6 +115,7 @@ impl ServerHandler for Server {
         let mut redactor = Redactor::default();
         let result = Scope::of(self, agent)
             .and_then(|scope| (tool.run)(&scope, request.arguments.unwrap_or_default(), &mut redactor));
+        self.workspace.ledger.take_notices().values().flatten().for_each(log_warning);
         let result = match result {
             Ok(text) => {
                 let warning = redactor

@@ -1,15 +1,14 @@
 //! The four tools that only read, as plain text within a size.
 
 use std::fmt::Write as _;
-use std::io::{self, Write as _};
 
 use anyhow::{Result, bail};
-use ulc::Problem;
 use ulc::model::{Entry, Logged, Page, timeline};
 use ulc::project::Reach;
 use ulc::recall::Excerpts;
 use ulc::text::{self, Redactor};
 use ulc::wake::{Request, wake};
+use ulc::{Command, Problem, hint};
 
 use super::{MAX_RESULT_BYTES, Scope, arguments};
 
@@ -25,10 +24,7 @@ pub fn resume(scope: &Scope, given: arguments::Resume) -> Result<String> {
         ..Request::default()
     };
     let block = wake(&scope.workspace, &scope.entry(given.lid.as_deref())?, &request)?;
-    for warning in &block.warnings {
-        // Stderr is the server's log, and these are for the user.
-        _ = writeln!(io::stderr(), "warning: {}", text::for_terminal(&warning.to_string()));
-    }
+    block.warnings.iter().for_each(super::log_warning);
     Ok(block.text)
 }
 
@@ -127,9 +123,12 @@ fn unread(reach: &Reach, broken: &[Problem]) -> Result<String> {
     match (reach.lids(), broken) {
         (_, []) => Ok(String::new()),
         ([only], [problem]) if reach.is_chosen(only) => bail!(problem.clone()),
-        _ => Ok(format!(
-            "\n{} could not be read; `ulc validate` says why.\n",
-            text::count(broken.len(), "entry")
-        )),
+        _ => {
+            let count = text::count(broken.len(), "entry");
+            Ok(format!(
+                "\n{}\n",
+                hint![count, " could not be read; ", Command::new("validate"), " says why."]
+            ))
+        }
     }
 }

@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 use rmcp::model::{JsonObject, ToolAnnotations};
-use ulc::change::Draft;
+use ulc::change::{Author, Operation};
 use ulc::json::Document;
+use ulc::model::{Draft, field};
 use ulc::text::{Limit, Redactor};
 
 use super::{Scope, arguments, read};
@@ -84,25 +85,28 @@ impl Tool {
 }
 
 fn add_schema() -> JsonObject {
-    ulc::model::record_schema(&["id", "at", "source", "details"]).as_object().cloned().unwrap_or_default()
+    let not_offered = [Author::Agent.ignored_fields(), &[field::SOURCE, field::DETAILS]].concat();
+    ulc::model::record_schema(&not_offered).as_object().cloned().unwrap_or_default()
 }
 
 /// Writes to the server's own entry alone, whatever else `--all` lets it read.
 fn add(scope: &Scope, mut given: JsonObject, redactor: &mut Redactor) -> Result<String> {
     let lid = scope.entry(None)?;
     // Models pass what they have seen on other tools and records.
-    given.retain(|key, value| !(["id", "at"].contains(&&**key) || (key == "lid" && value == lid.as_str())));
+    let is_ignored = |key: &str| Author::Agent.ignored_fields().iter().any(|field| field.name == key);
+    given.retain(|key, value| !(is_ignored(key) || (key == "lid" && value == lid.as_str())));
     arguments::refuse_unknown(&given, &add_schema())?;
     let json = serde_json::to_string(&given)?;
     Limit::INPUT.check(json.len() as u64, "the record")?;
     let arguments = Document::parse(json, "the arguments")?;
-    let draft = Draft::read_undated(arguments.root())?.or_by(&scope.agent);
-    let outcome = scope.workspace.ledger.update(&lid, |patch| patch.add_record(draft))?;
+    let draft = Draft::read(arguments.root())?.or_with(field::AGENT, &*scope.agent);
+    let outcome =
+        scope.workspace.ledger.update(&lid, Author::Agent, |patch| patch.apply(Operation::Record(draft)))?;
     let warnings = outcome
         .report
         .warnings
         .iter()
         .take(10)
         .map(|it| format!("\nwarning: {}", redactor.one_line(&it.message, 300, "a warning")));
-    Ok([outcome.value].into_iter().chain(warnings).collect())
+    Ok([outcome.report.record_ids().concat()].into_iter().chain(warnings).collect())
 }

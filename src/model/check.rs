@@ -6,9 +6,9 @@ use chrono::TimeDelta;
 use foldhash::HashSet;
 use serde::Serialize;
 
-use super::fields::{CONSTRAINT, ENTRY, RECORD, is_near_miss};
+use super::format::{CONSTRAINT, ENTRY, is_near_miss};
 use super::time::{self, Time};
-use super::{Entry, Field, Lid, List, Log, Record, Shape, is_placeholder};
+use super::{Entry, Field, Lid, List, Log, Record, Shape, field, is_placeholder};
 use crate::json::{Kind, Node};
 use crate::{Command, Hint, Problem, hint, text};
 
@@ -121,7 +121,7 @@ impl Entry {
                 findings.warn_at(node, "this item of `log` is not a record, and is not shown".into(), hint);
                 continue;
             };
-            self.check_object(node, RECORD, "log[].", findings);
+            self.check_object(node, field::ALL, "log[].", findings);
             if !ids.insert(record.id()) {
                 let message = format!("the id {} is repeated", record.id());
                 findings.warn_at(

@@ -69,7 +69,7 @@ impl fmt::Display for RecordId {
     }
 }
 
-fn base36(number: u64, digits: u32) -> String {
+pub(super) fn base36(number: u64, digits: u32) -> String {
     let digit = |place| char::from_digit((number / 36u64.pow(place) % 36) as u32, 36);
     (0..digits).rev().filter_map(digit).map(|digit| digit.to_ascii_uppercase()).collect()
 }

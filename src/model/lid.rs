@@ -17,6 +17,11 @@ impl Lid {
         &self.0
     }
 
+    /// The same for two lids that differ only in case.
+    pub fn folded(&self) -> String {
+        self.0.to_lowercase()
+    }
+
     pub fn file_name(&self) -> String {
         format!("{}.json", self.0)
     }

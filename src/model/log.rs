@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Entry, Record, RecordId, RecordType, time};
+use super::{Entry, Field, Record, RecordId, RecordType, field, time};
 use crate::json::NodeId;
 use crate::{Command, Problem, hint, text};
 
@@ -26,9 +26,13 @@ impl Standing {
         }
     }
 
+    /// The fields in which a later record names those that it ends, and what each makes of them.
+    pub const LINKS: [(Field, Standing); 2] =
+        [(field::RESOLVES, Standing::Resolved), (field::SUPERSEDES, Standing::Superseded)];
+
     /// What the later record does, which is also the name of its field.
     pub fn verb(self) -> &'static str {
-        if self == Standing::Resolved { "resolves" } else { "supersedes" }
+        if self == Standing::Resolved { field::RESOLVES.name } else { field::SUPERSEDES.name }
     }
 }
 
@@ -37,8 +41,10 @@ pub struct Log<'a> {
     /// Oldest first.
     rows: Vec<Row>,
     links: Vec<Link<'a>>,
-    /// Each row's `id_ending` and place, sorted.
+    /// Each row's `id_ending` and place, sorted by the id read backwards.
     endings: OnceLock<Vec<(u64, usize)>>,
+    /// For each row, the last record of the chain that it is on.
+    chain_ends: OnceLock<Vec<usize>>,
 }
 
 struct Row {
@@ -53,7 +59,7 @@ struct Row {
 }
 
 /// One id in a `supersedes` or a `resolves`.
-pub(super) struct Link<'a> {
+pub struct Link<'a> {
     pub from: usize,
     pub target: Cow<'a, str>,
     pub to: Option<usize>,
@@ -122,7 +128,8 @@ impl<'a> Log<'a> {
         if !rows.is_sorted_by_key(|row| row.millis) {
             rows.sort_by_key(|row| row.millis);
         }
-        let mut log = Log { entry, rows, links: Vec::new(), endings: OnceLock::new() };
+        let mut log =
+            Log { entry, rows, links: Vec::new(), endings: OnceLock::new(), chain_ends: OnceLock::new() };
         log.follow_links();
         log.break_circles();
         log
@@ -131,9 +138,9 @@ impl<'a> Log<'a> {
     fn follow_links(&mut self) {
         let mut links = Vec::new();
         for from in (0..self.len()).filter(|index| self.rows[*index].has_links) {
-            for gives in [Standing::Resolved, Standing::Superseded] {
+            for (field, gives) in Standing::LINKS {
                 let link = |target| Link { from, target, to: None, gives, closes_circle: false };
-                links.extend(self.record(from).list(gives.verb()).map(link));
+                links.extend(self.record(from).list(field.name).map(link));
             }
         }
         // Links are nearly always whole ids, and this finds those without sorting every id.
@@ -202,9 +209,37 @@ impl<'a> Log<'a> {
         (0..self.len()).rev().map(|index| self.get(index))
     }
 
+    /// In the file's order from its end, whatever the records' times say.
+    pub fn last_appended_first(&self) -> impl DoubleEndedIterator<Item = Logged<'a>> {
+        let mut indexes: Vec<_> = (0..self.len()).collect();
+        indexes.sort_by_key(|index| self.rows[*index].position);
+        indexes.into_iter().rev().map(|index| self.get(index))
+    }
+
     /// What ended a record, then what ended that, up to the one in force.
     pub fn successors(&self, index: usize) -> impl Iterator<Item = Logged<'a>> + Clone {
         std::iter::successors(self.ender(index), |index| self.ender(*index)).map(|index| self.get(index))
+    }
+
+    /// The last of a record's [successors](Self::successors), or the record itself if it is in force.
+    pub fn in_force_for(&self, index: usize) -> Logged<'a> {
+        if self.ender(index).is_none() {
+            return self.get(index);
+        }
+        let chain_ends = self.chain_ends.get_or_init(|| {
+            let mut ends = vec![None; self.len()];
+            for start in 0..self.len() {
+                let (mut walked, mut at) = (vec![start], start);
+                while let (None, Some(later)) = (ends[at], self.ender(at)) {
+                    walked.push(later);
+                    at = later;
+                }
+                let end = ends[at].unwrap_or(at);
+                walked.into_iter().for_each(|index| ends[index] = Some(end));
+            }
+            ends.into_iter().flatten().collect()
+        });
+        self.get(chain_ends[index])
     }
 
     /// All that a record replaced, directly or not, nearest first.
@@ -212,25 +247,36 @@ impl<'a> Log<'a> {
         let mut seen: HashSet<_> = self.successors(index).map(|later| later.index).chain([index]).collect();
         let (mut ancestors, mut next) = (vec![self.get(index)], 0);
         while let Some(logged) = ancestors.get(next) {
-            ancestors.extend(self.predecessors(logged.index).filter(|earlier| seen.insert(earlier.index)));
+            ancestors
+                .extend(self.ended_by_links_of(logged.index).filter(|earlier| seen.insert(earlier.index)));
             next += 1;
         }
         ancestors.split_off(1)
     }
 
-    fn predecessors(&self, index: usize) -> impl Iterator<Item = Logged<'a>> {
+    /// The records that this one's links name.
+    pub fn ended_by_links_of(&self, index: usize) -> impl Iterator<Item = Logged<'a>> {
         let own = self.links[self.links.partition_point(|link| link.from < index)..].iter();
         own.take_while(move |link| link.from == index).filter_map(|link| Some(self.get(link.to?)))
     }
 
-    pub(super) fn links(&self) -> &[Link<'a>] {
+    pub fn links(&self) -> &[Link<'a>] {
         &self.links
     }
 
     /// The record with this id, or the only one whose id ends so.
+    pub fn named(&self, ending: &str) -> Option<Logged<'a>> {
+        self.only_with_ending(ending).map(|index| self.get(index))
+    }
+
+    pub fn has_id_ending_in(&self, ending: &str) -> bool {
+        self.with_ending(ending).next().is_some()
+    }
+
+    /// As [`Self::named`], with the reason if there is no such record.
     pub fn find(&self, ending: &str) -> Result<Logged<'a>, Problem> {
-        if let Some(index) = self.only_with_ending(ending) {
-            return Ok(self.get(index));
+        if let Some(logged) = self.named(ending) {
+            return Ok(logged);
         }
         let ids: Vec<_> = self.with_ending(ending).take(5).map(|(id, _)| id).collect();
         let (ending, lid) = (text::clip(ending, 80), self.entry.lid());
@@ -250,25 +296,32 @@ impl<'a> Log<'a> {
         matches.iter().find(is_named).map(|(_, index)| *index)
     }
 
+    /// The records whose ids end so. One whose whole id it is comes first.
     fn with_ending(&self, ending: &str) -> impl Iterator<Item = (Cow<'a, str>, usize)> {
+        let id = |index: usize| self.record(index).id();
         let endings = self.endings.get_or_init(|| {
             let mut all: Vec<_> = self.rows.iter().map(|row| row.id_ending).zip(0..).collect();
-            all.sort_unstable();
+            all.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| backwards(&id(a.1)).cmp(backwards(&id(b.1)))));
             all
         });
-        let (ending, least) = (ending.trim().as_bytes(), packed_ending(ending));
-        let most = least | u64::MAX.checked_shr(8 * ending.len().min(8) as u32).unwrap_or(0);
-        let near = endings[endings.partition_point(|(own, _)| *own < least)..]
+        let packed = packed_ending(ending);
+        let first = endings.partition_point(|(own, index)| {
+            own.cmp(&packed).then_with(|| backwards(&id(*index)).cmp(backwards(ending))).is_lt()
+        });
+        let length = backwards(ending).count();
+        endings[first..]
             .iter()
-            .take_while(move |(own, _)| *own <= most);
-        near.map(|(_, index)| (self.record(*index).id(), *index)).filter(move |(id, _)| {
-            let id = id.trim().as_bytes();
-            !ending.is_empty() && id[id.len().saturating_sub(ending.len())..].eq_ignore_ascii_case(ending)
-        })
+            .map(move |(_, index)| (id(*index), *index))
+            .take_while(move |(id, _)| length > 0 && backwards(id).take(length).eq(backwards(ending)))
     }
 }
 
-/// An id's last eight bytes, last first and in one case, so that ids with an ending in common sort together.
+/// An id's bytes, last first and in one case, so that ids with an ending in common sort together.
+fn backwards(id: &str) -> impl Iterator<Item = u8> {
+    id.trim_ascii().bytes().rev().map(|byte| byte.to_ascii_uppercase())
+}
+
+/// The first eight bytes of [`backwards`] as a number, which settles nearly every comparison.
 #[inline]
 fn packed_ending(id: &str) -> u64 {
     let id = id.trim_ascii().as_bytes();

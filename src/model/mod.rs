@@ -1,12 +1,16 @@
 //! A forgiving, typed view of one entry's file. It reads on demand and never writes.
 
 mod check;
-mod fields;
+mod draft;
+pub mod field;
 mod filter;
+mod format;
 mod id;
+mod identity;
 mod lid;
 mod log;
 mod record;
+mod revision;
 mod schema;
 pub mod time;
 mod timeline;
@@ -15,23 +19,27 @@ mod vocabulary;
 use std::borrow::Cow;
 
 pub use check::{Findings, Level};
-pub use fields::{Field, Shape};
+pub use draft::{Draft, FieldValue};
 pub use filter::{Bound, Filter};
+pub use format::{Field, Shape};
 pub use id::RecordId;
+pub use identity::{Identified, ImportKey, ImportedRecords, ItemKey, Wording};
 pub use lid::Lid;
-pub use log::{Log, Logged, Standing};
+pub use log::{Link, Log, Logged, Standing};
 pub use record::{Listed, PROPOSED_TAG, Record, STATUS_TAGS, split_position};
+pub use revision::{Digest, REVISION_KEY, Revision, VersionId, WriteId};
 pub use schema::{SCHEMA_PATH, record_schema, schema};
 pub use timeline::{Page, timeline};
 pub use vocabulary::{RecordType, Severity};
 
 use crate::Problem;
-use crate::json::{Document, Kind, Node};
-use crate::text::{Decoded, Encoding};
+use crate::json::{Document, Edit, Kind, Node};
+use crate::text::{self, Decoded, Encoding, Limit};
 
 /// What `init` writes where it was given no summary or goal.
 pub const PLACEHOLDER: &str = "TODO";
 
+#[derive(Clone)]
 pub struct Entry {
     lid: Lid,
     document: Document,
@@ -49,6 +57,9 @@ pub enum List {
 }
 
 impl List {
+    pub const ALL: [List; 5] =
+        [List::Goals, List::Constraints, List::Instructions, List::Grounding, List::Notes];
+
     pub fn path(self) -> &'static str {
         match self {
             List::Goals => "goals",
@@ -94,6 +105,17 @@ impl Entry {
         Ok(Entry { lid, document, encoding: file.encoding })
     }
 
+    pub fn from_bytes(lid: &Lid, bytes: Vec<u8>, name: &str) -> anyhow::Result<Self> {
+        Limit::ENTRY.check(bytes.len() as u64, name)?;
+        Ok(Entry::parse(lid.clone(), text::decode(bytes, name)?, name)?)
+    }
+
+    /// The entry that `edit` makes of this one. It is parsed afresh, so no edit can yield a broken entry.
+    pub fn edited(&self, edit: &Edit) -> anyhow::Result<Self> {
+        let file = Decoded { text: edit.apply(&self.document)?, encoding: self.encoding };
+        Ok(Entry::parse(self.lid.clone(), file, self.document.name())?)
+    }
+
     /// An entry with no fields, for the patch that creates one.
     pub fn blank(lid: Lid) -> Self {
         let file = Decoded { text: "{}\n".into(), encoding: Encoding::Utf8 };
@@ -131,6 +153,11 @@ impl Entry {
         self.get(path)?.text()
     }
 
+    /// The entry that the file says it is. In a copy, that is not the one that its name says.
+    pub fn stated_lid(&self) -> Option<Cow<'_, str>> {
+        self.text("lid")
+    }
+
     pub fn project(&self) -> Cow<'_, str> {
         self.text("project").unwrap_or_default()
     }
@@ -164,7 +191,7 @@ impl Entry {
     }
 
     pub fn budget(&self) -> Option<usize> {
-        fields::byte_count(self.get("wake.budget")?)
+        format::byte_count(self.get("wake.budget")?)
     }
 
     pub fn template(&self) -> Option<Cow<'_, str>> {

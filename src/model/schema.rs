@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::fields::{CONSTRAINT, ENTRY, RECORD};
-use super::{Field, Shape};
+use super::format::{CONSTRAINT, ENTRY};
+use super::{Field, Shape, field};
 
 /// Relative to the ledger folder.
 pub const SCHEMA_PATH: &str = ".local/entry.schema.json";
@@ -20,9 +20,10 @@ pub fn schema() -> String {
     format!("{schema:#}\n")
 }
 
-/// The schema of a record without the fields named in `except`.
-pub fn record_schema(except: &[&str]) -> Value {
-    let fields: Vec<_> = RECORD.iter().filter(|field| !except.contains(&field.name)).copied().collect();
+/// The schema of a record without the fields in `except`.
+pub fn record_schema(except: &[Field]) -> Value {
+    let fields: Vec<_> =
+        field::ALL.iter().filter(|field| except.iter().all(|it| it.name != field.name)).copied().collect();
     object(&fields)
 }
 
@@ -49,7 +50,7 @@ fn shape(shape: Shape) -> Value {
         Shape::Word(words) => json!({ "type": "string", "enum": words }),
         Shape::Texts => list(json!({ "type": "string" })),
         Shape::Constraints => list(json!({ "anyOf": [{ "type": "string" }, object(CONSTRAINT)] })),
-        Shape::Records => list(object(RECORD)),
+        Shape::Records => list(object(field::ALL)),
         Shape::Object(fields) => object(fields),
     }
 }

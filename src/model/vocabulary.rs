@@ -65,6 +65,13 @@ vocabulary! {
     Critical = "critical", High = "high", Medium = "medium", Low = "low", Warning = "warning", Info = "info"
 }
 
+impl RecordType {
+    /// Whether such a record holds until another ends it. The others tell how things stood at one time.
+    pub fn lasts(self) -> bool {
+        matches!(self, RecordType::Decision | RecordType::Blocked | RecordType::Alert | RecordType::Skipped)
+    }
+}
+
 impl Severity {
     /// The severity of a record or a constraint.
     pub fn of(node: Node) -> Option<Severity> {

@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+mod lock;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
@@ -14,6 +15,7 @@ use std::path::Path;
 
 #[cfg(target_os = "linux")]
 pub use linux::Allocator;
+pub use lock::{Lock, lock};
 pub use os::*;
 
 /// Creates a folder, and any above it, that only its owner can enter.
@@ -21,11 +23,14 @@ pub fn create_private_dir(dir: &Path) -> io::Result<()> {
     private_dir_builder().recursive(true).create(dir)
 }
 
-/// Waits for the lock at `path`. The system frees it when the process ends, however it ends.
-pub fn lock(path: &Path) -> io::Result<File> {
-    let file = private_file_options().read(true).write(true).create(true).truncate(false).open(path)?;
-    file.lock()?;
-    Ok(file)
+/// Waits until the file is as safe as its disk can make it. A share may refuse the full sync, or any.
+/// A sync that is tried and fails is still an error.
+pub fn sync_file(file: &File) -> io::Result<()> {
+    let result = match file.sync_all() {
+        Err(error) if is_unsupported(&error) => plain_sync(file),
+        result => result,
+    };
+    result.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
 }
 
 /// The keyboard of the controlling terminal, which is still there when stdin is a pipe.

@@ -1,11 +1,11 @@
 //! Linux, macOS and the BSDs.
 
-use std::fs::{DirBuilder, File, OpenOptions};
+use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, fchown};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
+use rustix::io::Errno;
 
 pub(super) const KEYBOARD: &str = "/dev/tty";
 pub const DEFAULT_EDITOR: &str = "vi";
@@ -24,9 +24,29 @@ pub fn private_file_options() -> OpenOptions {
     options
 }
 
-/// Starts replacing `path`. An existing file keeps its mode; a new one is private.
-pub fn begin_private_replace(path: &Path) -> io::Result<AtomicWriteFile> {
-    AtomicWriteFile::options().mode(0o600).open(path)
+/// Only root can give a file away, and a share may have modes that cannot be set.
+pub fn copy_mode_and_owner(from: &Metadata, to: &File) -> io::Result<()> {
+    _ = fchown(to, Some(from.uid()), Some(from.gid()));
+    match to.set_permissions(from.permissions()) {
+        Err(error) if is_unsupported(&error) || error.kind() == io::ErrorKind::PermissionDenied => Ok(()),
+        result => result,
+    }
+}
+
+/// Whether the disk is saying that it has no such operation.
+pub(super) fn is_unsupported(error: &io::Error) -> bool {
+    const REFUSALS: [Errno; 5] = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOSYS, Errno::INVAL, Errno::NOTTY];
+    Errno::from_io_error(error).is_some_and(|errno| REFUSALS.contains(&errno))
+}
+
+/// On macOS this asks for less than `sync_all` does, and SMB shares grant it.
+pub(super) fn plain_sync(file: &File) -> io::Result<()> {
+    Ok(rustix::fs::fsync(file)?)
+}
+
+/// Makes a rename in `dir` last.
+pub fn sync_dir(dir: &Path) -> io::Result<()> {
+    super::sync_file(&File::open(dir)?)
 }
 
 /// Locks a folder itself, where its file system can.

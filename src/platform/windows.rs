@@ -1,10 +1,8 @@
 //! Windows.
 
-use std::fs::{DirBuilder, File, OpenOptions};
+use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
 use std::path::Path;
-
-use atomic_write_file::AtomicWriteFile;
 
 pub(super) const KEYBOARD: &str = "CONIN$";
 pub const DEFAULT_EDITOR: &str = "notepad";
@@ -20,8 +18,24 @@ pub fn private_file_options() -> OpenOptions {
     OpenOptions::new()
 }
 
-pub fn begin_private_replace(path: &Path) -> io::Result<AtomicWriteFile> {
-    AtomicWriteFile::open(path)
+pub fn copy_mode_and_owner(_: &Metadata, _: &File) -> io::Result<()> {
+    Ok(())
+}
+
+/// Whether the disk is saying that it has no such operation.
+pub(super) fn is_unsupported(error: &io::Error) -> bool {
+    const ERROR_INVALID_FUNCTION: i32 = 1;
+    const ERROR_NOT_SUPPORTED: i32 = 50;
+    matches!(error.raw_os_error(), Some(ERROR_INVALID_FUNCTION | ERROR_NOT_SUPPORTED))
+}
+
+pub(super) fn plain_sync(file: &File) -> io::Result<()> {
+    file.sync_data()
+}
+
+/// Windows cannot sync a folder.
+pub fn sync_dir(_: &Path) -> io::Result<()> {
+    Ok(())
 }
 
 /// Windows cannot lock a folder.

@@ -9,4 +9,5 @@ mod workspace;
 
 pub use grounding::ProjectDir;
 pub use reach::Reach;
+pub use validate::Validation;
 pub use workspace::{Binding, Choice, Workspace};

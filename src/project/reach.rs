@@ -22,7 +22,7 @@ impl<'a> Reach<'a> {
     }
 
     pub fn all(ledger: &'a Ledger, chosen: Option<Lid>) -> Result<Self> {
-        let listing = ledger.listing()?;
+        let listing = ledger.listing_by_name()?;
         let warnings = listing.copies.iter().map(|copy| copy.warning()).collect();
         Ok(Reach { ledger, lids: listing.lids, chosen, warnings })
     }

@@ -37,14 +37,14 @@ pub enum Choice {
 
 impl Workspace {
     pub fn new(home: PathBuf, ledger_dir: Option<PathBuf>, cwd: PathBuf) -> Self {
-        let ledger = Ledger::new(ledger_dir.unwrap_or_else(|| usual_ledger_dir(&home)));
+        let ledger = Ledger::new(ledger_dir.unwrap_or_else(|| usual_ledger_dir(&home)), home.clone());
         Workspace { ledger, home, cwd, bindings: OnceLock::new() }
     }
 
     /// The same ledger as seen from `cwd`, with the bindings as they are now.
     pub fn seen_from(&self, cwd: &Path) -> Self {
         let cwd = dunce::canonicalize(cwd).unwrap_or_else(|_| cwd.to_owned());
-        Workspace::new(self.home.clone(), Some(self.ledger.dir().to_owned()), cwd)
+        Workspace { ledger: self.ledger.clone(), home: self.home.clone(), cwd, bindings: OnceLock::new() }
     }
 
     pub fn cwd(&self) -> &Path {

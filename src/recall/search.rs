@@ -2,6 +2,7 @@
 //!
 //! Holding every entry in memory until the ranking is known takes longer than that second reading.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
@@ -79,6 +80,8 @@ pub fn recall(reach: &Reach, question: &str, filter: &Filter, limit: usize) -> R
 struct Indexed<'a> {
     log: Log<'a>,
     by_position: Vec<usize>,
+    /// Each list's texts, read when the first hit in it needs them.
+    lists: HashMap<List, Vec<Cow<'a, str>>>,
 }
 
 impl<'a> Indexed<'a> {
@@ -86,7 +89,7 @@ impl<'a> Indexed<'a> {
         let log = entry.log();
         let mut by_position = vec![0; log.len()];
         log.newest_first().for_each(|logged| by_position[logged.position] = logged.index);
-        Indexed { log, by_position }
+        Indexed { log, by_position, lists: HashMap::default() }
     }
 }
 
@@ -95,18 +98,18 @@ impl Found {
     /// a hit for that reason alone.
     pub fn hits(&self) -> Vec<Hit<'_>> {
         let entries: Vec<_> = self.entries.iter().collect();
-        let logs: HashMap<_, _> =
+        let mut logs: HashMap<_, _> =
             in_parallel(&entries, |(shard, entry)| (**shard, Indexed::of(entry))).into_iter().collect();
         let matched: HashSet<_> = self.best.iter().map(|scored| (scored.shard, scored.spot)).collect();
         let (mut hits, mut in_force) = (Vec::new(), HashMap::default());
         for &Scored { shard, spot, score } in &self.best {
-            let (Some(entry), Some(Indexed { log, by_position })) =
-                (self.entries.get(&shard), logs.get(&shard))
+            let (Some(entry), Some(Indexed { log, by_position, lists })) =
+                (self.entries.get(&shard), logs.get_mut(&shard))
             else {
                 continue;
             };
             let Spot::Record(position) = spot else {
-                hits.extend(statement(entry, spot).map(|it| Hit {
+                hits.extend(statement(entry, spot, lists).map(|it| Hit {
                     entry,
                     subject: Subject::Statement(it),
                     score,
@@ -144,10 +147,14 @@ impl Found {
     }
 }
 
-fn statement(entry: &Entry, spot: Spot) -> Option<Statement<'_>> {
+fn statement<'a>(
+    entry: &'a Entry,
+    spot: Spot,
+    lists: &mut HashMap<List, Vec<Cow<'a, str>>>,
+) -> Option<Statement<'a>> {
     let lid = entry.lid();
-    let item = |list: List, at: u32| {
-        let text = entry.texts(list).nth(at as usize)?;
+    let mut item = |list: List, at: u32| {
+        let text = lists.entry(list).or_insert_with(|| entry.texts(list).collect()).get(at as usize)?.clone();
         Some(Statement { id: format!("{lid}:{}-{}", list.noun(), at + 1), kind: list.noun(), text })
     };
     match spot {

@@ -1,48 +1,91 @@
 //! The copy of an entry that an editor works on, and the version that the copy started from.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::fs::{self, File, TryLockError};
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
 use super::{Ledger, Privacy, replace_file};
-use crate::model::{self, Lid};
+use crate::model::{self, Entry, Lid};
 use crate::text::{self, Limit};
+use crate::{Command, Problem, hint};
+
+/// How long a draft that has no changes is left for an editor that may still have it open.
+const KEPT_UNCHANGED: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct DraftFile {
+    pub lid: Lid,
     pub path: PathBuf,
+    /// A shared lock on the base, while a `ulc edit` is waiting for this draft.
+    in_use: Option<File>,
 }
 
 impl DraftFile {
     pub fn begin(ledger: &Ledger, lid: &Lid) -> Result<Self> {
-        let _lock = ledger.lock()?;
-        let (dir, original) =
-            (ledger.local_dir().join("drafts"), text::read_bytes(&ledger.path(lid), Limit::ENTRY)?);
+        let mut writer = ledger.lock()?;
+        // Opening it restores what was saved over, which the person should see.
+        let _transaction = writer.open(lid)?;
+        let (dir, original) = (dir_in(ledger), text::read_bytes(&ledger.path(lid), Limit::ENTRY)?);
+        for old in DraftFile::all(ledger) {
+            let age = old.saved_at().and_then(|at| at.elapsed().ok());
+            if age.is_some_and(|age| age > KEPT_UNCHANGED) && !old.is_changed() && !old.is_in_use() {
+                old.discard();
+            }
+        }
         // `$schema` is relative, and the editor should find it from here too.
         replace_file(&dir.join(model::SCHEMA_PATH), model::schema().as_bytes(), Privacy::OwnerOnly)?;
         let free = (1..).map(|serial| dir.join(format!("{lid}.{serial}.json"))).find(|path| !path.exists());
-        let draft = DraftFile { path: free.unwrap_or_default() };
-        [&draft.base_path(), &draft.path]
-            .iter()
-            .try_for_each(|path| replace_file(path, &original, Privacy::OwnerOnly))?;
-        Ok(draft)
+        let draft = DraftFile { lid: lid.clone(), path: free.unwrap_or_default(), in_use: None };
+        for path in [&draft.base_path(), &draft.path] {
+            replace_file(path, &original, Privacy::OwnerOnly)?;
+        }
+        Ok(draft.taken_into_use())
     }
 
-    /// The newest draft of an entry that was never saved.
-    pub fn kept(ledger: &Ledger, lid: &Lid) -> Option<Self> {
-        let is_own = |path: &PathBuf| {
-            path.extension().is_some_and(|it| it == "json")
-                && Path::new(path.file_stem().unwrap_or_default())
-                    .file_stem()
-                    .is_some_and(|it| it == lid.as_str())
+    /// The drafts that have changes which no `ulc edit` is waiting to save, oldest first.
+    pub fn unsaved(ledger: &Ledger) -> Vec<Self> {
+        let mut drafts = DraftFile::all(ledger);
+        drafts.retain(|draft| !draft.is_in_use() && draft.is_changed());
+        drafts.sort_by_cached_key(DraftFile::saved_at);
+        drafts
+    }
+
+    fn all(ledger: &Ledger) -> Vec<Self> {
+        let draft = |path: PathBuf| {
+            let (lid, serial) = path.file_name()?.to_str()?.strip_suffix(".json")?.rsplit_once('.')?;
+            serial.parse::<u32>().ok()?;
+            Some(DraftFile { lid: lid.parse().ok()?, path, in_use: None })
         };
-        let files = ledger.local_dir().join("drafts").read_dir().ok()?.flatten().map(|file| file.path());
-        files
-            .filter(is_own)
-            .max_by_key(|path| path.metadata().and_then(|it| it.modified()).ok())
-            .map(|path| DraftFile { path })
+        dir_in(ledger)
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|file| draft(file.path()))
+            .collect()
     }
 
+    pub fn taken_into_use(self) -> Self {
+        let base = File::open(self.base_path()).ok();
+        DraftFile { in_use: base.filter(|base| base.try_lock_shared().is_ok()), ..self }
+    }
+
+    fn is_in_use(&self) -> bool {
+        File::open(self.base_path())
+            .is_ok_and(|base| matches!(base.try_lock(), Err(TryLockError::WouldBlock)))
+    }
+
+    pub fn warning(&self) -> Problem {
+        Problem::new(format!("a draft of {} has edits that are not in the entry", self.lid))
+            .hint(hint![self.command_to_resume(), format!(" saves them; or delete {}", self.path.display())])
+    }
+
+    pub fn command_to_resume(&self) -> Command {
+        Command::new("edit").arg(&self.lid).arg("--resume")
+    }
+
+    /// Not there if the editor saved the draft again after it was discarded.
     pub fn base_path(&self) -> PathBuf {
         self.path.with_extension("base")
     }
@@ -51,8 +94,22 @@ impl DraftFile {
         fs::read(&self.path).ok() != fs::read(self.base_path()).ok()
     }
 
-    pub fn discard(self) {
-        _ = fs::remove_file(self.base_path());
-        _ = fs::remove_file(self.path);
+    fn saved_at(&self) -> Option<SystemTime> {
+        self.path.metadata().ok()?.modified().ok()
     }
+
+    /// Leaves the draft for an editor that may still have it open. Its next save is a change from this one.
+    pub fn keep_as_saved(self, saved: &Entry) -> Result<()> {
+        replace_file(&self.base_path(), &saved.bytes(), Privacy::OwnerOnly)
+    }
+
+    pub fn discard(mut self) {
+        self.in_use.take();
+        _ = fs::remove_file(&self.path);
+        _ = fs::remove_file(self.base_path());
+    }
+}
+
+fn dir_in(ledger: &Ledger) -> PathBuf {
+    ledger.local_dir().join("drafts")
 }

@@ -1,30 +1,37 @@
 //! Reading the ledger. Nothing here creates a file, so all of it works on a read-only folder.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::Result;
 
-use super::Outcome;
-use crate::change::Patch;
-use crate::model::{Entry, Lid, time};
+use super::history::{History, Keeper, mark_of_folder};
+use super::overwritten::restored;
+use crate::model::{Entry, Lid};
 use crate::text::{self, Limit};
 use crate::{Command, Problem, hint};
 
 #[derive(Clone)]
 pub struct Ledger {
     dir: PathBuf,
+    /// The user's home folder, which stands for the machine.
+    home: PathBuf,
+    machine: OnceLock<u32>,
+    /// What reading or opening each entry brought to light. Clones share it.
+    notices: Arc<Mutex<BTreeMap<Lid, Vec<Problem>>>>,
 }
 
 impl Ledger {
-    pub fn new(dir: PathBuf) -> Self {
-        Ledger { dir }
+    pub fn new(dir: PathBuf, home: PathBuf) -> Self {
+        Ledger { dir, home, machine: OnceLock::new(), notices: Arc::default() }
     }
 
     pub fn dir(&self) -> &Path {
         &self.dir
     }
 
-    /// What belongs to this machine alone: locks, earlier versions, drafts and the schema.
+    /// What is not for git: locks, earlier versions, drafts and the schema.
     pub fn local_dir(&self) -> PathBuf {
         self.dir.join(".local")
     }
@@ -41,14 +48,40 @@ impl Ledger {
         if self.has(lid) { Ok(()) } else { Err(self.no_such_entry(lid)) }
     }
 
+    /// The entry, with any writes that an editor has saved over. A copy of another entry is refused.
     pub fn read(&self, lid: &Lid) -> Result<Entry> {
-        self.read_at(lid, &self.path(lid)).or_else(|error| {
+        loop {
+            // Before the file, so that a write which lands in between is not taken for a lost one.
+            let history = History::of(self, lid);
+            let file = self.read_as_saved(lid)?;
+            let Some(merged) = restored(self, &history, &file)?.map(|it| it.merged) else { return Ok(file) };
+            if History::of(self, lid).latest() != history.latest() {
+                continue;
+            }
+            if merged.has_news {
+                let message = format!(
+                    "{lid} was saved from an older version, and lacks later writes; they are read from its history"
+                );
+                let hint = hint![
+                    "the next write restores them and keeps your edits, and so does ",
+                    Command::new("merge").on(lid)
+                ];
+                self.notice(lid, [Problem::new(message).hint(hint)]);
+            }
+            return Ok(merged.entry);
+        }
+    }
+
+    fn read_as_saved(&self, lid: &Lid) -> Result<Entry> {
+        let file = self.read_at(lid, &self.path(lid)).or_else(|error| {
             // A link that leads nowhere is still listed, so the real cause is the better message.
             if !self.path(lid).is_symlink() {
                 self.ensure_has(lid)?;
             }
             Err(error)
-        })
+        })?;
+        self.refuse_copy(&file)?;
+        Ok(file)
     }
 
     /// Reads another version of an entry, such as a draft or a conflict copy.
@@ -56,15 +89,28 @@ impl Ledger {
         Ok(Entry::parse(lid.clone(), text::read_file(path, Limit::ENTRY)?, &path.to_string_lossy())?)
     }
 
-    /// Builds a patch on the entry as it is now, and saves it before anyone else can write.
-    pub fn update<T>(&self, lid: &Lid, build: impl FnOnce(&mut Patch) -> Result<T>) -> Result<Outcome<T>> {
-        self.ensure_has(lid)?;
-        self.lock()?.update(lid, build)
+    /// Replaces what was noticed about an entry before.
+    pub(super) fn notice(&self, lid: &Lid, warnings: impl IntoIterator<Item = Problem>) {
+        let mut notices = self.notices.lock().unwrap_or_else(PoisonError::into_inner);
+        notices.insert(lid.clone(), Vec::from_iter(warnings));
     }
 
-    /// What [`Self::update`] would do.
-    pub fn preview<T>(&self, lid: &Lid, build: impl FnOnce(&mut Patch) -> Result<T>) -> Result<Outcome<T>> {
-        Outcome::of(self.read(lid)?, time::now(), build)
+    /// The warnings that reading and opening entries have given rise to, by entry. A front end shows them once.
+    pub fn take_notices(&self) -> BTreeMap<Lid, Vec<Problem>> {
+        std::mem::take(&mut self.notices.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// There once `ulc sync` has run, and held while it does.
+    pub fn sync_lock_path(&self) -> PathBuf {
+        self.local_dir().join("sync.lock")
+    }
+
+    pub(super) fn machine(&self) -> u32 {
+        *self.machine.get_or_init(|| mark_of_folder(&self.home))
+    }
+
+    pub(super) fn keeper(&self) -> Keeper {
+        Keeper { machine: self.machine(), folder: mark_of_folder(&self.local_dir()) }
     }
 
     /// What to suggest to someone who has no entry yet.
@@ -72,8 +118,8 @@ impl Ledger {
         Command::new("init --lid my-project").flag("--project", "My project")
     }
 
-    fn no_such_entry(&self, lid: &Lid) -> Problem {
-        let lids = self.listing().map(|listing| listing.lids).unwrap_or_default();
+    pub(super) fn no_such_entry(&self, lid: &Lid) -> Problem {
+        let lids = self.listing_by_name().map(|listing| listing.lids).unwrap_or_default();
         let hint = match text::near_miss(lid.as_str().trim_end_matches(".json"), &lids) {
             Some(meant) => {
                 hint![format!("did you mean {}? ", meant.quoted()), Command::new("list"), " shows them all"]

@@ -1,13 +1,14 @@
-//! Which files in the ledger are entries, and which are copies that a sync tool left behind.
+//! Which files in the ledger are entries, and which names a new one may have.
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use foldhash::HashMap;
 
-use super::Ledger;
-use crate::Problem;
+use super::copies::marked_original;
+use super::{ConflictCopy, Ledger};
 use crate::model::Lid;
+use crate::{Problem, in_parallel};
 
 #[derive(Default)]
 pub struct Listing {
@@ -16,16 +17,25 @@ pub struct Listing {
     pub copies: Vec<ConflictCopy>,
 }
 
-pub struct ConflictCopy {
-    pub of: Lid,
-    pub path: PathBuf,
-}
+/// Lids by their letters in one case. On macOS and Windows, two that differ only in case would be one file.
+#[derive(Default)]
+pub struct CaseTwins(HashMap<String, Vec<Lid>>);
 
-impl ConflictCopy {
-    pub fn warning(&self) -> Problem {
-        let name = self.path.file_name().unwrap_or_default().display();
-        Problem::new(format!("\"{name}\" is a conflict copy of {}, and is not read", self.of))
-            .hint("`ulc merge` folds it in")
+impl CaseTwins {
+    pub fn among(lids: &[Lid]) -> Self {
+        let mut twins = CaseTwins::default();
+        lids.iter().for_each(|lid| twins.add(lid));
+        twins
+    }
+
+    pub fn add(&mut self, lid: &Lid) {
+        self.0.entry(lid.folded()).or_default().push(lid.clone());
+    }
+
+    pub fn problem_with(&self, lid: &Lid) -> Option<Problem> {
+        let twin = self.0.get(&lid.folded())?.iter().find(|other| *other != lid)?;
+        let problem = Problem::new(format!("{lid} differs from the entry {twin} only in case"));
+        Some(problem.hint("rename one of them: on macOS and Windows the two would be one file"))
     }
 }
 
@@ -36,18 +46,14 @@ impl Lid {
     }
 }
 
-/// Why `lid` cannot be added beside `others`, if one of them differs from it only in case.
-pub fn case_twin_problem(lid: &Lid, others: &[Lid]) -> Option<Problem> {
-    fn folded(lid: &Lid) -> impl Iterator<Item = char> {
-        lid.as_str().chars().flat_map(char::to_lowercase)
-    }
-    let twin = others.iter().find(|other| *other != lid && folded(other).eq(folded(lid)))?;
-    let problem = Problem::new(format!("{lid} differs from the entry {twin} only in case"));
-    Some(problem.hint("rename one of them: on macOS and Windows the two would be one file"))
-}
-
 impl Ledger {
+    /// The entries and the copies. It looks inside each file.
     pub fn listing(&self) -> Result<Listing> {
+        Ok(self.with_copies_found(self.listing_by_name()?))
+    }
+
+    /// For a caller that will [read](Self::read) each file anyway, which refuses the copies that are left in.
+    pub fn listing_by_name(&self) -> Result<Listing> {
         let cannot_list = || format!("cannot read the ledger {}", self.dir().display());
         let files = match self.dir().read_dir() {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Listing::default()),
@@ -58,8 +64,8 @@ impl Ledger {
             let file = file.with_context(cannot_list)?;
             let name = file.file_name();
             let Some(stem) = name.to_str().and_then(|name| name.strip_suffix(".json")) else { continue };
-            match marked_original(stem).or_else(|| self.numbered_original(stem)) {
-                Some(of) => listing.copies.push(ConflictCopy { of, path: file.path() }),
+            match marked_original(stem) {
+                Some(of) => listing.copies.push(ConflictCopy { of, path: file.path(), own_lid: None }),
                 None if file.file_type().is_ok_and(|kind| kind.is_dir()) => {}
                 None => listing.lids.extend(stem.parse()),
             }
@@ -69,27 +75,40 @@ impl Ledger {
         Ok(listing)
     }
 
-    /// iCloud's `shop 2` and Google Drive's `shop (1)` are names that people choose too,
-    /// so they count as copies only if the file still says that it is `shop`.
-    fn numbered_original(&self, stem: &str) -> Option<Lid> {
-        let (original, number) = stem.rsplit_once(' ')?;
-        number.trim_matches(['(', ')']).parse::<u8>().ok()?;
-        let original: Lid = original.parse().ok().filter(|lid| self.has(lid))?;
-        let copy = self.read_at(&original, &self.dir().join(format!("{stem}.json"))).ok()?;
-        (copy.get("lid")?.text()? == original.as_str()).then_some(original)
+    /// The copies of one entry that have its lid in their names, as those made by a program do.
+    pub fn copies_named_after(&self, lid: &Lid) -> Vec<ConflictCopy> {
+        let mut listing = self.listing_by_name().unwrap_or_default();
+        listing.lids.retain(|other| other != lid && other.as_str().contains(lid.as_str()));
+        self.with_copies_found(listing).copies.into_iter().filter(|copy| copy.of == *lid).collect()
     }
-}
 
-/// The entry that a name like `shop (conflicted copy)` or `shop.sync-conflict-…` is a copy of.
-pub(super) fn marked_original(stem: &str) -> Option<Lid> {
-    if !stem.contains(['(', '.', '_']) {
-        return None;
+    fn with_copies_found(&self, by_name: Listing) -> Listing {
+        let mut listing = Listing { lids: Vec::new(), copies: by_name.copies };
+        let copies = in_parallel(&by_name.lids, |lid| self.copy_named(lid));
+        for (lid, copy) in by_name.lids.into_iter().zip(copies) {
+            match copy {
+                Some(copy) => listing.copies.push(copy),
+                None => listing.lids.push(lid),
+            }
+        }
+        listing
     }
-    let lower = stem.to_ascii_lowercase();
-    let in_brackets = ["conflicted copy", "case conflict", "sfconflict", "conflict 2"]
-        .iter()
-        .filter_map(|mark| lower[..lower.find(mark)?].rfind('('))
-        .min();
-    let end = in_brackets.or_else(|| lower.find(".sync-conflict-")).or_else(|| lower.find("_conflict-2"))?;
-    stem[..end].trim_end().parse().ok()
+
+    pub fn ensure_name_is_free(&self, lid: &Lid) -> Result<()> {
+        if lid.as_str().starts_with('-') {
+            bail!(
+                Problem::new(format!("the lid {lid} would be taken for a flag")).hint("leave out the dash")
+            );
+        }
+        if marked_original(lid.as_str()).is_some() {
+            bail!(
+                Problem::new(format!("\"{lid}\" is how sync tools name a conflict copy"))
+                    .hint("choose another lid")
+            );
+        }
+        match CaseTwins::among(&self.listing_by_name()?.lids).problem_with(lid) {
+            Some(twin) => bail!(twin),
+            None => Ok(()),
+        }
+    }
 }

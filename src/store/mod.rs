@@ -1,16 +1,27 @@
-//! The ledger folder: finding entries in it, and the only code that writes them.
+//! The ledger folder: finding entries in it, their history, and the only code that writes them.
 
 mod checkout;
+mod copies;
 mod draft;
 mod history;
+mod incoming;
 mod ledger;
 mod listing;
+mod overwritten;
 mod replace;
+mod tracked;
+mod transaction;
+mod undo;
+mod update;
 mod writer;
 
 pub use checkout::{main_checkout_of, work_tree_around};
+pub use copies::ConflictCopy;
 pub use draft::DraftFile;
+pub use incoming::Received;
 pub use ledger::Ledger;
-pub use listing::{ConflictCopy, Listing, case_twin_problem};
+pub use listing::{CaseTwins, Listing};
 pub use replace::{Privacy, real_path, replace_file};
-pub use writer::{Outcome, Stored, Writer};
+pub use transaction::Transaction;
+pub use update::{Outcome, Preview};
+pub use writer::Writer;

@@ -1,12 +1,11 @@
 //! Replacing a file so that a crash leaves the old one or the new one, whole.
 
-use std::fs;
+use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
-use atomic_write_file::AtomicWriteFile;
 
 use crate::platform;
 
@@ -35,31 +34,48 @@ pub fn real_path(path: &Path) -> Result<PathBuf> {
     bail!("{} is a loop of symbolic links", path.display())
 }
 
-/// Writes through symbolic links, and returns once the bytes are on disk.
+/// Writes through symbolic links, and returns once the bytes are as safely on the disk as it allows.
 pub fn replace_file(path: &Path, bytes: &[u8], privacy: Privacy) -> Result<()> {
     let target = real_path(path)?;
     let replace = || -> io::Result<()> {
         let dir = target.parent().unwrap_or(&target);
-        let mut file = match privacy {
+        let mut options = match privacy {
             Privacy::OwnerOnly => {
-                platform::create_private_dir(dir).and_then(|()| platform::begin_private_replace(&target))
+                platform::create_private_dir(dir).map(|()| platform::private_file_options())
             }
-            Privacy::Ordinary => fs::create_dir_all(dir).and_then(|()| AtomicWriteFile::open(&target)),
+            Privacy::Ordinary => fs::create_dir_all(dir).map(|()| OpenOptions::new()),
         }?;
-        file.write_all(bytes)?;
-        file.commit()
+        let mut temporary = tempfile::Builder::new()
+            .prefix(&temporary_prefix(&target))
+            .rand_bytes(TEMPORARY_LETTERS)
+            .make_in(dir, |path| options.write(true).create_new(true).open(path))?;
+        if let Ok(replaced) = fs::metadata(&target) {
+            platform::copy_mode_and_owner(&replaced, temporary.as_file())?;
+        }
+        temporary.as_file_mut().write_all(bytes)?;
+        platform::sync_file(temporary.as_file())?;
+        temporary.persist(&target)?;
+        platform::sync_dir(dir)
     };
     replace().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Removes what a [`replace_file`] that `began` then, and was killed, left beside `target`: a dot, its name,
-/// a dot and six letters. The time keeps a person's own `.shop.json.backup` safe.
+const TEMPORARY_LETTERS: usize = 6;
+
+fn temporary_prefix(target: &Path) -> String {
+    format!(".{}.", target.file_name().unwrap_or_default().display())
+}
+
+/// Removes what a [`replace_file`] that `began` then, and was killed, left beside `target`.
+/// The time keeps a person's own `.shop.json.backup` safe.
 pub(super) fn remove_temporary_files(target: &Path, began: SystemTime) {
-    let (Some(dir), Some(name)) = (target.parent(), target.file_name()) else { return };
-    let start = format!(".{}.", name.display());
+    let Some(dir) = target.parent() else { return };
+    let prefix = temporary_prefix(target);
     let is_of_that_write = |file: &fs::DirEntry| {
         let age = file.metadata().ok()?.modified().ok()?.duration_since(began).ok()?;
-        Some(age.as_secs() < 2 && file.file_name().to_str()?.strip_prefix(&start)?.len() == 6)
+        Some(
+            age.as_secs() < 2 && file.file_name().to_str()?.strip_prefix(&prefix)?.len() == TEMPORARY_LETTERS,
+        )
     };
     for file in
         dir.read_dir().into_iter().flatten().flatten().filter(|file| is_of_that_write(file) == Some(true))

@@ -4,27 +4,17 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
-use super::merge;
 use crate::store::{ConflictCopy, Ledger};
 use crate::{Problem, platform};
 
 /// Merges `copy` into its entry, then moves it out of sight. Returns the merge's warnings.
 pub fn fold_in(ledger: &Ledger, copy: &ConflictCopy) -> Result<Vec<Problem>> {
-    let writer = ledger.lock()?;
-    let stored = writer.begin(&copy.of)?;
-    let theirs = ledger.read_at(&copy.of, &copy.path)?;
-    let mut warnings = Vec::new();
-    if ledger.has(&copy.of) {
-        let merged = merge(None, ledger.read(&copy.of)?, &theirs)?;
-        if merged.is_changed {
-            writer.save(stored, &merged.entry.bytes())?;
-        }
-        warnings = merged.warnings;
-    } else {
-        writer.ensure_name_is_free(&copy.of)?;
-        writer.save(stored, &theirs.bytes())?;
+    let mut writer = ledger.lock()?;
+    if !ledger.has(&copy.of) {
+        ledger.ensure_name_is_free(&copy.of)?;
     }
-    // Kept, because `undo` takes the merge back, and then this is the only place that has its words.
+    let received = writer.open(&copy.of)?.merge_in(ledger.read_at(&copy.of, &copy.path)?, None)?;
+    // Kept, since it may be the only place that has something which the entry had since removed.
     let dir = ledger.local_dir().join("merged");
     let name = copy.path.file_name().unwrap_or_default().to_string_lossy();
     let kept = (1..)
@@ -34,5 +24,5 @@ pub fn fold_in(ledger: &Ledger, copy: &ConflictCopy) -> Result<Vec<Problem>> {
     platform::create_private_dir(&dir)
         .and_then(|()| fs::rename(&copy.path, &kept))
         .with_context(|| format!("cannot move {}", copy.path.display()))?;
-    Ok(warnings)
+    Ok(received.warnings)
 }

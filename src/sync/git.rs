@@ -2,14 +2,13 @@
 //! so no checkout can drop a write, break a link, change a mode or leave a conflict marker.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::Output;
 
 use anyhow::{Context, Result, bail};
 
 use crate::text::Redactor;
-use crate::{Problem, hint};
+use crate::{Command, Problem, git, hint};
 
 /// The id of a commit, tree or blob.
 pub type Oid = String;
@@ -32,6 +31,7 @@ impl TreeItem {
 
 pub struct Git<'a> {
     pub dir: &'a Path,
+    pub disk_syncs: bool,
 }
 
 const TRACKING: &str = "refs/remotes/origin/";
@@ -174,7 +174,7 @@ impl Git<'_> {
             let said = Redactor::default().one_line(&String::from_utf8_lossy(&output.stderr), 600, "git");
             bail!(Problem::new(format!("git {} failed: {said}", args[0])).hint(hint![
                 "your entries are safe; run ",
-                crate::Command::new("sync"),
+                Command::new("sync"),
                 " again"
             ]));
         }
@@ -182,25 +182,10 @@ impl Git<'_> {
     }
 
     fn output(&self, args: &[&str], input: &str) -> Result<Output> {
-        let mut command = Command::new("git");
-        // Inside a git hook these point at the enclosing project.
-        for name in
-            ["GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE"]
-        {
-            command.env_remove(name);
-        }
+        // Git gives up where a disk refuses to sync.
+        let fsync = if self.disk_syncs { "core.fsync=committed" } else { "core.fsync=none" };
+        let mut command = git::command_in(self.dir);
         // Named outright, so that git never looks upwards for a repository.
-        command.current_dir(self.dir).env("GIT_DIR", ".git").args(["-c", "core.fsync=committed"]).args(args);
-        let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let mut child =
-            spawned.map_err(|error| Problem::new(format!("cannot run git: {error}")).hint("install git"))?;
-        let stdin = child.stdin.take();
-        std::thread::scope(|scope| {
-            // Git answers as it reads, so both pipes have to move at once. If it stops reading, its status says why.
-            if let Some(mut stdin) = stdin.filter(|_| !input.is_empty()) {
-                scope.spawn(move || _ = stdin.write_all(input.as_bytes()));
-            }
-            Ok(child.wait_with_output()?)
-        })
+        git::output(command.env("GIT_DIR", ".git").args(["-c", fsync]).args(args), input.as_bytes())
     }
 }

@@ -2,26 +2,25 @@
 
 use anyhow::Result;
 
-use super::{Merged, merge};
 use crate::model::{Entry, Lid};
-use crate::store::Ledger;
+use crate::store::{Ledger, Received};
 use crate::text::{self, Decoded, Limit};
 
 /// Merges the two sides of the markers and saves the result. `None` if the entry has no markers.
-pub fn resolve_markers(ledger: &Ledger, lid: &Lid, dry_run: bool) -> Result<Option<Merged>> {
-    let writer = (!dry_run).then(|| ledger.lock()).transpose()?;
-    let stored = writer.as_ref().map(|writer| writer.begin(lid)).transpose()?;
+pub fn resolve_markers(ledger: &Ledger, lid: &Lid, dry_run: bool) -> Result<Option<Received>> {
+    let mut writer = (!dry_run).then(|| ledger.lock()).transpose()?;
+    let transaction = writer.as_mut().map(|writer| writer.open(lid)).transpose()?;
     let Decoded { text, encoding } = text::read_file(&ledger.path(lid), Limit::ENTRY)?;
     let Some([ours, base, theirs]) = split(&text) else { return Ok(None) };
     let parse =
         |text, side| Entry::parse(lid.clone(), Decoded { text, encoding }, &format!("{side} side of {lid}"));
     // Only the diff3 style of conflict shows the base.
     let base = text.contains("\n|||||||").then(|| parse(base, "the base").ok()).flatten();
-    let merged = merge(base.as_ref(), parse(ours, "our")?, &parse(theirs, "their")?)?;
-    if let Some((writer, stored)) = writer.as_ref().zip(stored) {
-        writer.save(stored, &merged.entry.bytes())?;
+    let (ours, theirs) = (parse(ours, "our")?, parse(theirs, "their")?);
+    match transaction {
+        Some(mut transaction) => transaction.save_both(&ours, &theirs, base.as_ref()).map(Some),
+        None => Ok(Some(Received::default())),
     }
-    Ok(Some(merged))
 }
 
 /// Our side, the base and their side, each with the lines that were not in conflict.

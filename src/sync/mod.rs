@@ -1,17 +1,13 @@
-//! Bringing versions of an entry together: from other machines, from conflict copies, from an editor.
+//! The ways in which other versions of an entry arrive: git, conflict copies and conflict markers.
+//! The store merges them.
 
 mod copies;
-mod edited;
 mod exchange;
 mod git;
 mod held;
-mod lists;
 mod markers;
-mod merge;
 mod remote;
 
 pub use copies::fold_in;
-pub use edited::save_edited;
 pub use markers::resolve_markers;
-pub use merge::{Merged, merge};
-pub use remote::{Received, Synced, sync};
+pub use remote::{Arrival, Synced, sync};

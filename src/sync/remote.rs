@@ -8,7 +8,7 @@ use super::exchange::{self, NotAnEntry, Versions};
 use super::git::{Git, Oid, Tree, TreeItem};
 use super::held::{self, Held};
 use crate::model::Lid;
-use crate::store::{Ledger, Writer, case_twin_problem};
+use crate::store::{CaseTwins, Ledger, Listing, Writer};
 use crate::text::Limit;
 use crate::{Command, Problem, hint, platform};
 
@@ -16,7 +16,7 @@ use crate::{Command, Problem, hint, platform};
 const ATTEMPTS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Received {
+pub enum Arrival {
     Added,
     Updated,
     Merged,
@@ -26,7 +26,7 @@ pub enum Received {
 /// What has happened so far, which is worth telling even if a later step fails.
 #[derive(Default)]
 pub struct Synced {
-    pub received: BTreeMap<Lid, Received>,
+    pub received: BTreeMap<Lid, Arrival>,
     pub sent: Vec<Lid>,
     pub warnings: Vec<Problem>,
     /// Entries that could not be sent or taken in.
@@ -42,7 +42,7 @@ struct Run<'a> {
 }
 
 pub fn sync(ledger: &Ledger, remote: Option<&str>, synced: &mut Synced) -> Result<()> {
-    let git = Git { dir: ledger.dir() };
+    let git = Git { dir: ledger.dir(), disk_syncs: true };
     if remote.is_none() && !git.has_remote()? {
         let hint = hint!["make an empty private repository, then run: ", Command::new("sync --remote URL")];
         bail!(
@@ -53,16 +53,17 @@ pub fn sync(ledger: &Ledger, remote: Option<&str>, synced: &mut Synced) -> Resul
     drop(ledger.lock()?);
     // Not the ledger's lock, which would keep every writer waiting on the network.
     // The file has a length for as long as a sync is under way.
-    let lock = platform::lock(&ledger.local_dir().join("sync.lock")).context("cannot lock the ledger")?;
-    git.clear_stale_locks(lock.metadata()?.len() > 0);
-    lock.set_len(1)?;
+    let lock = platform::lock(&ledger.sync_lock_path()).context("cannot lock the ledger")?;
+    let git = Git { disk_syncs: lock.file.sync_all().is_ok(), ..git };
+    git.clear_stale_locks(lock.file.metadata()?.len() > 0);
+    lock.file.set_len(1)?;
     let run = || {
         remote.map(|url| git.init(url)).transpose()?;
         synced.warnings.extend(ledger.listing()?.copies.iter().map(|copy| copy.warning()));
         Run { ledger, head: git.head()?, git, held: held::load(ledger)?, synced }.until_pushed()
     };
     let result = run();
-    lock.set_len(0)?;
+    lock.file.set_len(0)?;
     result
 }
 
@@ -70,7 +71,7 @@ impl Run<'_> {
     fn until_pushed(mut self) -> Result<()> {
         let own_branch = self.git.branch()?;
         let committed = self.git.tree(self.head.as_deref())?;
-        let mut tree = self.snapshot(&self.ledger.lock()?, committed.clone())?;
+        let mut tree = self.snapshot(&mut self.ledger.lock()?, committed.clone())?;
         if tree != committed {
             self.advance(self.git.commit(&tree, &Vec::from_iter(&self.head), "Record changes")?)?;
         }
@@ -114,26 +115,30 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// `tree` with each entry as it is on disk. One that is broken or held stays as `tree` has it.
-    fn snapshot(&mut self, _lock: &Writer, mut tree: Tree) -> Result<Tree> {
-        let lids = self.ledger.listing()?.lids;
+    /// `tree` with each entry as it is on disk. One that is broken, held or a copy stays as `tree` has it.
+    fn snapshot(&mut self, writer: &mut Writer, mut tree: Tree) -> Result<Tree> {
+        let Listing { lids, copies } = self.ledger.listing()?;
+        let present: BTreeSet<_> = lids.iter().chain(copies.iter().flat_map(|copy| &copy.own_lid)).collect();
         tree.retain(|name, _| {
-            self.held.contains_key(name)
-                || Lid::of_entry_file(name).is_none_or(|lid| lids.binary_search(&lid).is_ok())
+            self.held.contains_key(name) || Lid::of_entry_file(name).is_none_or(|lid| present.contains(&lid))
         });
         let mut readable = Vec::new();
         for lid in lids.into_iter().filter(|lid| !self.held.contains_key(&lid.file_name())) {
+            let mut transaction = writer.open(&lid)?;
+            transaction.settle_hand_edit()?;
+            let fault =
+                transaction.entry().and_then(|it| it.map_or(Ok(()), exchange::ensure_recognisable)).err();
             match Limit::ENTRY.check_file(&self.ledger.path(&lid)) {
-                Ok(_) => readable.push(lid),
+                Ok(_) => readable.push((lid, fault)),
                 Err(error) => _ = self.synced.left_behind.insert(lid, error.into()),
             }
         }
-        let oids = self.git.store_files(&readable.iter().map(Lid::file_name).collect::<Vec<_>>())?;
-        for (lid, oid) in readable.into_iter().zip(oids) {
+        let names: Vec<_> = readable.iter().map(|(lid, _)| lid.file_name()).collect();
+        for ((lid, fault), oid) in readable.into_iter().zip(self.git.store_files(&names)?) {
             if tree.get(&lid.file_name()).is_none_or(|item| item.oid != oid) {
-                match self.ledger.read(&lid).and_then(|entry| Ok(exchange::ensure_recognisable(entry)?)) {
-                    Ok(_) => _ = tree.insert(lid.file_name(), TreeItem::file(oid)),
-                    Err(error) => _ = self.synced.left_behind.insert(lid, error.into()),
+                match fault {
+                    None => _ = tree.insert(lid.file_name(), TreeItem::file(oid)),
+                    Some(fault) => _ = self.synced.left_behind.insert(lid, fault),
                 }
             }
         }
@@ -165,8 +170,8 @@ impl Run<'_> {
             .git
             .blobs(&entries.flat_map(|(_, base, theirs)| base.iter().chain(theirs)).collect::<Vec<_>>())?;
 
-        let writer = self.ledger.lock()?;
-        let mut present = self.ledger.listing()?.lids;
+        let mut writer = self.ledger.lock()?;
+        let mut twins = CaseTwins::among(&self.ledger.listing_by_name()?.lids);
         let mut tree = ours.clone();
         for (name, base, theirs) in &changed {
             match their_tree.get(*name) {
@@ -177,13 +182,15 @@ impl Run<'_> {
             let Some(lid) = Lid::of_entry_file(name) else { continue };
             let bytes = |oid: &Option<Oid>| oid.as_ref().map(|oid| &blobs[oid][..]);
             let versions = Versions { base: bytes(base), theirs: bytes(theirs) };
-            let received = match case_twin_problem(&lid, &present).filter(|_| base.is_none()) {
-                Some(twin) => Err(twin.into()),
-                None => exchange::receive(self.ledger, &writer, &lid, versions, &mut self.synced.warnings),
+            let received = match twins.problem_with(&lid) {
+                Some(twin) if base.is_none() => Err(twin.into()),
+                _ => exchange::receive(&mut writer, &lid, versions, &mut self.synced.warnings),
             };
             match received {
                 Ok(received) => {
-                    present.extend(received.filter(|it| *it == Received::Added).map(|_| lid.clone()));
+                    if received == Some(Arrival::Added) {
+                        twins.add(&lid);
+                    }
                     self.synced.received.extend(received.map(|received| (lid, received)));
                 }
                 Err(error) => {
@@ -195,7 +202,7 @@ impl Run<'_> {
             }
         }
         held::save(self.ledger, &self.held)?;
-        let tree = self.snapshot(&writer, tree)?;
+        let tree = self.snapshot(&mut writer, tree)?;
         drop(writer);
 
         let commit = match self.head.as_ref().filter(|head| Some(*head) != base.as_ref() || has_theirs) {

@@ -63,3 +63,11 @@ pub fn merged_spans(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
 pub fn with_forward_slashes(path: &std::path::Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
+
+/// The words of `text` in lower case, without punctuation or emoji.
+pub fn words(text: &str) -> Vec<String> {
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
+}

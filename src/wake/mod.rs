@@ -58,8 +58,7 @@ pub struct Block {
 pub fn wake(workspace: &Workspace, lid: &Lid, request: &Request) -> Result<Block> {
     let entry = workspace.ledger.read(lid)?;
     let mut warnings = entry.check_for_wake(chrono::Utc::now().fixed_offset()).into_warnings()?;
-    let copies = workspace.ledger.listing().unwrap_or_default().copies;
-    warnings.extend(copies.iter().filter(|copy| copy.of == *lid).map(|copy| copy.warning()));
+    warnings.extend(workspace.ledger.copies_named_after(lid).iter().map(|copy| copy.warning()));
     let docs = read_docs(workspace, &entry, request.with_docs, &mut warnings);
     let mut block = render(&entry, &docs, &workspace.config_dir().join("templates"), request)?;
     warnings.append(&mut block.warnings);

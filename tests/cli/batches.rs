@@ -43,3 +43,23 @@ fn a_log_can_be_copied_to_another_entry_with_its_dates_and_links() {
     let [copy, original] = ["copy", "shop"].map(|lid| home.ulc(["log", "--json", "--lid", lid]).json());
     ["id", "at", "standing"].iter().for_each(|key| assert_eq!(column(&copy, key), column(&original, key)));
 }
+
+#[test]
+fn every_field_in_the_schema_is_carried_into_the_log() {
+    let home = Home::shop();
+    let old = home.add(["blocked", "Old"]);
+    let schema = home.ulc(["schema"]).json();
+    let mut record = json!({});
+    for (name, field) in schema["properties"]["log"]["items"]["properties"].as_object().unwrap() {
+        record[name] = match field["type"].as_str().unwrap() {
+            _ if name == "at" => json!("2099-01-02T03:04:05+00:00"),
+            _ if field["enum"].is_array() => field["enum"][0].clone(),
+            "array" => json!([old]),
+            "number" => json!(0.5),
+            "boolean" => json!(true),
+            _ => json!(format!("The {name}")),
+        };
+    }
+    home.ulc(["add", "--from", "-"]).stdin(record.to_string()).succeeds();
+    assert_eq!(home.entry("shop")["log"][1], record);
+}

@@ -18,6 +18,7 @@ fn pipe(home: &Home, pasted: &str) -> Run {
 #[test]
 fn the_object_is_found_in_whatever_a_page_gives() {
     let prompt = Home::shop().ulc(["debrief"]).succeeds().stdout;
+    let refusal = pipe(&Home::shop(), "No object").exits(1).stderr;
     let curled: String =
         REPLY.split('"').enumerate().map(|(at, part)| [part, ["“", "”"][at % 2]].concat()).collect();
     let pastes = [
@@ -27,7 +28,12 @@ fn the_object_is_found_in_whatever_a_page_gives() {
             "ChatGPT said:\njson\nCopy code\n{}\u{200B}\nRetry",
             REPLY.replace(' ', "\u{A0}").replace('\n', "\r\n")
         ),
-        format!("You said:\n{prompt}\nA draft: {}\nBetter:\n{REPLY}", REPLY.replace("Postgres", "Draft")),
+        format!(
+            "You said:\n{prompt}\nChat said:\n{REPLY}\nOnce more, to copy:\n{}",
+            REPLY.replace("\n", " ")
+        ),
+        format!("{}\nYou said:\n{refusal}\nChat said:\n{REPLY}", REPLY.replace("\"why\"", "\"because\"")),
+        format!("{REPLY}\nNothing else: {{\"ulc_update\": {{\"lid\": \"shop\", \"records\": []}}}}"),
         REPLY.lines().map(|line| format!("> {line}\n")).collect(),
         REPLY.lines().enumerate().map(|(at, line)| format!("{}{line}\n", at + 1)).collect(),
         REPLY.replace('_', "\\_").replace('[', "\\[").replace(']', "\\]"),
@@ -72,16 +78,17 @@ fn the_prompt_lists_what_is_live_and_a_reply_can_end_it() {
 }
 
 #[test]
-fn a_blocker_that_comes_back_is_news_but_an_old_reply_is_not() {
+fn two_objects_with_changes_are_refused_together() {
     let home = Home::shop();
-    let reply = |records: Value| json!({"ulc_update": {"lid": "shop", "records": records}}).to_string();
-    let blocker = json!({"type": "blocked", "text": "CI is down"});
-    pipe(&home, &reply(json!([blocker]))).succeeds();
-    home.add(["done", "Fixed", "--resolves", home.records()[0]["id"].as_str().unwrap()]);
-    pipe(&home, &reply(json!([blocker]))).succeeds();
-    lacks(&home.block(), &["CI is down"]);
-    pipe(&home, &reply(json!([blocker, {"type": "progress", "text": "Other work"}]))).succeeds();
-    has(&home.block(), &["CI is down"]);
+    let before = home.text("shop");
+    let other = r#"{"ulc_update": {"lid": "shop", "add_notes": ["n"]}}"#;
+    let for_another_entry = other.replace("shop", "blog");
+    for pair in [[REPLY, other], [other, REPLY], [other, &for_another_entry]] {
+        let refusal = pipe(&home, &pair.join("\nAnd also:\n")).fails("more than one").stderr;
+        has(&refusal, &["paste this to the chat"]);
+    }
+    pipe(&home, &format!("{}\n```\nAnd also:\n{other}", &REPLY[..90])).fails("paste this to the chat");
+    assert_eq!(home.text("shop"), before);
 }
 
 #[test]

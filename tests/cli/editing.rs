@@ -61,3 +61,31 @@ fn a_broken_entry_can_be_repaired_on_the_second_try() {
     terminal.exits(0);
     assert_eq!(home.text("shop"), sound);
 }
+
+#[test]
+fn an_editor_that_returns_at_once_is_told_to_wait_and_its_later_saves_are_not_stranded() {
+    let home = Home::initialised();
+    has(
+        &edit(&home, "true", &[]).succeeds().stderr,
+        &["returned at once", "--wait", "ulc edit shop --resume"],
+    );
+    let (draft, mut buffer) = (".ulc/ledger/.local/drafts/shop.1.json", home.text("shop"));
+    home.add(["progress", "Meanwhile"]);
+    for (old, new) in [("A goal", "Typed"), ("Typed", "Typed again")] {
+        buffer = buffer.replace(old, new);
+        home.write(draft, &buffer);
+        for command in ["wake", "validate", "log"] {
+            has(&home.ulc([command]).succeeds().stderr, &["a draft of shop has edits", "--resume"]);
+        }
+        edit(&home, "true", &["--resume"]).succeeds();
+        assert_eq!(home.entry("shop")["goals"], json!([new]));
+        has(&home.block(), &["Meanwhile"]);
+        home.ulc(["validate", "--strict"]).succeeds();
+    }
+}
+
+#[test]
+fn a_draft_that_is_still_being_edited_is_no_cause_for_a_warning() {
+    let output = edit(&Home::shop(), "replace 's/A goal/Typed/'; ulc validate --strict", &[]).succeeds();
+    assert_eq!(output.stderr, "using shop (the only entry)\n");
+}

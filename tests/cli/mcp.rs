@@ -143,6 +143,8 @@ fn ledger_add_appends_with_the_checks_of_add() {
         entry["log"],
         json!([{"id": id, "at": entry["modified_at"], "type": "decision", "text": "x", "why": "y", "agent": "tester"}])
     );
+    let carried_out = json!({"type": "done", "text": "Carried out", "resolves": [id]});
+    has(&client.call("ledger_add", carried_out).unwrap_err(), &["is a decision", "supersedes"]);
 }
 
 #[test]

@@ -25,6 +25,7 @@ fn what_people_type_reads_like_the_clean_file() {
         CLEAN.replace("true", "\"Yes\"").into(),
     ];
     for variant in variants {
+        let home = Home::new();
         home.put_text("shop", &variant);
         let output = home.ulc(["wake"]).succeeds();
         assert_eq!((&output.stdout, &output.stderr), (&clean.stdout, &clean.stderr));

@@ -59,7 +59,9 @@ fn records_from_auckland_then_los_angeles_are_in_true_order() {
     assert!(column(&records, "id").is_sorted() && !column(&records, "at").is_sorted());
 
     let at = |at: &str, text: &str| json!({"at": at, "type": "handoff", "text": text});
-    home.put("shop", json!({"log": [at("2027-01-01T20:00:00-08:00", "later"), at("2027-01-02T09:00:00+13:00", "earlier")]}));
+    let home = Home::shop_with(
+        json!({"log": [at("2027-01-01T20:00:00-08:00", "later"), at("2027-01-02T09:00:00+13:00", "earlier")]}),
+    );
     assert_eq!(column(&json!(home.records()), "text"), ["earlier", "later"]);
     has(&home.block(), &["] later\n"]);
 }

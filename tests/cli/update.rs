@@ -4,10 +4,10 @@ use std::os::unix::fs::symlink;
 
 use crate::support::*;
 
-/// `text` with the values of the two timestamps blanked.
+/// `text` with the values of the two timestamps and the revision blanked.
 fn undated(text: &str) -> String {
     let mut text = text.to_owned();
-    for key in ["\"modified_at\": \"", "\"as_of\": \""] {
+    for key in ["\"modified_at\": \"", "\"as_of\": \"", "\"$revision\": \""] {
         let start = text.find(key).unwrap() + key.len();
         text.replace_range(start..start + text[start..].find('"').unwrap(), "");
     }
@@ -140,7 +140,7 @@ fn a_change_that_changes_nothing_warns_and_leaves_the_file() {
 #[test]
 fn hand_edits_keep_every_byte() {
     let before = "// mine\r\n{\r\n\t\"lid\": \"shop\", \"project\": \"P\", \"summary\": \"S\", \"created_at\": \"2027-01-01\",\r\n\
-        \t\"modified_at\": \"x\",\r\n\t\"odd\": {\"2\": 1.10, \"1\": 1e400, \"big\": 123456789012345678901234567890, \"e\": \"\\u00e9\"},\r\n\
+        \t\"modified_at\": \"x\", \"$revision\": \"x\",\r\n\t\"odd\": {\"2\": 1.10, \"1\": 1e400, \"big\": 123456789012345678901234567890, \"e\": \"\\u00e9\"},\r\n\
         \t\"goals\": [\r\n\t\t\"a\", // why a\r\n\r\n\t],\r\n\t/* state */ \"last_state\": {\"as_of\": \"x\"}\r\n}";
     let home = Home::new();
     home.put_text("shop", before);
@@ -222,25 +222,6 @@ fn text_is_stored_exactly_by_flag_and_by_stdin() {
 }
 
 #[test]
-fn undo_goes_back_twenty_writes_and_never_over_a_hand_edit() {
-    let home = Home::shop();
-    let write = |number: usize| {
-        (home.text("shop"), home.ulc(["update", "--add-note", &number.to_string()]).succeeds()).0
-    };
-    let versions: Vec<_> = (0..22).map(write).collect();
-    for version in versions[2..].iter().rev() {
-        home.ulc(["undo"]).succeeds();
-        assert_eq!(&home.text("shop"), version);
-    }
-    home.ulc(["undo"]).fails("nothing to undo");
-
-    write(99);
-    home.put_text("shop", home.text("shop") + "// by hand\n");
-    home.ulc(["undo"]).fails("edited by hand");
-    has(&home.text("shop"), &["99", "// by hand"]);
-}
-
-#[test]
 fn a_dash_reads_a_note_or_a_reason_from_stdin() {
     let home = Home::shop();
     home.shell("echo piped | ulc update --add-note - && echo because | ulc add decision D --why -")
@@ -264,4 +245,38 @@ fn a_hint_acts_on_the_entry_and_the_ledger_that_it_is_about() {
     has(&home.read("other one/shop.json"), &["What this project is"]);
     lacks(&home.read("other one/shop.json"), &["budget"]);
     assert_eq!(home.text("shop"), before);
+}
+
+#[test]
+fn a_hint_leaves_the_users_own_words_alone() {
+    let home = Home::new();
+    let ulc = |args: &[&str]| home.ulc([&["--ledger-dir", "team"], args].concat()).succeeds();
+    ulc(&["init", "--lid", "shop", "--project", "P", "--summary", "S", "--goal", "TODO: ulc and `ulc wake`"]);
+    home.shell(ulc(&["wake"]).stderr.lines().find_map(|line| line.strip_prefix("hint: ")).unwrap())
+        .succeeds();
+    has(&ulc(&["wake"]).stdout, &["Goals:\n- A real goal\n\n"]);
+}
+
+#[test]
+fn a_commands_name_among_other_words_is_only_a_word() {
+    let home = Home::shop();
+    home.add(["progress", "How to add a queue", "--tag", "add"]);
+    for line in [
+        "recall how to add a queue --json",
+        "log --tag add --json",
+        "--ledger-dir .ulc/ledger recall update add --json",
+    ] {
+        assert_eq!(column(&home.ulc(line.split(' ')).json(), "text"), ["How to add a queue"], "{line}");
+    }
+    home.ulc(["--ledger-dir", "add", "list", "--json"]).succeeds();
+    home.ulc(["--ledger-dir", "log", "add", "progress", "--json"]).exits(2);
+}
+
+#[test]
+fn an_item_is_the_same_in_any_case_spacing_or_final_full_stop() {
+    let home = Home::shop_with(json!({"constraints": ["Use C", "use c"]}));
+    has(&home.ulc(["update", "--add-goal", " a  GOAL."]).succeeds().stderr, &["already there"]);
+    home.ulc(["update", "--remove-goal", "a goal.", "--remove-constraint", "use c"]).succeeds();
+    let entry = home.entry("shop");
+    assert_eq!(json!([entry["goals"], entry["constraints"]]), json!([[], ["Use C"]]));
 }

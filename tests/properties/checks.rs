@@ -1,10 +1,13 @@
 //! What must hold of each parser for any text at all. The fuzzer and the property tests both run these.
 
+use std::collections::HashSet;
+
 use ulc::agents::{with_passage, without_passage};
-use ulc::change::Patch;
+use ulc::change::merge::{Base, Prefer};
+use ulc::change::{Author, Operation, Patch};
 use ulc::debrief::Reply;
 use ulc::json::{self, Document};
-use ulc::model::{Entry, Filter, List, time};
+use ulc::model::{Draft, Entry, Filter, List, time};
 use ulc::rank::{self, Corpus, Passage, Spot};
 use ulc::text::Decoded;
 use ulc::wake::{self, Request};
@@ -25,18 +28,26 @@ fn entry(text: &str) -> Option<Entry> {
 }
 
 /// Whatever a patch produces must parse.
-fn patched(before: &Entry, build: impl FnOnce(&mut Patch) -> anyhow::Result<()>) -> Option<Entry> {
-    let mut patch = Patch::new(before, time::parse("2027-01-02").unwrap());
+fn patched(
+    before: &Entry,
+    author: Author,
+    build: impl FnOnce(&mut Patch) -> anyhow::Result<()>,
+) -> Option<Entry> {
+    let mut patch = Patch::new(before, author, time::parse("2027-01-02").unwrap());
     build(&mut patch).ok()?;
-    let text = patch.finish().ok()?.0?;
+    let (edit, _) = patch.finish().ok()?;
+    if edit.is_empty() {
+        return None;
+    }
+    let text = edit.apply(before.document()).ok()?;
     Some(entry(&text).unwrap_or_else(|| panic!("this does not parse: {text}")))
 }
 
 fn reply(pasted: &str) {
     let Ok(reply) = Reply::find_in(pasted) else { return };
     let before = entry(r#"{"goals": ["g"], "log": [{"id": "a", "type": "blocked", "text": "t"}]}"#).unwrap();
-    if let Some(once) = patched(&before, |patch| reply.apply(patch, "chat")) {
-        let twice = patched(&once, |patch| reply.apply(patch, "chat"));
+    if let Some(once) = patched(&before, Author::Chat, |patch| reply.apply(patch, "chat")) {
+        let twice = patched(&once, Author::Chat, |patch| reply.apply(patch, "chat"));
         assert!(
             twice.is_none_or(|twice| twice.records().count() == once.records().count()),
             "applying twice added a record"
@@ -88,21 +99,28 @@ fn query(text: &str) {
 }
 
 fn edit(text: &str) {
-    _ = json::for_each_in_batch(text, "batch", |_, item| _ = item.map(ulc::change::Draft::read));
+    _ = json::for_each_in_batch(text, "batch", |_, item| _ = item.map(Draft::read));
     let Some(before) = entry(text) else { return };
     before.check_log(None, &mut before.check_fields());
     rank::scan_entry(&before, &Filter::default(), &mut |_, _| {});
     _ = wake::render(&before, &[], "none".as_ref(), &Request { budget: Some(600), ..Request::default() });
     let first_goal = before.texts(List::Goals).next().unwrap_or_default();
-    let Some(after) = patched(&before, |patch| {
-        patch.remove_item(List::Goals, &first_goal)?;
-        patch.add_item(List::Notes, "new note")?;
-        patch.add_constraint("c", "high".parse().ok())?;
-        patch.unset("style.tone")
+    let Some(after) = patched(&before, Author::Person, |patch| {
+        patch.apply_all(vec![
+            Operation::remove(List::Goals, &first_goal),
+            Operation::add(List::Notes, "new note"),
+            Operation::add_constraint("c", "high".parse().ok()),
+            Operation::Unset { path: "style.tone".into() },
+        ])
     }) else {
         return;
     };
-    assert!(after.texts(List::Notes).any(|note| note == "new note"));
+    assert!(
+        after
+            .texts(List::Notes)
+            .last()
+            .is_some_and(|note| List::Notes.key_of(&note) == List::Notes.key_of("new note"))
+    );
     let named = ["goals", "constraints", "style", "last_state", "modified_at"];
     for member in before.root().members().filter(|member| !named.contains(&&*member.key())) {
         assert_eq!(after.root().member(&member.key()).map(|it| it.source()), Some(member.source()));
@@ -114,7 +132,60 @@ fn merge(text: &str) {
     let mut versions = text.split("%%").map(entry);
     let (Some(Some(ours)), Some(Some(theirs))) = (versions.next(), versions.next()) else { return };
     let is_shallow = |document: &Document| document.text().matches(['[', '{']).count() < 100;
-    let must_merge = is_shallow(ours.document()) && is_shallow(theirs.document());
-    let merged = ulc::sync::merge(versions.next().flatten().as_ref(), ours, &theirs);
-    assert!(merged.is_ok() || !must_merge, "{:?}", merged.err());
+    if !is_shallow(ours.document()) || !is_shallow(theirs.document()) {
+        return;
+    }
+    let ancestor = versions.next().flatten();
+    let base = ancestor.as_ref().map(Base::of).unwrap_or_default();
+    let merged = ulc::change::merge::merge(&base, &ours, &theirs, Prefer::Later).unwrap().entry;
+    let ancestor = ancestor.unwrap_or_else(|| entry("{}").unwrap());
+    let [before, ours, theirs, merged] = [&ancestor, &ours, &theirs, &merged];
+
+    // Where `last_state` is no object, it is one value, and notes go where it goes.
+    let has_room_for_notes =
+        |it: &&Entry| it.get("last_state").is_none_or(|it| it.kind() == json::Kind::Object);
+    let lists = List::ALL
+        .into_iter()
+        .filter(|list| *list != List::Notes || [ours, theirs].iter().all(has_room_for_notes));
+    for list in lists {
+        let plain_items = |entry: &Entry| -> HashSet<_> {
+            entry.items(list).filter_map(|item| Some(item.as_str()?.into_owned())).collect()
+        };
+        let keys = |entry: &Entry| -> HashSet<_> {
+            entry.items(list).map(|item| list.key_of(&item.text().unwrap_or_default())).collect()
+        };
+        let [in_base, in_ours, in_theirs, in_merged] = [before, ours, theirs, merged].map(keys);
+        let added = in_ours.symmetric_difference(&in_theirs).filter(|key| !in_base.contains(key));
+        assert!(added.into_iter().all(|key| in_merged.contains(key)), "a new {} was lost", list.noun());
+        for (keeper, in_remover) in [(ours, &in_theirs), (theirs, &in_ours)] {
+            let is_spelled_one_way = keys(keeper).len() == keeper.items(list).count();
+            for untouched in plain_items(before).intersection(&plain_items(keeper)) {
+                let key = list.key_of(if untouched.trim().is_empty() { "" } else { untouched });
+                let was_removed = is_spelled_one_way && !in_remover.contains(&key);
+                assert!(!was_removed || !in_merged.contains(&key), "{untouched:?} came back");
+            }
+        }
+    }
+
+    let old_ids: HashSet<_> = before.records().map(|record| record.id()).collect();
+    let has_unique_ids =
+        |it: &Entry| it.records().map(|it| it.id()).collect::<HashSet<_>>().len() == it.records().count();
+    if !has_unique_ids(ours) || !has_unique_ids(theirs) {
+        return;
+    }
+    let plain = |text: &str| List::Notes.key_of(text);
+    let texts: HashSet<_> = merged.records().map(|record| plain(&record.text())).collect();
+    for record in ours.records().chain(theirs.records()).filter(|record| !old_ids.contains(&record.id())) {
+        assert!(texts.contains(&plain(&record.text())), "the record {} was lost", record.id());
+    }
+    if old_ids.is_empty() {
+        let links = |entry: &Entry| -> HashSet<_> {
+            let log = entry.log();
+            let text = |index| plain(&log.get(index).record.text());
+            log.links().iter().filter_map(|link| Some((text(link.from), text(link.to?)))).collect()
+        };
+        let has_conflict = merged.document().text().contains("changed on both sides");
+        let is_kept = |side| links(side).is_subset(&links(merged));
+        assert!(has_conflict || is_kept(ours) && is_kept(theirs), "a link names another record");
+    }
 }

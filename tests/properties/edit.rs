@@ -4,6 +4,8 @@ use fastrand::Rng;
 use proptest::prelude::*;
 use ulc::json::{Document, Edit, Kind, Node, Path, Value};
 
+use crate::independent::Tree;
+
 const SCALARS: [&str; 9] = [
     "1.10",
     "1e400",
@@ -59,6 +61,11 @@ impl Writer {
         }
         text + &self.gap(depth, breaks) + ["}", "]"][kind]
     }
+}
+
+pub fn document(seed: u64, newline: &'static str, unit: &'static str) -> String {
+    let mut writer = Writer { rng: Rng::with_seed(seed), newline, unit, comments: 0 };
+    format!("// top{newline}{} /* end */", writer.value(0))
 }
 
 /// Random changes, with what they must lead to.
@@ -138,15 +145,16 @@ proptest! {
 
     #[test]
     fn an_edit_changes_only_what_it_names(seed: u64, newline in prop::sample::select(&["\n", "\r\n"][..]), unit in prop::sample::select(&["  ", "\t", "    ", ""][..]), only_adds: bool) {
-        let mut writer = Writer { rng: Rng::with_seed(seed), newline, unit, comments: 0 };
-        let before = format!("// top{newline}{} /* end */", writer.value(0));
+        let before = document(seed, newline, unit);
         let document = Document::parse(before.clone(), "before").unwrap();
-        let mut changes = Changes { rng: writer.rng, edit: Edit::default(), untouched: Vec::new(), gone: Vec::new(), only_adds };
+        prop_assert_eq!(Some(Tree::ours(document.root())), Tree::theirs(&before), "{}", before);
+        let mut changes = Changes { rng: Rng::with_seed(!seed), edit: Edit::default(), untouched: Vec::new(), gone: Vec::new(), only_adds };
         let expected = changes.inside(document.root(), &Path::default());
 
         let after = changes.edit.apply(&document).unwrap();
         let context = format!("\n{before}\nbecame\n{after}");
         let edited = Document::parse(after.clone(), "after").map_err(|problem| TestCaseError::fail(format!("{problem}{context}")))?;
+        prop_assert_eq!(Tree::theirs(&after).unwrap(), Tree::theirs(&expected).unwrap(), "{}", context);
         prop_assert_eq!(Value::of(&edited.root()).to_string(), expected, "{}", context);
         prop_assert!(in_order(&after, changes.untouched), "a value changed its bytes{}", context);
         let comments = document.comments().filter(|(at, _)| !changes.gone.iter().any(|span| span.contains(at)));

@@ -3,6 +3,7 @@
 mod budget;
 mod checks;
 mod edit;
+mod independent;
 mod parsers;
 
 use proptest::test_runner::{Config, RngSeed};

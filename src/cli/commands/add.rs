@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, bail};
-use ulc::change::{Draft, Patch};
-use ulc::model::{Lid, RecordType, Severity};
+use ulc::change::{Author, Operation, Patch};
+use ulc::model::{Draft, Lid, RecordType, Severity, field};
 use ulc::text::{self, Limit};
 use ulc::{Problem, json};
 
@@ -128,17 +128,11 @@ impl Args {
             return add_batch(context, &lid, from, &self.provenance);
         }
         let text = or_stdin(&self.text.unwrap_or_default())?;
-        let mut draft =
-            self.provenance.fill(self.fields.into_draft(self.record_type.unwrap_or_default(), text));
-        draft.why = draft.why.as_deref().map(or_stdin).transpose()?;
-        draft
-            .files
-            .iter_mut()
-            .chain(&mut draft.docs)
-            .for_each(|file| *file = context.workspace.file_in_project(file));
-        let outcome = context.ledger().update(&lid, |patch| patch.add_record(draft))?;
+        let record = Draft::new(self.record_type.unwrap_or_default(), text);
+        let record = Operation::Record(self.provenance.fill(self.fields.fill(record, context)?));
+        let outcome = context.ledger().update(&lid, Author::Person, |patch| patch.apply(record))?;
         ui::warn_all(&outcome.report.warnings);
-        ui::print_saved(&outcome.value);
+        ui::print_saved(&outcome.report.record_ids().concat());
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -151,21 +145,19 @@ fn add_batch(context: &Context, lid: &Lid, from: &Path, provenance: &Provenance)
             (name.clone(), text::read_stream(file, &name, Limit::INPUT)?)
         }
     };
-    let (mut ids, mut failures) = (String::new(), Vec::new());
+    let mut failures = Vec::new();
     let add_all = |patch: &mut Patch| {
         let mut number = 0;
         Ok(json::for_each_in_batch(&input, &name, |line, item| {
             number += 1;
-            let add = |node| -> Result<_> { patch.add_record(provenance.fill(Draft::read(node)?)) };
-            match item.map_err(Into::into).and_then(add) {
-                Ok(id) => ids.extend([&id, "\n"]),
-                Err(error) => {
-                    failures.push(Problem::from(error).about(format_args!("line {line}, record {number}")))
-                }
+            let add = |node| patch.apply(Operation::Record(provenance.fill(Draft::read(node)?)));
+            if let Err(error) = item.map_err(Into::into).and_then(add) {
+                failures.push(Problem::from(error).about(format_args!("line {line}, record {number}")));
             }
         })?)
     };
-    let outcome = context.ledger().update(lid, add_all)?;
+    let outcome = context.ledger().update(lid, Author::Person, add_all)?;
+    let ids = outcome.report.record_ids();
     if ids.is_empty() && failures.is_empty() {
         bail!(
             Problem::new(format!("there are no records in {name}"))
@@ -175,9 +167,9 @@ fn add_batch(context: &Context, lid: &Lid, from: &Path, provenance: &Provenance)
     ui::warn_all(&outcome.report.warnings);
     failures.iter().for_each(ui::error);
     if !ids.is_empty() {
-        ui::print_saved(ids.trim_end());
+        ui::print_saved(&ids.join("\n"));
     }
-    ui::note(&format!("{} added, {} failed", ids.lines().count(), failures.len()));
+    ui::note(&format!("{} added, {} failed", ids.len(), failures.len()));
     if !ids.is_empty() && !failures.is_empty() {
         ui::note("the others are saved, so send only the failed ones again");
     }
@@ -185,33 +177,31 @@ fn add_batch(context: &Context, lid: &Lid, from: &Path, provenance: &Provenance)
 }
 
 impl Fields {
-    fn into_draft(self, record_type: RecordType, text: String) -> Draft {
-        Draft {
-            why: self.why,
-            alternatives: self.alternative,
-            uncertainties: self.uncertainty,
-            confidence: self.confidence,
-            next: self.next,
-            files: self.file,
-            tags: self.tag,
-            severity: self.severity,
-            docs: self.doc,
-            alignment: self.alignment,
-            supersedes: self.supersedes,
-            resolves: self.resolves,
-            ..Draft::new(record_type, text)
-        }
+    fn fill(self, draft: Draft, context: &Context) -> Result<Draft> {
+        let in_project =
+            |files: &[String]| Vec::from_iter(files.iter().map(|it| context.workspace.file_in_project(it)));
+        Ok(draft
+            .with(field::WHY, self.why.as_deref().map(or_stdin).transpose()?)
+            .with(field::ALTERNATIVES, self.alternative)
+            .with(field::UNCERTAINTIES, self.uncertainty)
+            .with(field::CONFIDENCE, self.confidence)
+            .with(field::NEXT, self.next)
+            .with(field::FILES, in_project(&self.file))
+            .with(field::TAGS, self.tag)
+            .with(field::SEVERITY, self.severity)
+            .with(field::DOCS, in_project(&self.doc))
+            .with(field::ALIGNMENT, self.alignment)
+            .with(field::SUPERSEDES, self.supersedes)
+            .with(field::RESOLVES, self.resolves))
     }
 }
 
 impl Provenance {
     fn fill(&self, draft: Draft) -> Draft {
-        Draft {
-            agent: draft.agent.or_else(|| self.agent.clone()).or_else(|| Some(agent_or("human"))),
-            model: draft.model.or_else(|| self.model.clone()),
-            session: draft.session.or_else(|| self.session.clone()),
-            ticket: draft.ticket.or_else(|| self.ticket.clone()),
-            ..draft
-        }
+        draft
+            .or_with(field::AGENT, self.agent.clone().unwrap_or_else(|| agent_or("human")))
+            .or_with(field::MODEL, self.model.clone())
+            .or_with(field::SESSION, self.session.clone())
+            .or_with(field::TICKET, self.ticket.clone())
     }
 }

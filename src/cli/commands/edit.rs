@@ -1,11 +1,12 @@
 use std::io::IsTerminal;
 use std::path::Path;
-use std::process::Command;
+use std::process;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use ulc::model::{Entry, Findings, Lid};
+use ulc::model::{Entry, Findings};
 use ulc::store::DraftFile;
-use ulc::{Problem, platform, sync};
+use ulc::{Problem, hint, platform};
 
 use crate::cli::Context;
 use crate::cli::args::WhichEntryByPosition;
@@ -15,7 +16,7 @@ use crate::cli::ui::{self, Keyboard};
 #[derive(clap::Args)]
 #[command(
     after_help = "Opens a copy in $VISUAL or $EDITOR, and checks it when you are done. A write that lands \
-meanwhile is merged in. A draft that cannot be saved is kept.
+meanwhile is merged in. A draft that cannot be saved is kept. The editor has to wait until the file is closed.
 
 Examples:
   ulc edit
@@ -30,30 +31,52 @@ pub struct Args {
     resume: bool,
 }
 
+/// An editor that is back sooner than this has probably handed the file to a window that is still open.
+const TOO_QUICK_TO_EDIT: Duration = Duration::from_secs(2);
+
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (ledger, lid) = (context.ledger(), context.lid(self.entry.lid())?);
-        ledger.ensure_has(&lid)?;
-        let draft = match self.resume {
-            true => DraftFile::kept(ledger, &lid).ok_or_else(|| {
-                Problem::new(format!("no draft of {lid} is kept")).hint("leave out --resume")
-            })?,
-            false => DraftFile::begin(ledger, &lid)?,
+        let ledger = context.ledger();
+        let draft = if self.resume {
+            let lid = context.chosen_lid(self.entry.lid())?;
+            let newest = DraftFile::unsaved(ledger).into_iter().rfind(|draft| draft.lid == lid);
+            newest
+                .ok_or_else(|| Problem::new(format!("no draft of {lid} is kept")).hint("leave out --resume"))?
+                .taken_into_use()
+        } else {
+            let lid = context.lid(self.entry.lid())?;
+            ledger.ensure_has(&lid)?;
+            DraftFile::begin(ledger, &lid)?
         };
-        match edit(context, &lid, &draft) {
+        let began = Instant::now();
+        let result = edit(context, &draft);
+        let may_still_be_open = began.elapsed() < TOO_QUICK_TO_EDIT;
+        match result {
+            Ok(None) if may_still_be_open => ui::warn(&returned_at_once(&draft)),
+            Ok(Some(saved)) if may_still_be_open && self.resume => draft.keep_as_saved(&saved)?,
+            Ok(_) => draft.discard(),
             Err(error) if draft.is_changed() => {
                 if !error.is::<GaveUp>() {
                     ui::error(&error.into());
                 }
                 let message = format!("not saved; your draft is kept at {}", draft.path.display());
-                bail!(Problem::new(message).hint(ulc::Command::new("edit").arg(&lid).arg("--resume")))
+                bail!(Problem::new(message).hint(draft.command_to_resume()))
             }
-            result => {
+            Err(error) => {
                 draft.discard();
-                result
+                return Err(error);
             }
         }
+        Ok(())
     }
+}
+
+fn returned_at_once(draft: &DraftFile) -> Problem {
+    Problem::new(format!("the editor `{}` returned at once, so it may still have the draft open", editor()))
+        .hint(hint![
+            "make it wait, as in EDITOR=\"code --wait\"; if you save in it now, then run: ",
+            draft.command_to_resume()
+        ])
 }
 
 /// The person has seen the error, and chose not to fix it now.
@@ -66,13 +89,15 @@ impl std::fmt::Display for GaveUp {
     }
 }
 
-fn edit(context: &Context, lid: &Lid, draft: &DraftFile) -> Result<()> {
-    let ledger = context.ledger();
+/// Returns the draft as it was saved, or `None` if it had no changes.
+fn edit(context: &Context, draft: &DraftFile) -> Result<Option<Entry>> {
+    let (ledger, lid) = (context.ledger(), &draft.lid);
     let (edited, warnings) = loop {
         run_editor(&draft.path)?;
         if !draft.is_changed() {
             ui::warn_all(&ledger.read(lid).err().map(Problem::from));
-            return ui::print_line(&format!("No changes: {}", ledger.path(lid).display()));
+            ui::print_line(&format!("No changes: {}", ledger.path(lid).display()))?;
+            return Ok(None);
         }
         let keyboard = Keyboard::open().filter(|_| std::io::stdin().is_terminal());
         match (ledger.read_at(lid, &draft.path).and_then(checked), keyboard) {
@@ -86,12 +111,14 @@ fn edit(context: &Context, lid: &Lid, draft: &DraftFile) -> Result<()> {
             }
         }
     };
-    if let Some(conflicts) = sync::save_edited(ledger, draft, edited)? {
+    let opened_as = ledger.read_at(lid, &draft.base_path()).ok();
+    let received = ledger.lock()?.open(lid)?.save_edited(edited.clone(), opened_as.as_ref())?;
+    if received.has_news {
         ui::note("merged in a write that landed while you were editing");
-        ui::warn_all(&conflicts);
     }
-    ui::warn_all(&warnings);
-    ui::print_line(&format!("Updated: {}", ledger.path(lid).display()))
+    ui::warn_all(received.warnings.iter().chain(&warnings));
+    ui::print_saved(&format!("Updated: {}", ledger.path(lid).display()));
+    Ok(Some(edited))
 }
 
 fn checked(entry: Entry) -> Result<(Entry, Vec<Problem>)> {
@@ -100,8 +127,12 @@ fn checked(entry: Entry) -> Result<(Entry, Vec<Problem>)> {
     Ok((entry, findings.into_warnings()?))
 }
 
+fn editor() -> String {
+    variable("VISUAL").or_else(|| variable("EDITOR")).unwrap_or(platform::DEFAULT_EDITOR.into())
+}
+
 fn run_editor(path: &Path) -> Result<()> {
-    let editor = variable("VISUAL").or_else(|| variable("EDITOR")).unwrap_or(platform::DEFAULT_EDITOR.into());
+    let editor = editor();
     let fail = |why: String| {
         Problem::new(format!("the editor `{editor}` {why}"))
             .hint("set EDITOR, for example to nano or \"code --wait\"")
@@ -112,7 +143,7 @@ fn run_editor(path: &Path) -> Result<()> {
         platform::split_command(&editor).unwrap_or_default()
     };
     let (program, arguments) = words.split_first().ok_or_else(|| fail("is not a command".into()))?;
-    let status = Command::new(program)
+    let status = process::Command::new(program)
         .args(arguments)
         .arg(path)
         .status()

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Subcommand;
 use serde::Serialize;
-use ulc::change::Patch;
+use ulc::change::{Author, Operation, Patch};
 use ulc::model::{Lid, List};
 use ulc::project::ProjectDir;
 use ulc::{Command, Problem, hint};
@@ -76,7 +76,7 @@ impl Args {
 }
 
 fn change(context: &Context, lid: &Lid, build: impl FnOnce(&mut Patch) -> Result<()>) -> Result<()> {
-    let report = context.ledger().update(lid, build)?.report;
+    let report = context.ledger().update(lid, Author::Person, build)?.report;
     ui::warn_all(&report.warnings);
     let mut page = ui::Page::for_stdout();
     ui::effects(&mut page, &report.effects, true);
@@ -92,14 +92,15 @@ fn add(patch: &mut Patch, project: &ProjectDir, path: &Path) -> Result<()> {
             "{name} has what looks like a credential; a block will have [redacted]"
         )));
     }
-    patch.add_item(List::Grounding, &name)
+    patch.apply(Operation::add(List::Grounding, &name))
 }
 
 fn remove(patch: &mut Patch, project: Option<&ProjectDir>, path: &Path) -> Result<()> {
-    match project.and_then(|project| project.stored_name(path).ok()) {
-        Some(name) if patch.has_item(List::Grounding, &name)? => patch.remove_item(List::Grounding, &name),
-        _ => patch.remove_item(List::Grounding, &path.to_string_lossy()),
-    }
+    let name = match project.and_then(|project| project.stored_name(path).ok()) {
+        Some(name) if patch.has_item(List::Grounding, &name)? => name,
+        _ => path.to_string_lossy().into_owned(),
+    };
+    patch.apply(Operation::remove(List::Grounding, &name))
 }
 
 fn list(context: &Context, lid: &Lid, project: Result<&ProjectDir, Problem>, json: bool) -> Result<()> {

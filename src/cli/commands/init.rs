@@ -1,4 +1,5 @@
 use anyhow::Result;
+use ulc::change::{Author, Operation};
 use ulc::model::{Lid, List, PLACEHOLDER};
 use ulc::{Command, Problem};
 
@@ -42,11 +43,16 @@ impl Args {
         if self.goals.is_empty() {
             self.goals.push(PLACEHOLDER.into());
         }
-        let outcome = context.ledger().lock()?.create(&self.lid, self.force, |patch| {
-            patch.begin_entry(&self.project, self.summary.as_deref().unwrap_or(PLACEHOLDER))?;
-            self.goals.iter().try_for_each(|goal| patch.add_item(List::Goals, goal))?;
-            self.constraints.iter().try_for_each(|constraint| patch.add_item(List::Constraints, constraint))
-        })?;
+        let summary = self.summary.unwrap_or(PLACEHOLDER.into());
+        let mut operations = vec![Operation::Begin { project: self.project, summary }];
+        operations.extend(self.goals.iter().map(|goal| Operation::add(List::Goals, goal)));
+        operations.extend(self.constraints.iter().map(|it| Operation::add(List::Constraints, it)));
+        let outcome =
+            context
+                .ledger()
+                .lock()?
+                .open(&self.lid)?
+                .create(Author::Person, self.force, |patch| patch.apply_all(operations))?;
         ui::warn_all(&outcome.report.warnings);
         ui::print_saved(&format!("Created: {}", context.ledger().path(&self.lid).display()));
         bind_work_tree(context, &self.lid);

@@ -42,7 +42,7 @@ struct Row {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let ledger = context.ledger();
-        let listing = ledger.listing()?;
+        let listing = ledger.listing_by_name()?;
         let row = |entry: Entry| Row {
             lid: entry.lid().clone(),
             project: entry.project().into(),

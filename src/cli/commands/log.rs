@@ -89,11 +89,12 @@ fn draw(records: &[Listed], names_entries: bool) -> Page {
             at.filter(|_| stored.contains(':')).map(|at| at.format("%R").to_string()).unwrap_or_default();
         page.put(DIM, &format!("  {clock:5} ")).bullet(logged);
         page.put(Page::colour_of(logged), &format!("{:9} ", text::one_line(&record.type_word(), 20)));
-        let label = record.label().map(|label| format!("({label}) ")).unwrap_or_default();
+        let label = record.label();
+        let prefix = label.map(|label| format!("({label}) ")).unwrap_or_default();
         page.wrap(
             MARGIN,
             if logged.is_active() { PLAIN } else { DIM },
-            &(label + &text::one_line(&record.text(), TEXT_BYTES)),
+            &(prefix + &text::one_line(&record.text(), TEXT_BYTES)),
         );
         for (name, value) in
             ["why", "next"].iter().filter_map(|name| Some((name, record.gist(name, REASON_BYTES)?)))
@@ -107,9 +108,7 @@ fn draw(records: &[Listed], names_entries: bool) -> Page {
         let mut facts = vec![record.id().into_owned()];
         facts.extend(names_entries.then(|| lid.to_string()));
         facts.extend(record.agent().into_iter().chain(record.field("ticket")).map(String::from));
-        facts.extend(
-            record.list("tags").filter(|tag| Some(&**tag) != record.label()).map(|tag| format!("#{tag}")),
-        );
+        facts.extend(record.list("tags").filter(|tag| Some(&**tag) != label).map(|tag| format!("#{tag}")));
         // Times are shown as stored, so one from another zone would look out of order.
         facts.extend(
             at.filter(|at| time::has_offset(&stored) && !time::is_local(*at))

@@ -10,8 +10,9 @@ use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Records, notes and list items from both sides are kept. Where one value differs, the side changed \
-later wins and the other value becomes a note. Each copy then moves to .local/merged in the ledger.
+    after_help = "Folds each copy of an entry into the entry, from the version at which the two parted. Where both \
+changed one value, the later side wins and the other value becomes a note. Each copy then moves to .local/merged in \
+the ledger. Writes that an editor saved over are restored too.
 
 Examples:
   ulc merge
@@ -37,7 +38,10 @@ impl Args {
         let is_wanted = |lid: &Lid| self.lid.as_ref().is_none_or(|wanted| wanted == lid);
         let mut results = Vec::new();
         for lid in listing.lids.iter().filter(|lid| is_wanted(lid)) {
-            results.extend(context.ledger().read(lid).err().map(|error| self.resolve(context, lid, error)));
+            results.extend(match context.ledger().read(lid) {
+                Ok(_) => self.restore(context, lid).transpose(),
+                Err(error) => Some(self.resolve(context, lid, error)),
+            });
         }
         results.extend(
             listing.copies.iter().filter(|copy| is_wanted(&copy.of)).map(|copy| self.fold_in(context, copy)),
@@ -60,6 +64,19 @@ impl Args {
             }
         }
         Ok(status)
+    }
+
+    /// For an entry that has just been read, which leaves a notice if writes were saved over.
+    fn restore(&self, context: &Context, lid: &Lid) -> Result<Option<String>> {
+        let ledger = context.ledger();
+        if !ledger.take_notices().contains_key(lid) {
+            return Ok(None);
+        }
+        if !self.dry_run {
+            ledger.lock()?.open(lid)?;
+            context.tell_notices();
+        }
+        Ok(Some(format!("the writes that were saved over into {lid}")))
     }
 
     /// For an entry that does not parse, because of `error`.

@@ -2,7 +2,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use ulc::sync::{Received, Synced, sync};
+use ulc::sync::{Arrival, Synced, sync};
 
 use crate::cli::{Context, ui};
 
@@ -34,10 +34,10 @@ impl Args {
         }
         for (lid, received) in &synced.received {
             let verb = match received {
-                Received::Added => "Added",
-                Received::Updated => "Updated",
-                Received::Merged => "Merged",
-                Received::Deleted => "Deleted",
+                Arrival::Added => "Added",
+                Arrival::Updated => "Updated",
+                Arrival::Merged => "Merged",
+                Arrival::Deleted => "Deleted",
             };
             ui::print_line(&format!("{verb}: {lid}"))?;
         }

@@ -3,7 +3,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde::Serialize;
 use ulc::model::{Level, Lid};
-use ulc::{Problem, in_parallel, text};
+use ulc::project::Validation;
+use ulc::{Problem, text};
 
 use crate::cli::args::{lids, parse};
 use crate::cli::{Context, ui};
@@ -11,7 +12,8 @@ use crate::cli::{Context, ui};
 #[derive(clap::Args)]
 #[command(
     after_help = "Errors: a file that does not parse, or lacks a required field. Warnings: wrong shapes, \
-placeholders, a stale state, bad links, repeated ids, missing files and docs, credentials and conflict copies.
+placeholders, a stale state, bad links, repeated ids, missing files and docs, credentials, conflict copies, \
+writes that were saved over, and drafts that were never saved.
 
 Examples:
   ulc validate
@@ -32,35 +34,30 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Output<'a> {
+struct Output {
     ok: bool,
     entries: usize,
-    errors: Vec<Finding<'a>>,
-    warnings: Vec<Finding<'a>>,
+    errors: Vec<Finding>,
+    warnings: Vec<Finding>,
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
-    lid: &'a Lid,
+struct Finding {
+    lid: Lid,
     #[serde(flatten)]
     problem: Problem,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
-        let listing = context.ledger().listing()?;
-        let lids = self.lid.as_ref().map_or(&listing.lids[..], std::slice::from_ref);
-        let mut output = Output { ok: true, entries: lids.len(), errors: Vec::new(), warnings: Vec::new() };
-        for (lid, findings) in
-            lids.iter().zip(in_parallel(lids, |lid| context.workspace.validate(lid, &listing)))
-        {
+        let Validation { entries, by_entry } = context.workspace.validate(self.lid.as_ref())?;
+        let mut output = Output { ok: true, entries, errors: Vec::new(), warnings: Vec::new() };
+        for (lid, findings) in by_entry {
             for (level, problem) in findings.0 {
-                if level == Level::Error { &mut output.errors } else { &mut output.warnings }
-                    .push(Finding { lid, problem });
+                let list = if level == Level::Error { &mut output.errors } else { &mut output.warnings };
+                list.push(Finding { lid: lid.clone(), problem });
             }
         }
-        let orphans = listing.copies.iter().filter(|copy| self.lid.is_none() && !lids.contains(&copy.of));
-        output.warnings.extend(orphans.map(|copy| Finding { lid: &copy.of, problem: copy.warning() }));
         output.ok = output.errors.is_empty() && (!self.strict || output.warnings.is_empty());
 
         if self.json {
@@ -69,7 +66,7 @@ impl Args {
             output.errors.iter().for_each(|finding| ui::error(&finding.problem));
             ui::warn_all(output.warnings.iter().map(|finding| &finding.problem));
             let [entries, errors, warnings] =
-                [(lids.len(), "entry"), (output.errors.len(), "error"), (output.warnings.len(), "warning")]
+                [(entries, "entry"), (output.errors.len(), "error"), (output.warnings.len(), "warning")]
                     .map(|(count, noun)| text::count(count, noun));
             ui::print_line(&format!("Checked {entries}: {errors}, {warnings}"))?;
         }

@@ -42,9 +42,13 @@ pub struct Args {
     #[arg(long, conflicts_with = "template")]
     json: bool,
 
-    /// Also write the output to a file
+    /// Also write the output to a file, which must be new or an earlier block
     #[arg(long, value_name = "PATH")]
     file: Option<PathBuf>,
+
+    /// Let --file replace a file that has other text in it
+    #[arg(long, requires = "file")]
+    force: bool,
 
     /// Name the grounding docs, and leave their text out
     #[arg(long)]
@@ -79,7 +83,7 @@ impl Args {
         }
         let block = wake(&context.workspace, &context.lid(self.entry.lid())?, &request)?;
         ui::warn_all(&block.warnings);
-        self.file.map(|path| context.workspace.export(&path, &block.text)).transpose()?;
+        self.file.map(|path| context.workspace.export(&path, &block.text, self.force)).transpose()?;
         ui::print(&block.text)
     }
 }

@@ -19,7 +19,7 @@ pub use document::Adr;
 
 use super::{Source, Tally};
 use crate::change::Patch;
-use crate::text::{self, Limit};
+use crate::text::{self, Limit, words};
 use crate::{Problem, in_parallel};
 
 pub struct Collection {
@@ -87,12 +87,4 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 fn name_in(dir: &Path, path: &Path) -> String {
     text::with_forward_slashes(path.strip_prefix(dir).unwrap_or(path))
-}
-
-/// The words of `text` in lower case, without punctuation or emoji.
-fn words(text: &str) -> Vec<String> {
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect()
 }

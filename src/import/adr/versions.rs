@@ -4,21 +4,21 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::Adr;
 use super::links::{Fate, fates};
 use super::status::Status;
 use crate::Problem;
-use crate::change::{Draft, Patch};
+use crate::change::{Operation, Patch};
 use crate::import::Tally;
-use crate::model::{Logged, RecordType, STATUS_TAGS};
+use crate::model::{Draft, Identified, ImportedRecords, Logged, RecordType, STATUS_TAGS, field};
 
 pub fn add(adrs: &[Adr], patch: &mut Patch) -> Result<Tally> {
     let fates = fates(adrs);
-    let mut drafts: Vec<_> = adrs.iter().zip(&fates).map(|(adr, fate)| draft(adr, fate.status)).collect();
-    let imported = Imported::of(patch);
-    let earlier: Vec<_> = adrs.iter().map(|adr| imported.versions_of(adr)).collect();
+    let drafts: Vec<_> = adrs.iter().zip(&fates).map(|(adr, fate)| draft(adr, fate.status)).collect();
+    let imported = ImportedRecords::of(patch.log());
+    let earlier: Vec<_> = drafts.iter().map(|draft| imported.versions_of(draft)).collect();
     let sources: HashSet<_> = adrs.iter().map(|adr| &*adr.source).collect();
     let mut is_new: Vec<_> =
         (0..adrs.len()).map(|at| has_changed(&drafts[at], &fates[at], &earlier[at], &sources)).collect();
@@ -39,10 +39,11 @@ pub fn add(adrs: &[Adr], patch: &mut Patch) -> Result<Tally> {
     let ids: Vec<_> = (0..adrs.len())
         .map(|at| earlier_id(at).filter(|_| !is_new[at]).unwrap_or_else(|| patch.reserve_id(&drafts[at])))
         .collect();
+    let mut supersedes = vec![Vec::new(); adrs.len()];
     for at in 0..adrs.len() {
-        drafts[at].supersedes.extend(earlier_id(at));
+        supersedes[at].extend(earlier_id(at));
         for new in fates[at].successors.iter().filter(|_| needs_link(at, &is_new)) {
-            drafts[*new].supersedes.push(ids[at].clone());
+            supersedes[*new].push(ids[at].clone());
         }
     }
     for (adr, status) in adrs
@@ -56,88 +57,41 @@ pub fn add(adrs: &[Adr], patch: &mut Patch) -> Result<Tally> {
         )));
     }
     let added = is_new.iter().filter(|is_new| **is_new).count();
-    for ((id, draft), _) in ids.into_iter().zip(drafts).zip(is_new).filter(|(_, is_new)| *is_new) {
-        patch.import_record(id, draft)?;
+    for (at, (draft, supersedes)) in drafts.into_iter().zip(supersedes).enumerate() {
+        if is_new[at] {
+            patch.apply(Operation::Import(
+                draft.with(field::ID, &*ids[at]).with(field::SUPERSEDES, supersedes),
+            ))?;
+        }
     }
     Ok(Tally { added, known: adrs.len() - added, ..Tally::default() })
 }
 
-fn shares_most_words(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|text| super::words(text).into_iter().collect::<HashSet<_>>());
-    a.intersection(&b).count() * 3 >= a.len().min(b.len()) * 2
-}
-
 fn draft(adr: &Adr, status: Status) -> Draft {
     let is_in_play = matches!(status, Status::Accepted | Status::Proposed | Status::PartlySuperseded);
-    Draft {
-        at: adr.date.map(|date| date.to_string()),
-        why: adr.why.clone(),
-        alternatives: adr.alternatives.clone(),
-        tags: status.tag().into_iter().map(String::from).collect(),
-        source: Some(adr.source.clone()),
-        details: adr.details.clone(),
-        ..Draft::new(if is_in_play { RecordType::Decision } else { RecordType::Skipped }, &adr.title)
-    }
+    Draft::new(if is_in_play { RecordType::Decision } else { RecordType::Skipped }, &adr.title)
+        .with(field::AT, adr.date.map(|date| date.to_string()))
+        .with(field::WHY, adr.why.clone())
+        .with(field::ALTERNATIVES, adr.alternatives.clone())
+        .with(field::TAGS, Vec::from_iter(status.tag().map(String::from)))
+        .with(field::SOURCE, &*adr.source)
+        .with(field::DETAILS, adr.details.clone())
 }
 
 fn has_changed(draft: &Draft, fate: &Fate, earlier: &[Logged], sources: &HashSet<&str>) -> bool {
     let Some(latest) = earlier.last() else { return true };
     let status_tags = latest.record.list("tags").filter(|tag| STATUS_TAGS.contains(&&**tag));
-    let has_new_status =
-        !latest.is(draft.record_type) || !status_tags.eq(draft.tags.iter().map(|tag| Cow::from(&**tag)));
+    let has_new_status = !latest.is(draft.record_type())
+        || !status_tags.eq(draft.list(field::TAGS).iter().map(|tag| Cow::from(&**tag)));
     // What the user has since replaced by hand does not come back over a corrected typo.
     let says_the_same = |it: &Logged| {
         // Being superseded rewrites the status in the details, and the link already says that.
         let has_same_details =
-            it.record.field("details").as_deref() == draft.details.as_deref() || !fate.successors.is_empty();
-        it.record.text() == draft.text
-            && it.record.why().as_deref() == draft.why.as_deref()
-            && has_same_details
+            it.record.text_of(field::DETAILS) == draft.get(field::DETAILS) || !fate.successors.is_empty();
+        it.record.wording() == draft.wording() && has_same_details
     };
     let has_new_words = latest.is_active() && !earlier.iter().any(says_the_same);
     let was_retired_by_import =
         latest.ended_by.and_then(|later| later.source()).is_some_and(|source| sources.contains(&*source));
     has_new_status || has_new_words || (was_retired_by_import && fate.successors.is_empty())
-}
-
-type TextAndWhy<'a> = (Cow<'a, str>, Option<Cow<'a, str>>);
-
-/// The log's imported records, in the order that they were added.
-struct Imported<'a> {
-    by_source: HashMap<Cow<'a, str>, Vec<Logged<'a>>>,
-    by_words: HashMap<TextAndWhy<'a>, Vec<Logged<'a>>>,
-}
-
-impl<'a> Imported<'a> {
-    fn of(patch: &Patch<'a>) -> Self {
-        let mut all: Vec<_> =
-            patch.log().newest_first().filter_map(|it| Some((it.record.source()?, it))).collect();
-        all.sort_unstable_by_key(|(_, logged)| logged.position);
-        let mut imported = Imported { by_source: HashMap::default(), by_words: HashMap::default() };
-        for (source, logged) in all {
-            imported.by_source.entry(source).or_default().push(logged);
-            imported.by_words.entry((logged.record.text(), logged.record.why())).or_default().push(logged);
-        }
-        imported
-    }
-
-    /// Two collections can each have a `0002.md`, so a name alone is not enough. A file that was only moved is known too.
-    fn versions_of(&self, adr: &Adr) -> Vec<Logged<'a>> {
-        let date = adr.date.map(|date| date.to_string());
-        let is_akin = |it: &&Logged| {
-            let (old, new) = (it.record.why().unwrap_or_default(), adr.why.as_deref().unwrap_or_default());
-            let is_reworded = (date.is_some() && it.record.at().as_deref() == date.as_deref())
-                || shares_most_words(&old, new);
-            if it.record.text() == adr.title {
-                old == new || is_reworded
-            } else {
-                old == new && !new.is_empty()
-            }
-        };
-        let named: Vec<_> =
-            self.by_source.get(&*adr.source).into_iter().flatten().filter(is_akin).copied().collect();
-        let moved =
-            || self.by_words.get(&(adr.title.clone().into(), adr.why.clone().map(Cow::from))).cloned();
-        if named.is_empty() { moved().unwrap_or_default() } else { named }
-    }
 }

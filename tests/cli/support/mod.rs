@@ -136,6 +136,20 @@ impl Home {
         self.run("sh", ["-c", line])
     }
 
+    /// With one entry, `shop`, that ulc made and that therefore has a revision.
+    pub fn initialised() -> Self {
+        let home = Home::new();
+        home.shell("ulc init --lid shop --project Shop --summary 'A summary' --goal 'A goal'").succeeds();
+        home
+    }
+
+    /// Another machine, to which a sync tool has brought `shop` as it is now.
+    pub fn other_machine(&self) -> Self {
+        let other = Home::new();
+        other.put_text("shop", self.text("shop"));
+        other
+    }
+
     /// Adds a record, and returns its id.
     pub fn add<const N: usize>(&self, args: [&str; N]) -> String {
         self.ulc(["add"].into_iter().chain(args)).succeeds().stdout.trim().to_owned()

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use clap::builder::BoolishValueParser;
-use ulc::change::Patch;
+use ulc::change::Operation;
 use ulc::json::Value;
 use ulc::model::{List, Severity};
 
@@ -18,7 +18,7 @@ pub struct PatchFlags {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     add_goal: Vec<String>,
 
-    /// Remove the goal with exactly this text; repeats
+    /// Remove the goal with this text; repeats
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     remove_goal: Vec<String>,
 
@@ -30,7 +30,7 @@ pub struct PatchFlags {
     #[arg(long, requires = "add_constraint", ignore_case = true, value_parser = args::severity())]
     severity: Option<Severity>,
 
-    /// Remove the constraint with exactly this text; repeats
+    /// Remove the constraint with this text; repeats
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     remove_constraint: Vec<String>,
 
@@ -69,9 +69,10 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl PatchFlags {
-    pub fn apply(&self, patch: &mut Patch) -> Result<()> {
-        self.set.iter().try_for_each(|(path, value)| patch.set_typed(path, value))?;
-        self.unset.iter().try_for_each(|path| patch.unset(path))?;
+    pub fn operations(&self) -> Vec<Operation> {
+        let mut operations = Vec::new();
+        operations.extend(self.set.iter().map(|(path, value)| Operation::set_typed(path, value)));
+        operations.extend(self.unset.iter().map(|path| Operation::Unset { path: path.clone() }));
         let texts = [
             ("summary", &self.summary),
             ("project", &self.project),
@@ -79,16 +80,18 @@ impl PatchFlags {
             ("style.format", &self.format),
         ];
         for (path, text) in texts {
-            text.as_ref().map(|text| patch.set_text(path, text)).transpose()?;
+            operations.extend(text.iter().map(|text| Operation::set_text(path, text)));
         }
-        self.ask_when_uncertain
-            .map(|flag| patch.set("style.ask_when_uncertain", Value::of(&flag)))
-            .transpose()?;
-        self.remove_goal.iter().try_for_each(|goal| patch.remove_item(List::Goals, goal))?;
-        self.remove_constraint.iter().try_for_each(|it| patch.remove_item(List::Constraints, it))?;
-        self.add_goal.iter().try_for_each(|goal| patch.add_item(List::Goals, goal))?;
-        self.add_constraint.iter().try_for_each(|it| patch.add_constraint(it, self.severity))?;
-        self.add_note.iter().try_for_each(|note| patch.add_item(List::Notes, note))
+        if let Some(flag) = self.ask_when_uncertain {
+            operations
+                .push(Operation::Set { path: "style.ask_when_uncertain".into(), value: Value::of(&flag) });
+        }
+        operations.extend(self.remove_goal.iter().map(|goal| Operation::remove(List::Goals, goal)));
+        operations.extend(self.remove_constraint.iter().map(|it| Operation::remove(List::Constraints, it)));
+        operations.extend(self.add_goal.iter().map(|goal| Operation::add(List::Goals, goal)));
+        operations.extend(self.add_constraint.iter().map(|it| Operation::add_constraint(it, self.severity)));
+        operations.extend(self.add_note.iter().map(|note| Operation::add(List::Notes, note)));
+        operations
     }
 
     /// Before the ledger is locked, since stdin may take a while.

@@ -4,10 +4,10 @@ mod questions;
 use std::io::IsTerminal;
 
 use anyhow::{Result, bail};
-use ulc::change::Patch;
+use ulc::change::{Author, Patch};
 use ulc::debrief::Reply;
 use ulc::model::Lid;
-use ulc::store::Outcome;
+use ulc::store::{Outcome, Preview};
 use ulc::{Command, Problem};
 
 use self::flags::PatchFlags;
@@ -54,7 +54,8 @@ impl Args {
             if self.yes {
                 ui::note("with change flags, no reply is read from stdin");
             }
-            ui::warn_all(&self.finish(context, &lid, |patch| self.flags.apply(patch))?);
+            let apply = |patch: &mut Patch| patch.apply_all(self.flags.operations());
+            ui::warn_all(&self.finish(context, &lid, Author::Person, apply)?);
             return Ok(());
         }
         if !std::io::stdin().is_terminal() {
@@ -66,7 +67,7 @@ impl Args {
         match questions::ask(&lid)? {
             Response::Reply(pasted) => self.apply_reply(context, &pasted),
             Response::Answers(answers) => self
-                .finish(context, &lid, |patch| answers.apply(patch))
+                .finish(context, &lid, Author::Person, |patch| answers.apply(patch))
                 .map(|warnings| ui::warn_all(&warnings)),
         }
     }
@@ -87,15 +88,15 @@ impl Args {
             );
         }
         let apply = |patch: &mut Patch| reply.apply(patch, &agent);
-        let Outcome { report, after, .. } = context.ledger().preview(lid, apply)?;
-        if after.is_some() {
+        let Outcome { report, is_changed, .. } = context.ledger().preview(lid, Author::Chat, apply)?.outcome;
+        if is_changed {
             let mut page = Page::for_stderr();
             page.put(ui::BOLD, &format!("Changes to {lid}:")).end_line();
             ui::effects(&mut page, &report.effects, true);
             page.tell();
         }
         ui::warn_all(&report.warnings);
-        if after.is_some() && !self.yes && !self.dry_run {
+        if is_changed && !self.yes && !self.dry_run {
             let Some(mut keyboard) = Keyboard::open() else {
                 bail!(
                     Problem::new("there is no terminal to ask on, so nothing was changed")
@@ -109,7 +110,7 @@ impl Args {
                 );
             }
         }
-        self.finish(context, lid, apply).map(drop)
+        self.finish(context, lid, Author::Chat, apply).map(drop)
     }
 
     /// Saves the patch, or shows its diff, and returns its warnings.
@@ -117,19 +118,26 @@ impl Args {
         &self,
         context: &Context,
         lid: &Lid,
+        author: Author,
         build: impl FnOnce(&mut Patch) -> Result<()>,
     ) -> Result<Vec<Problem>> {
         let ledger = context.ledger();
-        let outcome = if self.dry_run { ledger.preview(lid, build) } else { ledger.update(lid, build) }?;
         let path = ledger.path(lid).display().to_string();
-        match &outcome.after {
-            None => ui::print_line(&format!("No changes: {path}"))?,
-            Some(after) if self.dry_run => {
+        let outcome = if self.dry_run {
+            let Preview { outcome, before, after } = ledger.preview(lid, author, build)?;
+            if let Some(after) = after {
                 let mut page = Page::for_stdout();
-                ui::diff(&mut page, &path, outcome.before.document().text(), after);
+                ui::diff(&mut page, &path, before.document().text(), after.document().text());
                 page.print()?;
             }
-            Some(_) => ui::print_saved(&format!("Updated: {path}")),
+            outcome
+        } else {
+            ledger.update(lid, author, build)?
+        };
+        if !outcome.is_changed {
+            ui::print_line(&format!("No changes: {path}"))?;
+        } else if !self.dry_run {
+            ui::print_saved(&format!("Updated: {path}"));
         }
         Ok(outcome.report.warnings)
     }

@@ -5,9 +5,9 @@ use rustyline::DefaultEditor;
 use rustyline::config::{Behavior, Config};
 use rustyline::error::ReadlineError;
 use ulc::Problem;
-use ulc::change::{Draft, Patch};
+use ulc::change::{Operation, Patch};
 use ulc::debrief::Reply;
-use ulc::model::{Lid, List, RecordType};
+use ulc::model::{Draft, Lid, List, RecordType, field};
 
 use crate::cli::context::agent_or;
 use crate::cli::ui;
@@ -53,33 +53,24 @@ pub fn ask(lid: &Lid) -> Result<Response> {
 
 impl Answers {
     pub fn apply(self, patch: &mut Patch) -> Result<()> {
-        let by = |draft: Draft| draft.or_by(&agent_or("human"));
+        let record = |draft: Draft| Operation::Record(draft.with(field::AGENT, agent_or("human")));
         if let Some(happened) = &self.happened {
-            patch.add_record(by(Draft::new(RecordType::Progress, happened)))?;
+            patch.apply(record(Draft::new(RecordType::Progress, happened)))?;
         }
         match &self.decided {
-            Some((decision, why @ Some(_))) => {
-                patch.add_record(by(Draft {
-                    why: why.clone(),
-                    ..Draft::new(RecordType::Decision, decision)
-                }))?;
+            Some((decision, Some(why))) => {
+                patch.apply(record(Draft::new(RecordType::Decision, decision).with(field::WHY, &**why)))?;
             }
             Some((decision, None)) => {
-                patch.add_item(List::Notes, &format!("Decided: {decision}"))?;
+                patch.apply(Operation::add(List::Notes, &format!("Decided: {decision}")))?;
                 patch.warn(Problem::new("a decision needs its reason, so this one is kept as a note"));
             }
             None => {}
         }
         if let Some(next) = &self.next {
-            let state = self
-                .happened
-                .as_ref()
-                .or(self.decided.as_ref().map(|(decision, _)| decision))
-                .unwrap_or(next);
-            patch.add_record(by(Draft {
-                next: Some(next.clone()),
-                ..Draft::new(RecordType::Handoff, state)
-            }))?;
+            let decision = self.decided.as_ref().map(|(decision, _)| decision);
+            let state = self.happened.as_ref().or(decision).unwrap_or(next);
+            patch.apply(record(Draft::new(RecordType::Handoff, state).with(field::NEXT, &**next)))?;
         }
         Ok(())
     }

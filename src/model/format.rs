@@ -1,6 +1,6 @@
 //! The format as a table, from which the checks, the JSON Schema and `--set` all work.
 
-use super::{List, RecordType, Severity, time};
+use super::{List, REVISION_KEY, Severity, field, time};
 use crate::json::{Kind, Node};
 
 #[derive(Clone, Copy)]
@@ -25,16 +25,21 @@ pub enum Shape {
     Object(&'static [Field]),
 }
 
-const fn required(name: &'static str, shape: Shape, about: &'static str) -> Field {
+pub(super) const fn required(name: &'static str, shape: Shape, about: &'static str) -> Field {
     Field { name, shape, required: true, about }
 }
 
-const fn optional(name: &'static str, shape: Shape, about: &'static str) -> Field {
+pub(super) const fn optional(name: &'static str, shape: Shape, about: &'static str) -> Field {
     Field { name, shape, required: false, about }
 }
 
 pub(super) const ENTRY: &[Field] = &[
     optional("$schema", Shape::Text, "Where editors find this schema."),
+    optional(
+        REVISION_KEY,
+        Shape::Text,
+        "Set by ulc, to tell which writes this file includes. Leave it as it is.",
+    ),
     required("lid", Shape::Text, "The entry's name. It should equal the file's name without .json."),
     required("project", Shape::Text, "The project's name."),
     required("summary", Shape::Text, "What the project is, in a sentence or two."),
@@ -72,35 +77,6 @@ pub(super) const CONSTRAINT: &[Field] = &[
     optional("severity", Shape::Word(Severity::WORDS), "The most severe come first in the block."),
 ];
 
-pub(super) const RECORD: &[Field] = &[
-    optional("id", Shape::Text, "Set by ulc. Without one, a record answers to an id made from its content."),
-    optional("at", Shape::Time, "When it happened."),
-    required("type", Shape::Word(RecordType::WORDS), "What kind of record this is."),
-    required("text", Shape::Text, "What was decided, done or found."),
-    optional("why", Shape::Text, "The reason."),
-    optional("alternatives", Shape::Texts, "What else was considered."),
-    optional("uncertainties", Shape::Texts, "What is still in doubt."),
-    optional("confidence", Shape::Fraction, "How sure, from 0 to 1."),
-    optional("next", Shape::Text, "The next step."),
-    optional("files", Shape::Texts, "Files concerned, as path or path:line."),
-    optional("tags", Shape::Texts, "Labels to filter by. A decision tagged proposed is shown as such."),
-    optional("agent", Shape::Text, "Who wrote it."),
-    optional("model", Shape::Text, "The model behind the agent."),
-    optional("session", Shape::Text, "The session it came from."),
-    optional("ticket", Shape::Text, "A ticket or issue."),
-    optional(
-        "severity",
-        Shape::Word(Severity::WORDS),
-        "High and critical decisions are the last to be left out.",
-    ),
-    optional("docs", Shape::Texts, "The grounding docs that guided it."),
-    optional("alignment", Shape::Text, "How it follows those docs."),
-    optional("supersedes", Shape::Texts, "Ids of the records that it replaces."),
-    optional("resolves", Shape::Texts, "Ids of the blockers and alerts that it ends."),
-    optional("source", Shape::Text, "Where an import found it."),
-    optional("details", Shape::Text, "The rest of an imported document. Searched, but never in the block."),
-];
-
 impl Field {
     /// The field at a dotted path of an entry.
     pub fn at(path: &str) -> Option<&'static Field> {
@@ -125,17 +101,21 @@ impl Field {
     }
 
     pub fn near_miss_of_record(key: &str) -> Option<&'static str> {
-        RECORD.iter().map(|field| field.name).find(|name| is_near_miss(key, name))
+        field::ALL.iter().map(|field| field.name).find(|name| is_near_miss(key, name))
     }
 
     pub fn of_record(name: &str) -> Option<&'static Field> {
-        RECORD.iter().find(|field| field.name == name)
+        field::ALL.iter().find(|field| field.name == name)
     }
 }
 
 impl Shape {
     pub fn is_text(self) -> bool {
         matches!(self, Shape::Text | Shape::Time)
+    }
+
+    pub fn is_object(self) -> bool {
+        matches!(self, Shape::Object(_))
     }
 
     pub fn is_list(self) -> bool {
@@ -175,6 +155,10 @@ pub(super) fn byte_count(node: Node) -> Option<usize> {
 pub(super) fn is_near_miss(found: &str, name: &str) -> bool {
     let bare = |word: &str| word.to_lowercase().replace(['_', '-', ' '], "");
     let allowed = usize::from(name.len() >= 5 && name != "$schema");
+    if name == REVISION_KEY {
+        // No one types it, and `revision` is a likely name for a field of one's own.
+        return false;
+    }
     (name == "why" && ["reason", "rationale"].contains(&found))
         || name.strip_suffix('s') == Some(found)
         || (found.len().abs_diff(name.len()) <= 2

@@ -1,0 +1,85 @@
+//! The one three-way merge. It edits our version in place, so our bytes stay as they are,
+//! and it never leaves a conflict marker.
+
+mod base;
+mod comments;
+mod ids;
+mod lists;
+mod note_order;
+mod spot;
+mod values;
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+
+pub use self::base::Base;
+use self::spot::Spot;
+use self::values::Merger;
+use super::{Author, Operation, Patch};
+use crate::json::Kind;
+use crate::model::{Draft, Entry, List, RecordType, time};
+use crate::{Command, Problem, hint, text};
+
+/// Whose value stays where both sides changed one. The other becomes a note.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prefer {
+    Ours,
+    /// The side with the later `modified_at`.
+    Later,
+}
+
+pub struct Merged {
+    /// Ours, with their changes in it. Its `$revision` is still ours.
+    pub entry: Entry,
+    /// Whether they brought anything but timestamps.
+    pub has_news: bool,
+    pub warnings: Vec<Problem>,
+}
+
+/// What is in `base` and on one side only was deleted by the other. With an empty base, everything is kept.
+pub fn merge(base: &Base, ours: &Entry, theirs: &Entry, prefer: Prefer) -> Result<Merged> {
+    let ids::Agreed { ours, theirs, notes } = ids::agree(base, ours, theirs)?;
+    let changed_at = |entry: &Entry| entry.modified_at().and_then(|at| time::parse(&at));
+    let mut merger = Merger {
+        base,
+        theirs_wins: prefer == Prefer::Later && changed_at(&theirs) > changed_at(&ours),
+        changes: comments::new_comments(base, &ours, &theirs),
+        timestamps: Vec::new(),
+        notes,
+    };
+    merger.objects(&Spot::root(), Some(ours.root()), Some(theirs.root()));
+    let Merger { changes, timestamps, notes, .. } = merger;
+    let has_news = !changes.is_empty() || !notes.is_empty() || matches!(ours, Cow::Owned(_));
+
+    let entry = applied(ours, changes.into_iter().chain(timestamps).map(Operation::Carry))?;
+    let has_room_for_notes = entry.get("last_state").is_none_or(|state| state.kind() == Kind::Object);
+    let keep = |note: &String| {
+        if has_room_for_notes {
+            Operation::add(List::Notes, note)
+        } else {
+            Operation::Record(Draft::new(RecordType::Status, note))
+        }
+    };
+    let entry = applied(entry, notes.iter().map(keep))?.into_owned();
+
+    let lid = entry.lid();
+    let warning = |note: &String| {
+        Problem::new(format!("{lid}: {}", text::one_line(note, 200))).hint(hint![
+            "this is kept as a note; ",
+            Command::new("edit").arg(lid),
+            " to settle it"
+        ])
+    };
+    let warnings = notes.iter().map(warning).collect();
+    Ok(Merged { entry, has_news, warnings })
+}
+
+fn applied(entry: Cow<'_, Entry>, operations: impl IntoIterator<Item = Operation>) -> Result<Cow<'_, Entry>> {
+    let mut patch = Patch::new(&entry, Author::Merge, time::now());
+    for operation in operations {
+        patch.apply(operation)?;
+    }
+    let (after, _) = patch.preview()?;
+    Ok(after.map_or(entry, Cow::Owned))
+}

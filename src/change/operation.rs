@@ -1,0 +1,88 @@
+//! The things that can be done to an entry. Every way in is turned into these.
+
+use crate::json::{Document, Path, Value};
+use crate::model::{Draft, Field, List, Severity};
+
+#[derive(Clone)]
+pub enum Operation {
+    /// Gives a blank entry the fields that every entry starts with.
+    Begin {
+        project: String,
+        summary: String,
+    },
+    /// `path` is dotted, like `style.tone`.
+    Set {
+        path: String,
+        value: Value,
+    },
+    Unset {
+        path: String,
+    },
+    Add {
+        list: List,
+        item: NewItem,
+    },
+    Remove {
+        list: List,
+        text: String,
+    },
+    /// Appends a record of something that has just happened.
+    Record(Draft),
+    /// Appends history as it was found, under an id that the patch has reserved. No time is made up.
+    Import(Draft),
+    /// Repeats what another version of the entry did.
+    Carry(Carried),
+}
+
+#[derive(Clone)]
+pub struct NewItem {
+    pub text: String,
+    pub severity: Option<Severity>,
+    /// What to store, if the item has fields besides those two.
+    pub whole: Option<Value>,
+}
+
+/// A change that was checked and dated where it was made, and is therefore made here as it is.
+#[derive(Clone)]
+pub enum Carried {
+    Set(Path, Value),
+    Remove(Path),
+    Append(Path, Value),
+    /// A comment with its delimiters, and the top-level key that it goes above.
+    Comment {
+        above: Option<String>,
+        text: String,
+    },
+}
+
+impl Operation {
+    pub fn set_text(path: &str, text: &str) -> Self {
+        Operation::Set { path: path.to_owned(), value: Value::of(text) }
+    }
+
+    /// Sets a value as typed: JSON where it parses, unless the field is known to hold text.
+    pub fn set_typed(path: &str, typed: &str) -> Self {
+        let holds_text = Field::at(path).is_some_and(|field| field.shape.is_text());
+        match Document::parse(typed.to_owned(), path) {
+            // A comment is no part of a value, so `5 // or so` has to be text to be kept.
+            Ok(json) if !holds_text && json.comments().next().is_none() => {
+                Operation::Set { path: path.to_owned(), value: Value::of(&json.root()) }
+            }
+            _ => Operation::set_text(path, typed),
+        }
+    }
+
+    pub fn add(list: List, text: &str) -> Self {
+        Operation::Add { list, item: NewItem { text: text.to_owned(), severity: None, whole: None } }
+    }
+
+    /// Adds a constraint, or gives one that is there a new severity.
+    pub fn add_constraint(text: &str, severity: Option<Severity>) -> Self {
+        let item = NewItem { text: text.to_owned(), severity, whole: None };
+        Operation::Add { list: List::Constraints, item }
+    }
+
+    pub fn remove(list: List, text: &str) -> Self {
+        Operation::Remove { list, text: text.to_owned() }
+    }
+}

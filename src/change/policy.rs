@@ -1,0 +1,107 @@
+//! Who may do what. No other code decides by the way in which a change arrived.
+
+use super::Operation;
+use crate::json::Value;
+use crate::model::{Field, Lid, List, Logged, REVISION_KEY, RecordType, Standing, field};
+use crate::{Command, Problem, hint};
+
+/// Where a change comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Author {
+    /// Flags, answers to questions, and batches.
+    Person,
+    /// A chat's reply, which a person reviews.
+    Chat,
+    /// An agent over MCP, whose writes no one reviews.
+    Agent,
+    Import,
+    Merge,
+}
+
+impl Author {
+    pub(super) fn permit(self, operation: &Operation, lid: &Lid) -> Result<(), Problem> {
+        use Author::*;
+        let allowed: &[Author] = match operation {
+            Operation::Begin { .. } => &[Person, Import],
+            Operation::Set { path, .. } if path == "summary" => &[Person, Chat, Import],
+            Operation::Set { .. } | Operation::Unset { .. } => &[Person],
+            Operation::Add { list: List::Notes, .. } => &[Person, Chat, Merge],
+            Operation::Add { list: List::Goals | List::Constraints, .. } => &[Person, Chat, Import],
+            Operation::Add { list: List::Instructions | List::Grounding, .. } => &[Person, Import],
+            Operation::Remove { list: List::Goals | List::Constraints, .. } => &[Person, Chat],
+            Operation::Remove { .. } => &[Person],
+            Operation::Record(_) => &[Person, Chat, Agent, Merge],
+            Operation::Import(_) => &[Import],
+            Operation::Carry(_) => &[Merge],
+        };
+        if !allowed.contains(&self) {
+            return Err(Problem::new(format!("{} may not make that change", self.noun()))
+                .hint(hint!["a person can, with ", Command::new("edit").arg(lid)]));
+        }
+        match operation {
+            Operation::Set { path, value } if path == "lid" && *value == Value::of(lid) => Ok(()),
+            Operation::Set { path, .. } | Operation::Unset { path } => permit_field(path),
+            _ => Ok(()),
+        }
+    }
+
+    /// Models write `resolves` for a decision that they carried out, which would take it out of the block.
+    pub(super) fn permit_ending(self, target: &Logged, standing: Standing) -> Result<(), Problem> {
+        if self.is_model() && standing == Standing::Resolved && target.is(RecordType::Decision) {
+            return Err(Problem::new(format!(
+                "`resolves` is for blockers and alerts, but {} is a decision; \
+                 leave it out, or use `supersedes` if it no longer holds",
+                target.record.id()
+            )));
+        }
+        Ok(())
+    }
+
+    /// The fields of a record that ulc sets whatever this author says. A model's idea of the time
+    /// and of ids is not to be trusted.
+    pub fn ignored_fields(self) -> &'static [Field] {
+        if self.is_model() { &[field::ID, field::AT] } else { &[] }
+    }
+
+    /// Whether a record that the log has already is passed over. A reply can be pasted twice by
+    /// accident, and a command is run twice on purpose.
+    pub(super) fn may_repeat_itself_by_accident(self) -> bool {
+        self == Author::Chat
+    }
+
+    /// A merge brings changes that were dated where they were made.
+    pub(super) fn dates_the_entry(self) -> bool {
+        self != Author::Merge
+    }
+
+    fn is_model(self) -> bool {
+        matches!(self, Author::Chat | Author::Agent)
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Author::Person => "a command",
+            Author::Chat => "a chat's reply",
+            Author::Agent => "an agent",
+            Author::Import => "an import",
+            Author::Merge => "a merge",
+        }
+    }
+}
+
+/// Some fields are not for anyone to set.
+fn permit_field(dotted: &str) -> Result<(), Problem> {
+    match dotted.split('.').next() {
+        Some("lid") => Err(Problem::new("`lid` follows the file's name")
+            .hint("rename the file, then --set lid to its new name")),
+        Some("log") => Err(Problem::new("`log` is append-only")
+            .hint(hint![Command::new("add"), " appends a record, and can supersede another"])),
+        Some(REVISION_KEY) => {
+            Err(Problem::new(format!("`{REVISION_KEY}` is set by each write")).hint("leave it out"))
+        }
+        _ if dotted.split('.').any(str::is_empty) => {
+            Err(Problem::new(format!("\"{dotted}\" is not a field's name")).hint("write it like style.tone"))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,38 @@
+//! A record's fields. A row here is all that a field needs to be checked, put in the schema,
+//! and carried from a batch, a reply or MCP into the log. Rows are in the order of writing.
+
+use super::format::{optional, required};
+use super::{Field, RecordType, Severity, Shape};
+
+/// Makes a constant of each row, and [`ALL`] of them together.
+macro_rules! record_fields {
+    ($($name:ident = $field:expr;)+) => {
+        $(pub const $name: Field = $field;)+
+        pub const ALL: &[Field] = &[$($name),+];
+    };
+}
+
+record_fields! {
+    ID = optional("id", Shape::Text, "Set by ulc. Without one, a record answers to an id made from its content.");
+    AT = optional("at", Shape::Time, "When it happened.");
+    TYPE = required("type", Shape::Word(RecordType::WORDS), "What kind of record this is.");
+    TEXT = required("text", Shape::Text, "What was decided, done or found.");
+    WHY = optional("why", Shape::Text, "The reason.");
+    ALTERNATIVES = optional("alternatives", Shape::Texts, "What else was considered.");
+    UNCERTAINTIES = optional("uncertainties", Shape::Texts, "What is still in doubt.");
+    CONFIDENCE = optional("confidence", Shape::Fraction, "How sure, from 0 to 1.");
+    NEXT = optional("next", Shape::Text, "The next step.");
+    FILES = optional("files", Shape::Texts, "Files concerned, as path or path:line.");
+    TAGS = optional("tags", Shape::Texts, "Labels to filter by. A decision tagged proposed is shown as such.");
+    SEVERITY = optional("severity", Shape::Word(Severity::WORDS), "High and critical decisions are the last to be left out.");
+    DOCS = optional("docs", Shape::Texts, "The grounding docs that guided it.");
+    ALIGNMENT = optional("alignment", Shape::Text, "How it follows those docs.");
+    SUPERSEDES = optional("supersedes", Shape::Texts, "Ids of the records that it replaces.");
+    RESOLVES = optional("resolves", Shape::Texts, "Ids of the blockers and alerts that it ends.");
+    AGENT = optional("agent", Shape::Text, "Who wrote it.");
+    MODEL = optional("model", Shape::Text, "The model behind the agent.");
+    SESSION = optional("session", Shape::Text, "The session it came from.");
+    TICKET = optional("ticket", Shape::Text, "A ticket or issue.");
+    SOURCE = optional("source", Shape::Text, "Where an import found it.");
+    DETAILS = optional("details", Shape::Text, "The rest of an imported document. Searched, but never in the block.");
+}

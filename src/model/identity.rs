@@ -1,0 +1,164 @@
+//! When two things are the same thing. Flags, replies, imports and merges all ask here.
+//!
+//! | Thing | Is known by |
+//! |---|---|
+//! | A goal, constraint, instruction or note | Its text, in any case, spacing or final full stop |
+//! | A grounding doc | Its path, to the letter |
+//! | A record in a log | Its id, as [`Record::id`] gives it |
+//! | A record that is offered again | Its [`Wording`] |
+//! | A record from an import | Its [`ImportKey`]; [`ImportedRecords`] follows a document through edits and moves |
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Draft, Field, List, Log, Logged, Record, field};
+use crate::text;
+
+/// Equal for two items of a list that are the same item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ItemKey(pub u64);
+
+/// Equal for two records that state the same thing for the same reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Wording(u64);
+
+/// Equal for two imports of one thing. The text is part of it, since a source can give two things one name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ImportKey(u64);
+
+impl List {
+    pub fn key_of(self, text: &str) -> ItemKey {
+        match self {
+            List::Grounding => ItemKey(xxh3_64(text.as_bytes())),
+            _ => ItemKey(digest(&[&plain_form(text)])),
+        }
+    }
+}
+
+/// A record, whether it is in a log or on its way there.
+pub trait Identified {
+    fn text_of(&self, field: Field) -> Option<Cow<'_, str>>;
+
+    fn wording(&self) -> Wording {
+        let [text, why] = [field::TEXT, field::WHY].map(|it| self.text_of(it).unwrap_or_default());
+        Wording(digest(&[&plain_form(&text), &plain_form(&why)]))
+    }
+
+    /// `None` for a record that was not imported.
+    fn import_key(&self) -> Option<ImportKey> {
+        let source = self.text_of(field::SOURCE)?;
+        let text = self.text_of(field::TEXT).unwrap_or_default();
+        Some(ImportKey(digest(&[&source, &plain_form(&text)])))
+    }
+
+    /// Whether `other` says nothing that this does not, leaving aside its links, its author and its time.
+    fn says_the_same_as(&self, other: &impl Identified) -> bool {
+        let agree_on = |field| {
+            let [own, others] = [self.text_of(field), other.text_of(field)];
+            own.as_deref().map(plain_form) == others.as_deref().map(plain_form)
+        };
+        [field::TYPE, field::TEXT, field::WHY, field::NEXT].into_iter().all(agree_on)
+            && [field::SEVERITY, field::FILES]
+                .into_iter()
+                .all(|it| other.text_of(it).is_none() || agree_on(it))
+    }
+}
+
+impl Identified for Record<'_> {
+    fn text_of(&self, field: Field) -> Option<Cow<'_, str>> {
+        self.field(field.name)
+    }
+}
+
+impl Identified for Draft {
+    fn text_of(&self, field: Field) -> Option<Cow<'_, str>> {
+        self.get(field)
+    }
+}
+
+impl Record<'_> {
+    /// Tells apart two records that were given one id. Every machine works out the same number.
+    pub fn distinction(self) -> u64 {
+        digest(&[&self.type_word(), &self.text(), &self.why().unwrap_or_default()])
+    }
+
+    /// The id that this record takes when another has a better claim to its own.
+    pub fn longer_id(self) -> String {
+        format!("{}-{:04X}", self.id(), self.distinction() as u16)
+    }
+
+    /// The id that this record had, if it was given a [longer one](Self::longer_id).
+    pub fn shorter_id(self) -> Option<String> {
+        let id = self.id();
+        let (shorter, ending) = id.rsplit_once('-')?;
+        (ending.len() == 4 && ending.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| shorter.to_owned())
+    }
+}
+
+/// A log's imported records, in the order that they were added.
+#[derive(Default)]
+pub struct ImportedRecords<'a> {
+    by_source: HashMap<Cow<'a, str>, Vec<Logged<'a>>>,
+    by_wording: HashMap<Wording, Vec<Logged<'a>>>,
+}
+
+impl<'a> ImportedRecords<'a> {
+    pub fn of(log: &Log<'a>) -> Self {
+        let mut imported = ImportedRecords::default();
+        for logged in log.last_appended_first().rev() {
+            if let Some(source) = logged.record.source() {
+                imported.by_source.entry(source).or_default().push(logged);
+                imported.by_wording.entry(logged.record.wording()).or_default().push(logged);
+            }
+        }
+        imported
+    }
+
+    /// The earlier imports of the document that `draft` is from. One that was only moved is known by its words.
+    pub fn versions_of(&self, draft: &Draft) -> Vec<Logged<'a>> {
+        let namesakes = draft.get(field::SOURCE).and_then(|source| self.by_source.get(&*source));
+        let versions: Vec<_> = namesakes
+            .into_iter()
+            .flatten()
+            .filter(|it| is_same_document(it.record, draft))
+            .copied()
+            .collect();
+        if versions.is_empty() {
+            self.by_wording.get(&draft.wording()).cloned().unwrap_or_default()
+        } else {
+            versions
+        }
+    }
+}
+
+/// Two collections can each have a `0002.md`, so a name alone is not enough.
+fn is_same_document(earlier: Record, draft: &Draft) -> bool {
+    let (old_why, new_why) = (earlier.why().unwrap_or_default(), draft.get(field::WHY).unwrap_or_default());
+    if earlier.import_key() != draft.import_key() {
+        let is_retitled = old_why == new_why && !new_why.is_empty();
+        return is_retitled;
+    }
+    let has_same_date = earlier.at().is_some_and(|at| Some(at) == draft.get(field::AT));
+    old_why == new_why || has_same_date || shares_most_words(&old_why, &new_why)
+}
+
+fn shares_most_words(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|text| text::words(text).into_iter().collect::<HashSet<_>>());
+    a.intersection(&b).count() * 3 >= a.len().min(b.len()) * 2
+}
+
+/// `text` without the differences that a reader would not count as any.
+fn plain_form(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        plain.extend([word, " "]);
+    }
+    let plain = plain.trim_end();
+    plain.strip_suffix(['.', '。']).unwrap_or(plain).to_lowercase()
+}
+
+fn digest(parts: &[&str]) -> u64 {
+    xxh3_64(parts.join("\0").as_bytes())
+}

@@ -1,0 +1,94 @@
+//! Telling a copy of an entry from an entry. Each sync tool and file manager names its copies in its own way,
+//! and in its user's language, but a copy still says inside which entry it is.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
+
+use super::history::History;
+use super::{Ledger, real_path};
+use crate::json::Value;
+use crate::model::{Entry, Lid};
+use crate::{Command, Problem, hint};
+
+pub struct ConflictCopy {
+    pub of: Lid,
+    pub path: PathBuf,
+    /// The entry that it would be, unless its name is one that no entry may have.
+    pub own_lid: Option<Lid>,
+}
+
+impl ConflictCopy {
+    pub fn warning(&self) -> Problem {
+        let name = self.path.file_name().unwrap_or_default().display();
+        let mut hint = hint![Command::new("merge"), " folds it in"];
+        if let Some(lid) = &self.own_lid {
+            hint = hint![hint, "; to make it a new entry instead: ", lid.command_to_claim_name()];
+        }
+        Problem::new(format!("\"{name}\" is a conflict copy of {}, and is not read", self.of)).hint(hint)
+    }
+}
+
+impl Ledger {
+    pub(super) fn refuse_copy(&self, file: &Entry) -> Result<(), Problem> {
+        self.as_copy(file).map_or(Ok(()), |copy| Err(copy.warning()))
+    }
+
+    /// The file with this name, if it is a copy.
+    pub(super) fn copy_named(&self, lid: &Lid) -> Option<ConflictCopy> {
+        if self.begins_with_own_lid(lid) {
+            return None;
+        }
+        self.as_copy(&self.read_at(lid, &self.path(lid)).ok()?)
+    }
+
+    fn as_copy(&self, file: &Entry) -> Option<ConflictCopy> {
+        let (lid, path) = (file.lid(), self.path(file.lid()));
+        if let Some(of) = marked_original(lid.as_str()) {
+            return Some(ConflictCopy { of, path, own_lid: None });
+        }
+        let of: Lid = file.stated_lid()?.parse().ok()?;
+        let is_another_file = of.folded() != lid.folded()
+            && self.has(&of)
+            && real_path(&self.path(&of)).ok() != real_path(&path).ok();
+        if !is_another_file || self.has_become_its_own(file, &of) {
+            return None;
+        }
+        Some(ConflictCopy { of, path, own_lid: Some(lid.clone()) })
+    }
+
+    /// People copy an entry to start a project, and forget its `lid`. To merge that back would mix two projects.
+    fn has_become_its_own(&self, file: &Entry, original: &Lid) -> bool {
+        if History::of(self, file.lid()).has_writes() {
+            return true;
+        }
+        let Ok(original) = self.read_at(original, &self.path(original)) else { return false };
+        let is_named_after_it = file.lid().folded().contains(&original.lid().folded());
+        let is_another_project = file.project() != original.project()
+            && (!is_named_after_it || file.created_at() != original.created_at());
+        // Of two files that have swapped names, neither is a copy.
+        is_another_project || original.stated_lid().is_some_and(|stated| stated == file.lid().as_str())
+    }
+
+    /// Settles nearly every file without reading it all.
+    fn begins_with_own_lid(&self, lid: &Lid) -> bool {
+        let mut top = [0; 512];
+        let length = File::open(self.path(lid)).and_then(|mut file| file.read(&mut top)).unwrap_or(0);
+        memchr::memmem::find(&top[..length], format!("\"lid\": {}", Value::of(lid)).as_bytes()).is_some()
+    }
+}
+
+/// The entry that a name like `shop (conflicted copy)` or `shop.sync-conflict-…` is a copy of.
+/// Such a file is a copy even if it does not parse, or its entry is gone.
+pub(super) fn marked_original(stem: &str) -> Option<Lid> {
+    if !stem.contains(['(', '.', '_']) {
+        return None;
+    }
+    let lower = stem.to_ascii_lowercase();
+    let in_brackets = ["conflicted copy", "case conflict", "sfconflict", "conflict 2"]
+        .iter()
+        .filter_map(|mark| lower[..lower.find(mark)?].rfind('('))
+        .min();
+    let end = in_brackets.or_else(|| lower.find(".sync-conflict-")).or_else(|| lower.find("_conflict-2"))?;
+    stem[..end].trim_end().parse().ok()
+}

@@ -1,0 +1,171 @@
+//! Which kept versions a file was made from.
+
+use super::{History, Origin, Version};
+use crate::change::merge::Base;
+use crate::model::{Digest, Entry, Revision, VersionId};
+
+/// A version that is about to be merged.
+pub struct Side<'a> {
+    pub entry: &'a Entry,
+    pub id: VersionId,
+    pub revision: Revision,
+}
+
+/// A version as a merge needs to know it.
+pub struct Ancestor {
+    pub id: VersionId,
+    pub(super) revision: Revision,
+    pub(super) dates: u64,
+    pub(super) base: Base,
+}
+
+/// The newest kept versions that two sides were both made from. Where merges have crossed there are several.
+pub struct CommonPast(Vec<Ancestor>);
+
+impl<'a> Side<'a> {
+    pub fn of(entry: &'a Entry) -> Self {
+        Side { entry, id: entry.version_id(), revision: entry.revision() }
+    }
+
+    /// What a version that is made from all of `sides` includes.
+    pub fn joined(sides: &[&Side]) -> Revision {
+        let mut revision = Revision::default();
+        for side in sides {
+            revision.include(side.id, &side.revision);
+        }
+        revision
+    }
+
+    fn is_or_descends_from(&self, version: VersionId) -> bool {
+        self.id == version || self.revision.descends_from(version)
+    }
+}
+
+impl Ancestor {
+    pub fn of(entry: &Entry) -> Self {
+        Ancestor {
+            id: entry.version_id(),
+            revision: entry.revision(),
+            dates: dates_of(entry),
+            base: Base::of(entry),
+        }
+    }
+
+    /// Whether `file` differs less from this than from `rival`.
+    pub fn is_nearer_to(&self, file: &Entry, rival: &Entry) -> bool {
+        let values = Base::of(file);
+        self.base.distance_to(&values) < Base::of(rival).distance_to(&values)
+    }
+}
+
+impl CommonPast {
+    pub fn base(&self) -> Base {
+        let mut base = Base::default();
+        self.0.iter().for_each(|ancestor| base.add(&ancestor.base));
+        base
+    }
+
+    fn consider(&mut self, id: VersionId, read: impl FnOnce() -> Option<Ancestor>) {
+        if self.0.iter().any(|known| known.id == id || known.revision.descends_from(id)) {
+            return;
+        }
+        if let Some(newer) = read() {
+            self.0.retain(|known| !newer.revision.descends_from(known.id));
+            self.0.push(newer);
+        }
+    }
+
+    /// Whether the very version at which the two sides parted is here.
+    fn is_complete_for(&self, a: &Side, b: &Side) -> bool {
+        let is_here = |write| self.0.iter().any(|ancestor| ancestor.revision.has_write(write));
+        // A sync tool may have carried off a hand edit that was half done, and that no revision names.
+        let has_hand_edits = |side: &Side| {
+            side.id.is_hand_edited
+                || self.0.iter().all(|ancestor| side.revision.has_hand_edits_beyond(&ancestor.revision))
+        };
+        !self.0.is_empty()
+            && a.revision.writes_shared_with(&b.revision).into_iter().all(is_here)
+            && !(has_hand_edits(a) && has_hand_edits(b))
+    }
+}
+
+impl History<'_> {
+    /// The entry as this machine has it. It has seen the writes that were undone here, and must not take them for news.
+    pub fn own_side<'e>(&self, entry: &'e Entry) -> Side<'e> {
+        let mut side = Side::of(entry);
+        for write in self.undone().filter_map(|version| version.id.write) {
+            side.revision.include_write(write);
+        }
+        side
+    }
+
+    /// `known` is a version that git or an editor is known to have started from.
+    pub fn common_past(&self, a: &Side, b: &Side, known: Option<Ancestor>) -> CommonPast {
+        let is_common = |id| a.is_or_descends_from(id) && b.is_or_descends_from(id);
+        let mut past = CommonPast(Vec::from_iter(known));
+        for side in [a, b].into_iter().filter(|side| is_common(side.id)) {
+            past.consider(side.id, || Some(Ancestor::of(side.entry)));
+        }
+        for version in self.versions.iter().rev().filter(|version| is_common(version.id)) {
+            past.consider(version.id, || self.read_ancestor(*version));
+        }
+        for outline in self.outlines().iter().filter(|outline| is_common(outline.version.id)) {
+            past.consider(outline.version.id, || self.read_outline(outline));
+        }
+        past
+    }
+
+    /// The base for merging `other` with our own side.
+    ///
+    /// If the version at which they parted is not kept, the versions of each side still show what that side
+    /// has removed or replaced. They cannot show that the other side deleted anything.
+    pub fn base_for(&self, own: &Side, other: &Side, known: Option<Ancestor>) -> Base {
+        let past = self.common_past(own, other, known);
+        let mut base = past.base();
+        if past.is_complete_for(own, other) {
+            return base;
+        }
+        let [own_values, other_values] = [own, other].map(|side| Base::without_log(side.entry));
+        for outline in self.outlines() {
+            let id = outline.version.id;
+            let is_from_before_revisions = id.write.is_none() && self.was_the_entry_here(outline.version);
+            let unseen_by = match (own.is_or_descends_from(id), other.is_or_descends_from(id)) {
+                (true, false) => &other_values,
+                (false, true) => &own_values,
+                (false, false) if is_from_before_revisions => &other_values,
+                _ => continue,
+            };
+            if let Some(ancestor) = self.read_outline(&outline) {
+                base.add_shared(&ancestor.base, unseen_by);
+            }
+        }
+        base
+    }
+
+    /// The kept version that an editor had open, to save `file`. Hand edits share the revision of what they
+    /// were made from, so of those that fit it is the one that differs least, and then the newest.
+    pub fn opened_as(&self, file: &Side) -> Option<Ancestor> {
+        let fits = |version: &Version| version.id.write == file.id.write && self.was_the_entry_here(*version);
+        let whole = self.versions.iter().rev().filter(|it| fits(it)).filter_map(|it| self.read_ancestor(*it));
+        let outlines = self.outlines();
+        let older = outlines.iter().filter(|it| fits(&it.version)).filter_map(|it| self.read_outline(it));
+        let (values, dates) = (Base::of(file.entry), dates_of(file.entry));
+        whole
+            .chain(older)
+            .filter(|ancestor| file.id.write.is_some() || ancestor.dates == dates)
+            .min_by_key(|ancestor| ancestor.base.distance_to(&values))
+    }
+
+    fn was_the_entry_here(&self, version: Version) -> bool {
+        version.keeper.machine == self.ledger.machine() && version.origin != Origin::Seen
+    }
+
+    fn read_ancestor(&self, version: Version) -> Option<Ancestor> {
+        Some(Ancestor::of(&self.read(version)?))
+    }
+}
+
+/// All that a file with no revision says about which version it is.
+pub(super) fn dates_of(entry: &Entry) -> u64 {
+    Digest::of(format!("{} {}", entry.created_at(), entry.modified_at().unwrap_or_default()).as_bytes()).0
+}

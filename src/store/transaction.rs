@@ -1,0 +1,174 @@
+//! The one way in which an entry is written: under the lock, parsed, within the limit, atomic, durable and kept.
+//!
+//! `update`, `incoming` and `undo` work out the new version. Each hands it to [`Transaction::commit`] as an
+//! [`Entry`], and only text that parses can be one.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, bail};
+
+use super::history::{History, Origin, Side};
+use super::overwritten::{Restored, restored};
+use super::replace::{remove_temporary_files, size_and_age};
+use super::{Ledger, Privacy, real_path, replace_file};
+use crate::json::{Edit, Path, Value};
+use crate::model::{Entry, Lid, REVISION_KEY, Revision, VersionId};
+use crate::text::{self, Limit};
+use crate::{Command, Problem, hint, platform};
+
+/// One entry, open for writing.
+pub struct Transaction<'a> {
+    pub(super) ledger: &'a Ledger,
+    pub(super) lid: Lid,
+    pub(super) history: History<'a>,
+    pub(super) on_disk: OnDisk,
+    /// The file, with every link followed.
+    target: PathBuf,
+    seen: Option<(u64, Option<SystemTime>)>,
+    /// Two ledgers can link to one file, and then share no lock but its folder's.
+    _folder_lock: Option<File>,
+}
+
+pub(super) enum OnDisk {
+    Nothing,
+    Broken(Problem),
+    Sound(Entry, VersionId),
+}
+
+impl<'a> Transaction<'a> {
+    pub(super) fn begin(ledger: &'a Ledger, lid: &Lid) -> Result<Self> {
+        let path = ledger.path(lid);
+        let target = real_path(&path)?;
+        let folder_lock = target.parent().and_then(platform::lock_dir);
+        let seen = size_and_age(&target);
+        let on_disk = match seen.map(|_| ledger.read_at(lid, &path)) {
+            None => OnDisk::Nothing,
+            Some(Err(error)) => OnDisk::Broken(error.into()),
+            Some(Ok(entry)) => {
+                let id = entry.version_id();
+                OnDisk::Sound(entry, id)
+            }
+        };
+        let mut history = History::of(ledger, lid);
+        if let Some(began) = history.time_of_killed_write() {
+            remove_temporary_files(&target, began);
+        }
+        history.migrate(on_disk.entry())?;
+        let lid = lid.clone();
+        Ok(Transaction { ledger, lid, history, on_disk, target, seen, _folder_lock: folder_lock })
+    }
+
+    /// The entry as it is now. `None` if there is no such file, and an error if it cannot be read.
+    pub fn entry(&self) -> Result<Option<&Entry>, Problem> {
+        match &self.on_disk {
+            OnDisk::Broken(problem) => Err(problem.clone()),
+            other => Ok(other.entry()),
+        }
+    }
+
+    pub(super) fn restore(&mut self) -> Result<()> {
+        let Some(entry) = self.on_disk.entry() else { return Ok(()) };
+        let Some(Restored { merged, made_from }) = restored(self.ledger, &self.history, entry)? else {
+            return Ok(());
+        };
+        let settled = self.revised(&merged.entry, Edit::default(), made_from)?;
+        self.commit(settled, Origin::Settled)?;
+        if merged.has_news {
+            let message = format!(
+                "{} had been saved from an older version; the writes that it lacked are restored, and its edits are kept",
+                self.lid
+            );
+            let hint = hint![
+                "reload it in your editor; to take out what came back, use ",
+                Command::new("edit").arg(&self.lid)
+            ];
+            self.ledger
+                .notice(&self.lid, [Problem::new(message).hint(hint)].into_iter().chain(merged.warnings));
+        }
+        Ok(())
+    }
+
+    /// What a version that is made from the one on disk includes.
+    pub(super) fn made_from_current(&self) -> Revision {
+        match &self.on_disk {
+            OnDisk::Sound(entry, id) => Side::joined(&[&Side { entry, id: *id, revision: entry.revision() }]),
+            _ => Revision::default(),
+        }
+    }
+
+    /// `entry` with `edit` made, and with the revision of a new write.
+    pub(super) fn revised(&self, entry: &Entry, mut edit: Edit, made_from: Revision) -> Result<Entry> {
+        let write = self.history.next_write(&made_from);
+        edit.set(&Path::dotted(REVISION_KEY), Value::of(&made_from.followed_by(write).to_string()))?;
+        let mut revised = entry.edited(&edit)?;
+        revised.seal();
+        Ok(revised)
+    }
+
+    /// Makes `entry` the entry, and keeps it in the history.
+    pub(super) fn commit(&mut self, entry: Entry, origin: Origin) -> Result<()> {
+        let (id, bytes) = (entry.version_id(), entry.bytes());
+        Limit::ENTRY.check(bytes.len() as u64, format_args!("with this change, {}", self.lid))?;
+        self.keep_what_is_there()?;
+        // Prepared first, so that a full disk stops the write. Confirmed last, so that the
+        // history never has a write that the entry did not get, which would look like a lost one.
+        let pending = self.history.prepare(&bytes)?;
+        self.replace_with(&entry)?;
+        if let Ok(version) = self.history.confirm(pending, id, origin) {
+            self.history.keep_outline(version, &entry);
+            self.history.prune();
+        }
+        drop(bytes);
+        self.on_disk = OnDisk::Sound(entry, id);
+        Ok(())
+    }
+
+    /// The part of a commit that `undo` shares, whose version is in the history already.
+    pub(super) fn replace_with(&mut self, entry: &Entry) -> Result<()> {
+        self.refuse_if_saved_meanwhile()?;
+        replace_file(&self.target, &entry.bytes(), Privacy::OwnerOnly)?;
+        self.seen = size_and_age(&self.target);
+        Ok(())
+    }
+
+    /// Takes the entry out of the ledger. `undo` brings it back.
+    pub fn remove(mut self) -> Result<()> {
+        self.keep_what_is_there()?;
+        self.refuse_if_saved_meanwhile()?;
+        let path = self.ledger.path(&self.lid);
+        fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))
+    }
+
+    /// Keeps a version that ulc did not write, before it is replaced.
+    fn keep_what_is_there(&mut self) -> Result<()> {
+        match &self.on_disk {
+            OnDisk::Nothing => Ok(()),
+            OnDisk::Sound(_, id) if self.history.latest().is_some_and(|latest| latest.id == *id) => Ok(()),
+            OnDisk::Sound(entry, id) => self.history.keep(entry, *id, Origin::Found),
+            OnDisk::Broken(_) => {
+                let bytes = text::read_bytes(&self.target, Limit::ENTRY)?;
+                self.history.keep_bytes(&bytes, VersionId::without_revision(&bytes), Origin::Found).map(drop)
+            }
+        }
+    }
+
+    /// Editors and sync tools take no lock.
+    fn refuse_if_saved_meanwhile(&self) -> Result<()> {
+        if size_and_age(&self.target) != self.seen {
+            let message = format!("another program saved {} just now", self.lid);
+            bail!(Problem::new(message).hint("run the command again"));
+        }
+        Ok(())
+    }
+}
+
+impl OnDisk {
+    pub fn entry(&self) -> Option<&Entry> {
+        match self {
+            OnDisk::Sound(entry, _) => Some(entry),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Taking back this machine's last write, and nothing else.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::history::{History, Origin, Version};
+use super::transaction::OnDisk;
+use super::{Ledger, Transaction};
+use crate::model::{Entry, Lid};
+use crate::{Command, Problem, hint};
+
+impl Ledger {
+    /// Takes back the last write, and returns where the version that it had made is kept.
+    /// An entry that was deleted comes back.
+    pub fn undo(&self, lid: &Lid) -> Result<Option<PathBuf>> {
+        if History::of(self, lid).is_empty() {
+            self.ensure_has(lid)?;
+        }
+        self.lock()?.open_as_it_is(lid)?.undo()
+    }
+}
+
+impl Transaction<'_> {
+    fn undo(mut self) -> Result<Option<PathBuf>> {
+        let line: Vec<_> = self.history.line().take(2).collect();
+        let (latest, previous) = (line.first().copied(), line.get(1).copied());
+        if let OnDisk::Nothing = self.on_disk {
+            let latest = latest.ok_or_else(|| self.ledger.no_such_entry(&self.lid))?;
+            self.replace_with(&self.read_kept(latest)?)?;
+            return Ok(None);
+        }
+        if let Some(reason) = self.reason_to_refuse(latest, previous) {
+            let mut hint = hint!["use ", Command::new("edit").arg(&self.lid)];
+            if let Some(previous) = previous {
+                hint =
+                    hint.then(format!("; an earlier version is {}", self.history.path(previous).display()));
+            }
+            bail!(Problem::new(reason).hint(hint));
+        }
+        let (Some(latest), Some(previous)) = (latest, previous) else {
+            let path = self.ledger.path(&self.lid);
+            bail!(
+                Problem::new(format!("nothing to undo: no earlier version of {} is kept", self.lid))
+                    .hint(format!("to be rid of the entry, delete {}", path.display()))
+            );
+        };
+        let earlier = self.read_kept(previous)?;
+        // In this order, a reader never finds the entry without a write that the history says it should have.
+        let undone = self.history.change_origin(latest, Origin::Undone)?;
+        if let Err(error) = self.replace_with(&earlier) {
+            self.history.change_origin(undone, Origin::Written)?;
+            return Err(error);
+        }
+        self.history.drop_format_1_undone();
+        Ok(Some(self.history.path(undone)))
+    }
+
+    fn reason_to_refuse(&self, latest: Option<Version>, previous: Option<Version>) -> Option<String> {
+        let lid = &self.lid;
+        let by_hand = format!("{lid} was edited by hand after ulc last wrote it, and undo would lose that");
+        let from_elsewhere = |how: &str| {
+            format!(
+                "the last write to {lid} came from {how}, and undoing it would delete another machine's work everywhere"
+            )
+        };
+        let OnDisk::Sound(_, current) = self.on_disk else { return Some(by_hand) };
+        let is_foreign = current.write.is_some_and(|write| !self.history.made_or_received(write));
+        match latest {
+            Some(latest) if latest.id == current => match latest.origin {
+                Origin::Merged | Origin::Taken => Some(from_elsewhere("a sync or a merge")),
+                Origin::Found if is_foreign => Some(from_elsewhere("another machine")),
+                Origin::Found | Origin::Settled if previous.is_some() => Some(by_hand),
+                _ => None,
+            },
+            _ if is_foreign => Some(from_elsewhere("another machine")),
+            Some(_) => Some(by_hand),
+            None => None,
+        }
+    }
+
+    fn read_kept(&self, version: Version) -> Result<Entry, Problem> {
+        self.history.read(version).ok_or_else(|| {
+            Problem::new(format!("the earlier version of {} is damaged, or never parsed", self.lid))
+                .hint(format!("it is {}", self.history.path(version).display()))
+        })
+    }
+}

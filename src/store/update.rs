@@ -1,0 +1,117 @@
+//! Saving a patch, to an entry that is there or to a new one.
+
+use anyhow::{Context, Result, bail};
+
+use super::history::Origin;
+use super::{Ledger, Transaction};
+use crate::change::{Author, Operation, Patch, Report};
+use crate::json::{Edit, Value};
+use crate::model::{Entry, Lid, time};
+use crate::{Command, Problem, hint};
+
+/// What came of a patch. `value` is what its builder returned.
+pub struct Outcome<T> {
+    pub is_changed: bool,
+    pub report: Report,
+    pub value: T,
+}
+
+/// What a patch would do.
+pub struct Preview<T> {
+    pub outcome: Outcome<T>,
+    pub before: Entry,
+    /// `None` if nothing would change.
+    pub after: Option<Entry>,
+}
+
+impl<T> Preview<T> {
+    pub fn of(before: Entry, author: Author, build: impl FnOnce(&mut Patch) -> Result<T>) -> Result<Self> {
+        let (edit, outcome) = built(&before, author, build)?;
+        let after = outcome.is_changed.then(|| before.edited(&edit)).transpose()?;
+        Ok(Preview { outcome, before, after })
+    }
+}
+
+impl Ledger {
+    /// Builds a patch on the entry as it is now, and saves it before anyone else can write.
+    pub fn update<T>(
+        &self,
+        lid: &Lid,
+        author: Author,
+        build: impl FnOnce(&mut Patch) -> Result<T>,
+    ) -> Result<Outcome<T>> {
+        self.ensure_has(lid)?;
+        self.lock()?.open(lid)?.update(author, build)
+    }
+
+    /// What [`Self::update`] would do.
+    pub fn preview<T>(
+        &self,
+        lid: &Lid,
+        author: Author,
+        build: impl FnOnce(&mut Patch) -> Result<T>,
+    ) -> Result<Preview<T>> {
+        Preview::of(self.read(lid)?, author, build)
+    }
+}
+
+impl Transaction<'_> {
+    pub fn update<T>(
+        mut self,
+        author: Author,
+        build: impl FnOnce(&mut Patch) -> Result<T>,
+    ) -> Result<Outcome<T>> {
+        let before = self.entry()?.ok_or_else(|| self.ledger.no_such_entry(&self.lid))?;
+        let (edit, outcome) = built(before, author, build)?;
+        if outcome.is_changed {
+            let after = self.revised(before, edit, self.made_from_current())?;
+            // The only change that a copy may have is the one that makes it an entry.
+            self.ledger.refuse_copy(&after)?;
+            self.commit(after, Origin::Written)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Writes a new entry. One that exists is replaced only if `force` is set and it parses.
+    pub fn create<T>(
+        mut self,
+        author: Author,
+        force: bool,
+        build: impl FnOnce(&mut Patch) -> Result<T>,
+    ) -> Result<Outcome<T>> {
+        let lid = &self.lid;
+        self.ledger.ensure_name_is_free(lid)?;
+        if self.ledger.has(lid) && !force {
+            let hint = hint![Command::new("update").on(lid), " changes it; --force starts it again"];
+            bail!(Problem::new(format!("the entry {lid} already exists")).hint(hint));
+        }
+        let replaced = self.entry().context("a file that does not parse is never written over")?;
+        let was_private = replaced.is_some_and(Entry::is_private);
+        self.ledger.refresh_schema()?;
+        let blank = Entry::blank(lid.clone());
+        let (edit, outcome) = built(&blank, author, |patch| {
+            let value = build(patch)?;
+            // Starting again is no decision to share it.
+            if was_private {
+                patch.apply(Operation::Set { path: "private".into(), value: Value::of(&true) })?;
+            }
+            Ok(value)
+        })?;
+        let created = self.revised(&blank, edit, self.made_from_current())?;
+        self.commit(created, Origin::Written)?;
+        Ok(outcome)
+    }
+}
+
+/// For a write, this runs under the lock, so that ids and times are in the order of the writes.
+fn built<T>(
+    entry: &Entry,
+    author: Author,
+    build: impl FnOnce(&mut Patch) -> Result<T>,
+) -> Result<(Edit, Outcome<T>)> {
+    let mut patch = Patch::new(entry, author, time::now());
+    let value = build(&mut patch)?;
+    let (edit, report) = patch.finish()?;
+    let outcome = Outcome { is_changed: !edit.is_empty(), report, value };
+    Ok((edit, outcome))
+}

@@ -1,0 +1,79 @@
+//! What is true again is stored, and is the newest. What is only said again is not.
+
+use crate::support::*;
+
+fn reply(home: &Home, mut update: Value) -> Output {
+    update["lid"] = json!("shop");
+    home.ulc(["update", "--yes"]).stdin(json!({"ulc_update": update}).to_string()).succeeds()
+}
+
+/// Gives the reply twice running, and checks that the second time changes nothing.
+fn reply_twice(home: &Home, update: Value) {
+    reply(home, update.clone());
+    let once = home.text("shop");
+    has(&reply(home, update).stdout, &["No changes"]);
+    assert_eq!(home.text("shop"), once);
+}
+
+#[test]
+fn a_note_moves_to_the_end() {
+    let (by_flag, by_reply) = (Home::shop(), Home::shop());
+    let steps = [
+        (vec!["red"], json!(["red"])),
+        (vec!["green"], json!(["red", "green"])),
+        (vec!["red"], json!(["green", "red"])),
+        (vec!["red", "green"], json!(["red", "green"])),
+        (vec!["red", "amber", "red"], json!(["green", "amber", "red"])),
+    ];
+    for (notes, expected) in steps {
+        let flags = || ["update"].into_iter().chain(notes.iter().flat_map(|note| ["--add-note", note]));
+        by_flag.ulc(flags()).succeeds();
+        has(&by_flag.ulc(flags()).succeeds().stdout, &["No changes"]);
+        reply_twice(&by_reply, json!({"add_notes": notes}));
+        for home in [&by_flag, &by_reply] {
+            assert_eq!(home.entry("shop")["last_state"]["notes"], expected);
+        }
+    }
+}
+
+#[test]
+fn a_state_that_returns_is_recorded_again() {
+    for kind in ["status", "tested", "progress", "handoff"] {
+        let home = Home::shop();
+        for texts in [&["red"][..], &["green"], &["red"], &["green", "red", "green"]] {
+            let records: Vec<_> = texts.iter().map(|text| json!({"type": kind, "text": text})).collect();
+            reply_twice(&home, json!({"records": records}));
+            assert_eq!(home.records().last().unwrap()["text"], *texts.last().unwrap());
+        }
+        assert_eq!(column(&json!(home.records()), "text"), ["red", "green", "red", "green"]);
+    }
+}
+
+#[test]
+fn a_blocker_is_news_only_once_it_has_been_resolved() {
+    let home = Home::shop();
+    let blocker = json!({"type": "blocked", "text": "CI is down"});
+    let open = || home.ulc(["log", "--type", "blocked", "--active", "--json"]).json();
+    reply_twice(&home, json!({"records": [blocker]}));
+    reply_twice(&home, json!({"records": [{"type": "progress", "text": "Other work"}, blocker]}));
+    home.add(["done", "Fixed", "--resolves", column(&open(), "id")[0]]);
+    assert_eq!(open(), json!([]));
+
+    reply_twice(&home, json!({"records": [blocker]}));
+    let fixed = json!({"type": "done", "text": "Fixed for an hour", "resolves": column(&open(), "id")});
+    reply_twice(&home, json!({"records": [fixed, blocker]}));
+    assert_eq!(column(&open(), "text"), ["CI is down"]);
+    assert_eq!(home.records().len(), 6);
+}
+
+#[test]
+fn a_decision_that_is_taken_again_is_in_force_again() {
+    let home = Home::shop();
+    for text in ["Postgres", "SQLite", "Postgres"] {
+        let in_force = home.ulc(["log", "--active", "--json"]).json();
+        let decision =
+            json!({"type": "decision", "text": text, "why": "w", "supersedes": column(&in_force, "id")});
+        reply_twice(&home, json!({"records": [decision]}));
+        assert_eq!(column(&home.ulc(["log", "--active", "--json"]).json(), "text"), [text]);
+    }
+}

@@ -1,0 +1,116 @@
+//! What a released ulc stored opens whole. `tests/fixtures/1.0.0/make` says what is in that home.
+
+use crate::support::*;
+
+const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/1.0.0");
+const MADE_AT: &str = "/tmp/ulc-fixture";
+
+fn home_of_1_0_0() -> Home {
+    let home = Home::new();
+    home.run("tar", ["-xzf", &format!("{FIXTURE}/home.tar.gz"), "--no-same-owner"]).succeeds();
+    for file in [".ulc/bindings.json", ".ulc/ledger/.git/config", "laptop/.ulc/ledger/.git/config"] {
+        home.write(file, home.read(file).replace(MADE_AT, home.path("").to_str().unwrap()));
+    }
+    home
+}
+
+fn in_project(home: &Home, line: &str) -> Run {
+    home.ulc(line.split(' ')).within(home, "project")
+}
+
+fn on_laptop(home: &Home, line: &str) -> Run {
+    home.ulc(line.split(' ')).env("HOME", home.path("laptop"))
+}
+
+/// Whether `now` has all that `then` had. A later ulc may print more keys.
+fn includes(now: &Value, then: &Value) -> bool {
+    match (now, then) {
+        (_, Value::Object(then)) => then.iter().all(|(key, value)| includes(&now[key], value)),
+        (Value::Array(now), Value::Array(then)) => {
+            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| includes(now, then))
+        }
+        _ => now == then,
+    }
+}
+
+#[test]
+fn entries_and_bindings_read_as_they_did_and_reading_changes_nothing() {
+    let home = home_of_1_0_0();
+    let before = home.files("");
+    let mut printed: Value =
+        serde_json::from_slice(&std::fs::read(format!("{FIXTURE}/printed.json")).unwrap()).unwrap();
+    printed["wake"]["meta"]["version"] = json!(env!("CARGO_PKG_VERSION"));
+    let now = json!({"wake": in_project(&home, "wake --json").json(), "log": in_project(&home, "log -n0 --json").json()});
+    assert!(includes(&now, &printed), "{now:#}");
+    assert_eq!(home.ulc(["validate", "--json"]).json()["errors"], json!([]));
+    assert_eq!(column(&home.ulc(["list", "--json"]).json()["entries"], "lid").len(), 2);
+    assert_eq!(in_project(&home, "recall daily").succeeds().stdout, "");
+    assert_eq!(home.files(""), before);
+}
+
+#[test]
+fn a_write_keeps_every_line_and_undo_goes_on_into_the_old_history() {
+    let home = home_of_1_0_0();
+    let before = home.text("shop");
+    in_project(&home, "add progress Upgraded").succeeds();
+    let is_stamp = |line: &&str| line.contains("\"modified_at\"") || line.contains("\"as_of\"");
+    has(&home.text("shop"), &before.lines().filter(|line| !is_stamp(line)).collect::<Vec<_>>());
+    in_project(&home, "undo").succeeds();
+    assert_eq!(home.text("shop"), before);
+
+    for taken_back in ["The cart is finished", "Cart API merged"] {
+        has(&home.text("shop"), &[taken_back]);
+        in_project(&home, "undo").succeeds();
+        lacks(&home.text("shop"), &[taken_back]);
+    }
+    in_project(&home, "undo").fails("another machine's work");
+    home.ulc(["undo", "--lid", "gone"]).succeeds();
+    has(&home.text("gone"), &["Deleted on the laptop"]);
+}
+
+#[test]
+fn the_remote_still_syncs_both_machines_unsent_work() {
+    let home = home_of_1_0_0();
+    in_project(&home, "update --remove-goal nothing --add-goal Upgraded").succeeds();
+    for run in [on_laptop(&home, "sync"), in_project(&home, "sync"), on_laptop(&home, "sync")] {
+        assert_eq!(run.succeeds().stderr, "");
+    }
+    assert_eq!(home.text("shop"), home.read("laptop/.ulc/ledger/shop.json"));
+    has(
+        &home.text("shop"),
+        &["Not yet synced", "The cart is finished", "Upgraded", "// Agreed in the kick-off."],
+    );
+}
+
+#[test]
+fn the_old_history_is_the_base_for_a_copy_that_the_old_release_wrote() {
+    let home = home_of_1_0_0();
+    in_project(&home, "update --summary New --unset owner").succeeds();
+    let copy = home.read("laptop/.ulc/ledger/shop.json");
+    home.put_text("shop (conflicted copy)", copy.replace("\"modified_at\": \"20", "\"modified_at\": \"21"));
+    assert_eq!(home.ulc(["merge"]).succeeds().stderr, "");
+    has(&home.text("shop"), &["\"summary\": \"New\"", "Not yet synced", "The cart is finished"]);
+    lacks(&home.text("shop"), &["payments"]);
+}
+
+#[test]
+fn an_entry_that_was_copied_and_then_used_under_its_own_name_is_still_an_entry() {
+    let home = home_of_1_0_0();
+    home.shell(
+        "cd .ulc/ledger && cp shop.json shop-eu.json && cp -R .local/history/shop .local/history/shop-eu",
+    )
+    .succeeds();
+    home.shell("ulc merge && ulc add progress x --lid shop-eu && ulc merge && ulc wake shop-eu").succeeds();
+}
+
+#[test]
+fn the_agents_files_still_work_and_can_be_taken_out() {
+    let home = home_of_1_0_0();
+    let settings: Value = serde_json::from_str(&home.read("project/.claude/settings.local.json")).unwrap();
+    let hook = settings["hooks"]["SessionStart"][0]["hooks"][0]["command"].as_str().unwrap();
+    has(&home.shell(hook).within(&home, "project").succeeds().stdout, &["Use Postgres for orders"]);
+    in_project(&home, "integrate --all --mcp").succeeds();
+    in_project(&home, "integrate --all --remove").succeeds();
+    assert_eq!(home.read("project/AGENTS.md"), "# Notes for agents\n\nRun the tests first.\n");
+    assert_eq!(home.shell("LC_ALL=C ls -A project").succeeds().stdout, ".git\nAGENTS.md\nadr\ndocs\n");
+}
