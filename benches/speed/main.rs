@@ -3,6 +3,7 @@
 //! `cargo bench -- NAME…` runs only the named sections. `docs/benchmarks.md` has the method.
 
 mod generate;
+mod growth;
 mod mcp;
 mod measure;
 mod peers;
@@ -20,12 +21,13 @@ const SIZES: [usize; 4] = [20, 1_000, 10_000, 100_000];
 const ADD: [&str; 3] = ["add", "progress", "Moved the retry into the worker"];
 
 type Section = (&'static str, fn(&Bench));
-const SECTIONS: [Section; 8] = [
+const SECTIONS: [Section; 9] = [
     ("commands", Bench::commands),
     ("mcp", Bench::mcp),
     ("recall", Bench::recall),
     ("list", Bench::list),
     ("moving", Bench::moving),
+    ("growth", Bench::growth),
     ("memory", Bench::memory),
     ("peers", Bench::peers),
     ("quality", Bench::quality),
@@ -59,8 +61,13 @@ fn table_row(label: &str, cells: impl IntoIterator<Item = String>) {
 const SIZE_HEADS: [&str; 4] = ["20 records", "1,000", "10,000", "100,000"];
 
 impl Bench {
+    /// With one entry, which has a revision and a full history as one in use has.
     fn home(&self, records: usize) -> Home {
-        Home::with(&self.records[..records], 1)
+        let home = Home::with(&self.records[..records], 1);
+        for number in 0..=20 {
+            run(&mut home.ulc(&["update", "--tone", &format!("Plain {number}")]));
+        }
+        home
     }
 
     /// A trial's time in empty processes, with the milliseconds for scale.
@@ -216,6 +223,29 @@ impl Bench {
             run(&mut home.ulc(&["sync"]))
         };
         table_row("`sync`, both sides changed", [self.in_empty_processes(&home, Box::new(merge))]);
+    }
+
+    fn growth(&self) {
+        table_head(&["Four times the", "Times as long"]);
+        for shape in growth::SHAPES {
+            let homes = [shape.size * 4, shape.size].map(|size| {
+                let home = Home::new();
+                (shape.fill)(&home, size);
+                run(&mut home.ulc(&["use", "e0"]));
+                home
+            });
+            let ratio = |line: &&str| {
+                let args = Vec::from_iter(line.split(' '));
+                let is_write = ["add", "update"].contains(&args[0]);
+                let mut trials = homes
+                    .each_ref()
+                    .map(|home| if is_write { Bench::write(home, &args) } else { trial(home.ulc(&args)) });
+                let times = medians(&mut trials);
+                format!("`{line}` {:.1}", times[0] / times[1])
+            };
+            let label = format!("{}, from {}", shape.name, shape.size);
+            table_row(&label, [Vec::from_iter(shape.commands.iter().map(ratio)).join(", ")]);
+        }
     }
 
     fn memory(&self) {
