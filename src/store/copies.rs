@@ -64,8 +64,14 @@ impl Ledger {
         }
         let Ok(original) = self.read_at(original, &self.path(original)) else { return false };
         let is_named_after_it = file.lid().folded().contains(&original.lid().folded());
-        let is_another_project = file.project() != original.project()
-            && (!is_named_after_it || file.created_at() != original.created_at());
+        let has_own_summary = file.summary() != original.summary();
+        let has_own_project = file.project() != original.project()
+            && (has_own_summary || !is_named_after_it || file.created_at() != original.created_at());
+        // No command leaves a log that is there and empty.
+        let was_emptied = file.get("log").is_some()
+            && file.records().next().is_none()
+            && original.records().next().is_some();
+        let is_another_project = has_own_project || (has_own_summary && was_emptied);
         // Of two files that have swapped names, neither is a copy.
         is_another_project || original.stated_lid().is_some_and(|stated| stated == file.lid().as_str())
     }

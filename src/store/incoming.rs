@@ -1,15 +1,17 @@
 //! Saving a version that was made somewhere else: on another machine, in an editor, or on another branch.
 
 use anyhow::Result;
+use foldhash::HashSet;
 
 use super::Transaction;
 use super::history::{Ancestor, Origin, Side};
 use super::overwritten::{Restored, restored};
+use super::tracked::{Stage, Tracked};
 use super::transaction::OnDisk;
-use crate::Problem;
 use crate::change::merge::{Prefer, merge};
 use crate::json::Edit;
-use crate::model::Entry;
+use crate::model::{Entry, Identified};
+use crate::{Problem, text};
 
 /// What a merge has to tell.
 #[derive(Default)]
@@ -21,19 +23,19 @@ pub struct Received {
 
 impl Transaction<'_> {
     /// Makes another machine's version the entry, to the byte.
-    pub fn take(&mut self, theirs: Entry) -> Result<()> {
-        self.commit(theirs, Origin::Taken)
+    pub fn take(&mut self, theirs: Entry) -> Result<Received> {
+        let warnings = Vec::from_iter(self.on_disk.entry().and_then(|ours| deleted_records(ours, &theirs)));
+        self.commit(theirs, Origin::Taken)?;
+        Ok(Received { has_news: true, warnings })
     }
 
     /// Merges another machine's version into the entry. `git_base` is where git says that the two parted.
     pub fn merge_in(&mut self, theirs: Entry, git_base: Option<&Entry>) -> Result<Received> {
-        let Some(ours) = self.entry()? else {
-            self.take(theirs)?;
-            return Ok(Received { has_news: true, warnings: Vec::new() });
-        };
+        let Some(ours) = self.entry()? else { return self.take(theirs) };
         let (ours, their_side) = (self.history.own_side(ours), Side::of(&theirs));
         let base = self.history.base_for(&ours, &their_side, git_base.map(Ancestor::of));
-        let merged = merge(&base, ours.entry, &theirs, Prefer::Later)?;
+        let mut merged = merge(&base, ours.entry, &theirs, Prefer::Later)?;
+        merged.warnings.extend(deleted_records(ours.entry, &merged.entry));
         let has_new_writes = their_side.id.write.is_some_and(|write| !ours.revision.has_write(write));
         // A sync tool may have made theirs the entry and ours the copy, and then that is what is new here.
         let is_new_here = self.history.latest().is_none_or(|latest| latest.id != ours.id);
@@ -80,10 +82,19 @@ impl Transaction<'_> {
     }
 
     /// Replaces a file that has git's conflict markers with the merge of their two sides.
-    pub fn save_both(&mut self, ours: &Entry, theirs: &Entry, git_base: Option<&Entry>) -> Result<Received> {
+    pub fn save_both(
+        &mut self,
+        ours: &Entry,
+        theirs: &Entry,
+        marked_base: Option<Entry>,
+    ) -> Result<Received> {
+        // In a revert or a cherry-pick, git's base is not a version that both sides were made from.
+        let git_base = Tracked::of(self.ledger, &self.lid)
+            .and_then(|git| git.version_at(Stage::BaseOfConflict))
+            .or(marked_base);
         let (ours, theirs) = (Side::of(ours), Side::of(theirs));
         // The history has both branches in it, so only what both sides were made from says anything.
-        let base = self.history.common_past(&ours, &theirs, git_base.map(Ancestor::of)).base();
+        let base = self.history.common_past(&ours, &theirs, git_base.as_ref().map(Ancestor::of)).base();
         let merged = merge(&base, ours.entry, theirs.entry, Prefer::Later)?;
         let result = self.revised(&merged.entry, Edit::default(), Side::joined(&[&ours, &theirs]))?;
         self.commit(result, Origin::Merged)?;
@@ -102,4 +113,19 @@ impl Transaction<'_> {
         }
         Ok(())
     }
+}
+
+/// Only a hand edit or an undo takes a record out of a log, so it is worth a word.
+/// A record that has kept either its id or its words was only renamed or edited.
+fn deleted_records(before: &Entry, after: &Entry) -> Option<Problem> {
+    let ids: HashSet<_> = after.records().map(|record| record.id()).collect();
+    let mut gone: Vec<_> = before.records().filter(|record| !ids.contains(&record.id())).collect();
+    if !gone.is_empty() {
+        let wordings: HashSet<_> = after.records().map(|record| record.wording()).collect();
+        gone.retain(|record| !wordings.contains(&record.wording()));
+    }
+    let lid = after.lid();
+    let message = format!("{lid}: the other side deleted {}", text::count(gone.len(), "record"));
+    let hint = format!("the version that has them is in .local/history/{lid}");
+    (!gone.is_empty()).then(|| Problem::new(message).hint(hint))
 }

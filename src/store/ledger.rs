@@ -121,6 +121,9 @@ impl Ledger {
     pub(super) fn no_such_entry(&self, lid: &Lid) -> Problem {
         let lids = self.listing_by_name().map(|listing| listing.lids).unwrap_or_default();
         let hint = match text::near_miss(lid.as_str().trim_end_matches(".json"), &lids) {
+            _ if !History::of(self, lid).is_empty() => {
+                hint!["if it was deleted by mistake, ", Command::new("undo").on(lid), " brings it back"]
+            }
             Some(meant) => {
                 hint![format!("did you mean {}? ", meant.quoted()), Command::new("list"), " shows them all"]
             }

@@ -4,8 +4,9 @@
 
 use anyhow::Result;
 
+use super::Ledger;
 use super::history::{Ancestor, History, Side};
-use super::{Ledger, tracked};
+use super::tracked::Tracked;
 use crate::change::merge::{Merged, Prefer, merge};
 use crate::model::{Entry, Revision};
 
@@ -17,10 +18,10 @@ pub(super) struct Restored {
 
 /// `None` if `file` lacks nothing, or if it was put there on purpose.
 pub(super) fn restored(ledger: &Ledger, history: &History, file: &Entry) -> Result<Option<Restored>> {
-    if !may_lack_writes(history, file) {
+    let Some(latest) = saved_over_from_elsewhere(history, file).or_else(|| saved_over_here(history, file))
+    else {
         return Ok(None);
-    }
-    let Some(latest) = history.latest().and_then(|latest| history.read(latest)) else { return Ok(None) };
+    };
     let (file, latest) = (Side::of(file), history.own_side(&latest));
     // A person copies an undone version back to have it again.
     let is_redo = history.undone().any(|it| it.id == file.id) && file.revision.descends_from(latest.id);
@@ -33,7 +34,9 @@ pub(super) fn restored(ledger: &Ledger, history: &History, file: &Entry) -> Resu
     if is_latest_without_its_revision(&file, &latest, opened_as.as_ref()) {
         return Ok(None);
     }
-    if tracked::was_put_there_by_git(ledger, file.entry, latest.entry) {
+    if Tracked::of(ledger, file.entry.lid())
+        .is_some_and(|git| git.has_replaced(latest.entry, file.entry, history))
+    {
         return Ok(None);
     }
     // Where a sync tool has left a copy, the file is from another machine, which may not have had our hand edits.
@@ -42,6 +45,23 @@ pub(super) fn restored(ledger: &Ledger, history: &History, file: &Entry) -> Resu
     let base = history.base_for(&latest, &file, opened_as);
     let merged = merge(&base, file.entry, latest.entry, Prefer::Ours)?;
     Ok(Some(Restored { merged, made_from: Side::joined(&[&file, &latest]) }))
+}
+
+/// This machine's latest version, if `file` may lack some of it.
+fn saved_over_here(history: &History, file: &Entry) -> Option<Entry> {
+    if may_lack_writes(history, file) { history.read(history.latest()?) } else { None }
+}
+
+/// A later version still, which a sync tool brought with its history, if an editor has saved over that.
+/// A file that no one has edited is only waiting for the sync tool to replace it.
+fn saved_over_from_elsewhere(history: &History, file: &Entry) -> Option<Entry> {
+    let version = history.latest_from_elsewhere()?;
+    if !file.revision().lacks_write(version.id.write?) || !file.version_id().is_hand_edited {
+        return None;
+    }
+    let later = history.read(version)?;
+    let has_ours = history.latest().is_none_or(|ours| later.revision().descends_from(ours.id));
+    has_ours.then_some(later)
 }
 
 /// Every read asks this, so it goes by the names of the history's files alone.

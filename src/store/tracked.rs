@@ -1,35 +1,77 @@
 //! A team's ledger lies in the project's own repository. There, `git checkout`, `stash` and `revert` put older
 //! versions in an entry's place on purpose, and another branch's writes must not be restored into them.
 
+use super::history::History;
 use super::{Ledger, work_tree_around};
 use crate::git;
-use crate::model::Entry;
+use crate::model::{Entry, Lid};
 
-/// Whether it was git, and not an editor, that replaced `latest` with `file` or with what `file` was made from.
-pub(super) fn was_put_there_by_git(ledger: &Ledger, file: &Entry, latest: &Entry) -> bool {
-    // In the repository of `ulc sync`, git never writes an entry.
-    if work_tree_around(ledger.dir()).is_none() || ledger.sync_lock_path().exists() {
-        return false;
+/// An entry's file as the repository around the ledger knows it.
+pub(super) struct Tracked<'a> {
+    ledger: &'a Ledger,
+    lid: &'a Lid,
+}
+
+/// The versions of a file in git's index. A file in conflict has no `Staged`.
+#[derive(Clone, Copy)]
+pub(super) enum Stage {
+    Staged = 0,
+    BaseOfConflict = 1,
+    OursInConflict = 2,
+}
+
+impl<'a> Tracked<'a> {
+    /// `None` outside a repository, and in that of `ulc sync`, where git never writes an entry.
+    pub fn of(ledger: &'a Ledger, lid: &'a Lid) -> Option<Self> {
+        let is_in_repository = work_tree_around(ledger.dir()).is_some() && !ledger.sync_lock_path().exists();
+        is_in_repository.then_some(Tracked { ledger, lid })
     }
-    let ask_git = |args: &[&str], input: &[u8]| {
+
+    pub fn version_at(&self, stage: Stage) -> Option<Entry> {
+        let bytes = self.ask_git(&["cat-file", "blob", &format!(":{}:{}", stage as u8, self.path())], b"")?;
+        Entry::from_bytes(self.lid, bytes, &self.path()).ok()
+    }
+
+    /// Whether it was git, and not an editor, that replaced `latest` with `file` or with what `file` was made from.
+    pub fn has_replaced(&self, latest: &Entry, file: &Entry, history: &History) -> bool {
+        let Some(staged) = self.version_at(Stage::Staged) else {
+            return self.version_at(Stage::OursInConflict).is_some();
+        };
+        if staged.revision() != file.revision() {
+            return false;
+        }
+        let staged_id = staged.version_id();
+        if staged_id.is_hand_edited && !history.has(staged_id) {
+            // Either someone saved and then staged it, or it is another branch's.
+            return self.blob_of(latest).is_some_and(|blob| !self.is_on_this_branch(&blob));
+        }
+        // If it was edited since, and git never had the latest write, it was not git that took that away.
+        staged.root().fingerprint() == file.root().fingerprint() || self.blob_of(latest).is_some()
+    }
+
+    /// The id of `version` in git's store, if it was ever staged, committed or stashed.
+    fn blob_of(&self, version: &Entry) -> Option<String> {
+        let id = self.ask_git(&["hash-object", "--stdin", "--path", &self.path()], &version.bytes())?;
+        let id = String::from_utf8(id).ok()?.trim().to_owned();
+        self.ask_git(&["cat-file", "-e", &id], b"").map(|_| id)
+    }
+
+    fn is_on_this_branch(&self, blob: &str) -> bool {
+        let commit = self.ask_git(
+            &["log", "-1", "--format=%H", "--no-patch", "--find-object", blob, "--", &self.path()],
+            b"",
+        );
+        commit.is_some_and(|commit| !commit.is_empty())
+    }
+
+    fn path(&self) -> String {
+        format!("./{}", self.lid.file_name())
+    }
+
+    fn ask_git(&self, args: &[&str], input: &[u8]) -> Option<Vec<u8>> {
+        let mut command = git::command_in(self.ledger.dir());
         // A repository can name a program to run as its file monitor.
-        let mut command = git::command_in(ledger.dir());
         let output = git::output(command.args(["-c", "core.fsmonitor=false"]).args(args), input).ok()?;
         output.status.success().then_some(output.stdout)
-    };
-    let name = format!("./{}", file.lid().file_name());
-    let Some(staged) = ask_git(&["cat-file", "blob", &format!(":0:{name}")], b"") else {
-        let is_in_conflict = ask_git(&["cat-file", "-e", &format!(":2:{name}")], b"").is_some();
-        return is_in_conflict;
-    };
-    let Ok(staged) = Entry::from_bytes(file.lid(), staged, &name) else { return false };
-    if staged.root().fingerprint() == file.root().fingerprint() {
-        return true;
     }
-    // Edited since. If the latest write was never committed or stashed, it was not git that took it away.
-    let git_has_latest = || {
-        let id = ask_git(&["hash-object", "--stdin", "--path", &name], &latest.bytes())?;
-        ask_git(&["cat-file", "-e", str::from_utf8(&id).ok()?.trim()], b"")
-    };
-    staged.revision() == file.revision() && git_has_latest().is_some()
 }

@@ -58,10 +58,11 @@ impl Transaction<'_> {
 
     fn reason_to_refuse(&self, latest: Option<Version>, previous: Option<Version>) -> Option<String> {
         let lid = &self.lid;
-        let by_hand = format!("{lid} was edited by hand after ulc last wrote it, and undo would lose that");
+        let by_hand =
+            format!("{lid} was edited by hand, or by git, after ulc last wrote it, and undo would lose that");
         let from_elsewhere = |how: &str| {
             format!(
-                "the last write to {lid} came from {how}, and undoing it would delete another machine's work everywhere"
+                "the last write to {lid} came from {how}, and undoing it could delete another machine's work everywhere"
             )
         };
         let OnDisk::Sound(_, current) = self.on_disk else { return Some(by_hand) };

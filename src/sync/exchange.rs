@@ -1,12 +1,11 @@
 //! Taking in one entry that the remote changed.
 
 use anyhow::{Result, bail};
-use foldhash::HashSet;
 
 use super::Arrival;
-use crate::model::{Entry, Identified, Lid, Wording};
+use crate::Problem;
+use crate::model::{Entry, Lid};
 use crate::store::Writer;
-use crate::{Problem, text};
 
 /// An entry's bytes when the two sides last agreed, and on the remote now. They differ.
 pub struct Versions<'a> {
@@ -53,18 +52,14 @@ pub fn receive(
     };
     ensure_recognisable(ours)?;
     ensure_recognisable(&theirs)?;
-    let had = ours.records().map(|record| (record.id().into_owned(), record.wording())).collect();
-    let arrival = if is_ours(base) {
-        transaction.take(theirs)?;
-        Some(Arrival::Updated)
-    } else {
-        let base = base.and_then(|base| Entry::from_bytes(lid, base.to_vec(), "the base").ok());
-        let received = transaction.merge_in(theirs, base.as_ref())?;
-        warnings.extend(received.warnings);
-        received.has_news.then_some(Arrival::Merged)
-    };
-    warnings.extend(transaction.entry()?.and_then(|now| deletions(had, now)));
-    Ok(arrival)
+    if is_ours(base) {
+        warnings.extend(transaction.take(theirs)?.warnings);
+        return Ok(Some(Arrival::Updated));
+    }
+    let base = base.and_then(|base| Entry::from_bytes(lid, base.to_vec(), "the base").ok());
+    let received = transaction.merge_in(theirs, base.as_ref())?;
+    warnings.extend(received.warnings);
+    Ok(received.has_news.then_some(Arrival::Merged))
 }
 
 /// An emptied file must not pass for the deletion of everything that was in it.
@@ -74,18 +69,6 @@ pub fn ensure_recognisable(entry: &Entry) -> Result<(), Problem> {
     }
     let hint = format!("restore it from .local/history/{}, or delete it", entry.lid());
     Err(Problem::new("the file has no `lid` and no `project`").hint(hint))
-}
-
-/// Only a hand edit or a restored backup takes a record out of a log, so it is worth a word.
-/// A record that has kept either its id or its words was only renamed or edited.
-fn deletions(had: Vec<(String, Wording)>, now: &Entry) -> Option<Problem> {
-    let (ids, wordings): (HashSet<_>, HashSet<_>) = now.records().map(|it| (it.id(), it.wording())).unzip();
-    let gone =
-        had.iter().filter(|(id, wording)| !ids.contains(id.as_str()) && !wordings.contains(wording)).count();
-    let message = format!("{}: another machine deleted {}", now.lid(), text::count(gone, "record"));
-    (gone > 0).then(|| {
-        Problem::new(message).hint(format!("the version that has them is in .local/history/{}", now.lid()))
-    })
 }
 
 /// A JSON file on the remote that is something else, such as a `package.json`.

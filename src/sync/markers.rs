@@ -18,7 +18,7 @@ pub fn resolve_markers(ledger: &Ledger, lid: &Lid, dry_run: bool) -> Result<Opti
     let base = text.contains("\n|||||||").then(|| parse(base, "the base").ok()).flatten();
     let (ours, theirs) = (parse(ours, "our")?, parse(theirs, "their")?);
     match transaction {
-        Some(mut transaction) => transaction.save_both(&ours, &theirs, base.as_ref()).map(Some),
+        Some(mut transaction) => transaction.save_both(&ours, &theirs, base).map(Some),
         None => Ok(Some(Received::default())),
     }
 }

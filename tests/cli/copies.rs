@@ -171,3 +171,19 @@ fn a_copy_can_become_an_entry_of_its_own() {
         assert_eq!(home.text("shop"), before);
     }
 }
+
+#[test]
+fn a_copy_that_was_made_into_another_project_is_not_merged_back() {
+    for (key, value) in [("project", json!("Workshop")), ("log", json!([]))] {
+        let home = Home::initialised();
+        home.add(["progress", "The shop's own"]);
+        let before = home.text("shop");
+        home.put_text(
+            "workshop",
+            with(with(home.entry("shop"), "summary", json!("Pottery")), key, value).to_string(),
+        );
+        has(&home.ulc(["merge"]).succeeds().stdout, &["nothing to merge"]);
+        has(&home.ulc(["wake", "workshop"]).succeeds().stderr, &["--set lid=workshop"]);
+        assert_eq!(home.text("shop"), before);
+    }
+}

@@ -88,3 +88,19 @@ fn a_git_conflict_in_a_team_ledger_is_named_and_can_be_merged() {
     home.ulc(["merge", "--markers"]).succeeds();
     assert_eq!(column(&home.entry("shop")["log"], "text"), ["Start", "main", "other"]);
 }
+
+#[test]
+fn a_revert_that_conflicts_still_reverts() {
+    let home = Home::initialised();
+    let git = |line: &str| home.git(".ulc/ledger", &line.split(' ').collect::<Vec<_>>());
+    ["init", "add .", "commit -m start"].into_iter().for_each(|line| _ = git(line));
+    for text in ["Bad", "Good"] {
+        home.add(["progress", text]);
+        git("commit -am work");
+    }
+    home.shell("git -c user.name=t -c user.email=t@localhost revert --no-edit HEAD~1")
+        .within(&home, ".ulc/ledger")
+        .exits(1);
+    home.ulc(["merge", "--markers"]).succeeds();
+    assert_eq!(column(&home.entry("shop")["log"], "text"), ["Good"]);
+}

@@ -190,3 +190,50 @@ fn a_new_entry_under_an_old_name_gets_nothing_of_the_old_one() {
     assert_eq!(home.ulc(["add", "progress", "New", "--lid", "shop"]).succeeds().stderr, "");
     assert_eq!(texts(&home), ["New"]);
 }
+
+#[test]
+fn staging_or_committing_a_stale_save_does_not_make_it_gits_doing() {
+    for before_saving in ["status", "commit -am write"] {
+        let home = Home::initialised();
+        let git = |line: &str| home.git(".ulc", &line.split(' ').collect::<Vec<_>>());
+        for line in ["init", "add .", "commit -m start"] {
+            git(line);
+        }
+        let buffer = home.text("shop");
+        home.add(["progress", "Lost"]);
+        git(before_saving);
+        home.put_text("shop", buffer.replace("A goal", "Edited"));
+        git("commit -am save");
+        home.add(["progress", "Next"]);
+        assert_eq!(texts(&home), ["Lost", "Next"]);
+    }
+}
+
+#[test]
+fn a_change_of_mind_in_an_editor_that_has_saved_over_a_write_holds() {
+    let home = Home::initialised();
+    let buffer = home.text("shop");
+    for saved in [buffer.replace("A summary", "Tried").replace("\"A goal\"", ""), buffer] {
+        home.add(["progress", "x"]);
+        home.put_text("shop", saved);
+    }
+    has(&home.block(), &["Summary:\n- A summary\n\nGoals:\n- A goal\n", "other value was: Tried"]);
+}
+
+#[test]
+fn another_machines_write_is_restored_from_the_history_that_came_with_it() {
+    let (a, b) = (Home::initialised(), Home::new());
+    let buffer = a.text("shop");
+    b.shell(&format!(
+        "cp -R {} . && ulc add progress Theirs && cp -R .ulc {}",
+        a.path(".ulc").display(),
+        a.path("").display()
+    ))
+    .succeeds();
+    a.put_text("shop", buffer.replace("A goal", "Edited"));
+    has(&a.ulc(["add", "progress", "Next"]).succeeds().stderr, &[WARNING]);
+    assert_eq!(
+        (texts(&a), &a.entry("shop")["goals"]),
+        (vec!["Theirs".into(), "Next".into()], &json!(["Edited"]))
+    );
+}

@@ -150,10 +150,26 @@ impl History<'_> {
         let outlines = self.outlines();
         let older = outlines.iter().filter(|it| fits(&it.version)).filter_map(|it| self.read_outline(it));
         let (values, dates) = (Base::of(file.entry), dates_of(file.entry));
-        whole
-            .chain(older)
-            .filter(|ancestor| file.id.write.is_some() || ancestor.dates == dates)
-            .min_by_key(|ancestor| ancestor.base.distance_to(&values))
+        let has_its_dates = |ancestor: &Ancestor| file.id.write.is_some() || ancestor.dates == dates;
+        let mut nearest =
+            whole.chain(older).filter(has_its_dates).min_by_key(|it| it.base.distance_to(&values))?;
+        // An editor that has saved over a write before is still open, and this may be a change of mind in it.
+        // Then only what both versions have can be called unchanged.
+        if let Some(last_save) = self.last_save_over_a_write(file).filter(has_its_dates) {
+            let mut shared = Base::default();
+            shared.add_shared(&nearest.base, &last_save.base);
+            nearest.base = shared;
+        }
+        Some(nearest)
+    }
+
+    fn last_save_over_a_write(&self, file: &Side) -> Option<Ancestor> {
+        let (saved, _) = self.line().zip(self.line().skip(1)).find(|(saved, replaced)| {
+            saved.origin == Origin::Found
+                && saved.id.write == file.id.write
+                && replaced.id.write != file.id.write
+        })?;
+        self.read_ancestor(saved)
     }
 
     fn was_the_entry_here(&self, version: Version) -> bool {

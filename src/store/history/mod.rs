@@ -79,6 +79,16 @@ impl<'a> History<'a> {
         self.line().next()
     }
 
+    /// The last write of another machine, where a sync tool carries the history too.
+    pub fn latest_from_elsewhere(&self) -> Option<Version> {
+        let is_write = |version: &Version| version.origin.is_own_work() && version.origin.is_in_line();
+        self.versions.iter().copied().rfind(|it| it.keeper.machine != self.ledger.machine() && is_write(it))
+    }
+
+    pub fn has(&self, id: VersionId) -> bool {
+        self.versions.iter().any(|version| version.id == id)
+    }
+
     pub fn undone(&self) -> impl Iterator<Item = Version> {
         self.own().filter(|version| version.origin == Origin::Undone)
     }

@@ -197,7 +197,8 @@ impl World {
             }
         }
         home.ulc(["merge"]).succeeds();
-        self.seen_elsewhere.extend(&arriving);
+        self.model.may_arrive_early.extend(sender.known.difference(&arriving));
+        self.seen_elsewhere.extend(&sender.known);
         self.receive(at, &arriving);
         format!("merge the file of {from}, which stays: {theirs_stays}")
     }

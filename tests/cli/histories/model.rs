@@ -37,6 +37,8 @@ pub struct Model {
     pub in_doubt: Known,
     /// Items whose deletion no file can prove. They must never be lost, and may be kept.
     pub may_outlive_deletion: Known,
+    /// Sent in a history, beside a file that an editor had saved over them. They may show before their file comes.
+    pub may_arrive_early: Known,
 }
 
 impl Model {
@@ -56,11 +58,16 @@ impl Model {
         known.iter().copied().filter(|number| wanted(self.change(*number))).filter(is_there).collect()
     }
 
+    fn is_uncertain(&self, number: usize, known: &Known) -> bool {
+        self.in_doubt.contains(&number)
+            || (self.may_arrive_early.contains(&number) && !known.contains(&number))
+    }
+
     fn is_present(&self, number: usize, known: &Known) -> Option<bool> {
         let deletions: Vec<_> = (0..self.changes.len())
             .filter(|it| self.change(*it) == Change::Deletion { of: number })
             .collect();
-        if [number].iter().chain(&deletions).any(|it| self.in_doubt.contains(it)) {
+        if [number].iter().chain(&deletions).any(|it| self.is_uncertain(*it, known)) {
             return None;
         }
         let is_deleted = deletions.iter().any(|deletion| known.contains(deletion));
@@ -105,7 +112,9 @@ impl Model {
 
     /// The summary is one that no other replaced, and each of its rivals is a note.
     fn check_summary(&self, known: &Known, block: &Value) -> Result<(), String> {
-        if self.in_doubt.iter().any(|number| self.change(*number) == Change::Summary) {
+        if (0..self.changes.len())
+            .any(|it| self.change(it) == Change::Summary && self.is_uncertain(it, known))
+        {
             return Ok(());
         }
         let all: Vec<_> = known.iter().copied().filter(|it| self.change(*it) == Change::Summary).collect();

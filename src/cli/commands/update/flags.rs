@@ -54,7 +54,7 @@ pub struct PatchFlags {
     #[arg(long, value_name = "yes|no", hide_possible_values = true, value_parser = BoolishValueParser::new())]
     ask_when_uncertain: Option<bool>,
 
-    /// Set any field but lid and log; VALUE is JSON if it parses and the field is not text; repeats
+    /// Set any field but log; VALUE is JSON if it parses and the field is not text; repeats
     #[arg(long, value_name = "A.B=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
 
