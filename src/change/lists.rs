@@ -1,20 +1,22 @@
 //! Adding to and removing from goals, constraints, notes and the like.
 
 use anyhow::{Result, bail};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::{Effect, NewItem, Patch};
 use crate::json::{Kind, Path, Value};
-use crate::model::{ItemKey, List, Severity};
+use crate::model::{ItemKey, List, PLACEHOLDER, Severity, is_bare_placeholder};
 use crate::{Problem, text};
 
 /// A list as the patch has left it so far.
 #[derive(Default)]
 pub(super) struct Contents {
     stored: HashMap<ItemKey, Vec<StoredItem>>,
-    added: HashSet<ItemKey>,
-    last: Option<ItemKey>,
+    /// What the list had before the patch.
+    by_handle: HashMap<String, ItemKey>,
+    added: IndexSet<ItemKey>,
 }
 
 struct StoredItem {
@@ -22,6 +24,7 @@ struct StoredItem {
     text: String,
     severity: Option<Severity>,
     is_object: bool,
+    is_ticked_off: bool,
 }
 
 #[derive(Serialize)]
@@ -31,6 +34,15 @@ struct GradedConstraint<'a> {
 }
 
 impl Contents {
+    /// Whether a stored item is still where it was.
+    pub fn keeps(&self, key: ItemKey) -> bool {
+        self.stored.contains_key(&key)
+    }
+
+    pub fn added(&self) -> impl Iterator<Item = ItemKey> {
+        self.added.iter().copied()
+    }
+
     fn has(&self, key: ItemKey) -> bool {
         self.stored.contains_key(&key) || self.added.contains(&key)
     }
@@ -46,19 +58,23 @@ impl Patch<'_> {
         if item.text.trim().is_empty() {
             bail!(Problem::new(format!("the {noun} is empty")).hint("give it some text"));
         }
-        let contents = self.contents(list)?;
-        // Notes are in the order of time, so one that is true again moves to the end.
-        if list == List::Notes && contents.last != Some(key) {
-            for earlier in contents.stored.remove(&key).unwrap_or_default() {
-                self.edit.remove(&Path::dotted(list.path()).item(earlier.index))?;
-            }
+        // A note that is true again moves to the end, and a goal that was ticked off is open again.
+        let is_ticked_off =
+            self.contents(list)?.stored.get(&key).is_some_and(|all| all.iter().all(|it| it.is_ticked_off));
+        if list == List::Notes || is_ticked_off {
+            self.take_out(list, key)?;
+        }
+        if list == List::Goals
+            && !is_bare_placeholder(&item.text)
+            && self.take_out(list, list.key_of(PLACEHOLDER))?
+        {
+            self.report.effects.push(Effect::Removed(list, PLACEHOLDER.into()));
         }
         let contents = self.contents(list)?;
         if contents.has(key) {
             return self.add_again(list, item);
         }
         contents.added.insert(key);
-        contents.last = Some(key);
 
         self.warn_of_credential(&item.text, &format!("the new {noun}"));
         let stored = match (item.whole, item.severity) {
@@ -72,6 +88,13 @@ impl Patch<'_> {
         };
         self.report.effects.push(Effect::Added(list, shown));
         self.edit.append(&Path::dotted(list.path()), stored)
+    }
+
+    /// Takes every stored item with this key out of the list, and says whether there was one.
+    pub(super) fn take_out(&mut self, list: List, key: ItemKey) -> Result<bool> {
+        let Some(twins) = self.contents(list)?.stored.remove(&key) else { return Ok(false) };
+        twins.iter().try_for_each(|twin| self.edit.remove(&Path::dotted(list.path()).item(twin.index)))?;
+        Ok(true)
     }
 
     /// All that can be new about an item that is there already is its severity.
@@ -99,11 +122,11 @@ impl Patch<'_> {
 
     /// Removes the item. Where the list spells it in several ways, and `text` is one of them, only that one goes.
     pub(super) fn remove_item(&mut self, list: List, text: &str) -> Result<()> {
-        let (stored, key) = (&mut self.contents(list)?.stored, list.key_of(text));
-        let Some(mut twins) = stored.remove(&key) else {
-            self.warn_of_missing_item(list, text);
-            return Ok(());
+        let Some(key) = self.key_named(list, text)? else {
+            return self.refuse_or_warn_of_missing(list, text);
         };
+        let stored = &mut self.contents(list)?.stored;
+        let Some(mut twins) = stored.remove(&key) else { return Ok(()) };
         if twins.iter().any(|twin| twin.text == text) {
             let other_spellings: Vec<_> = twins.extract_if(.., |twin| twin.text != text).collect();
             if !other_spellings.is_empty() {
@@ -117,7 +140,13 @@ impl Patch<'_> {
         Ok(())
     }
 
-    fn warn_of_missing_item(&mut self, list: List, text: &str) {
+    /// The item that `name` is the text or the handle of, even if this patch has taken it out already.
+    fn key_named(&mut self, list: List, name: &str) -> Result<Option<ItemKey>> {
+        let by_handle = &self.contents(list)?.by_handle;
+        Ok(list.handles_named_by(name).find_map(|handle| by_handle.get(&handle).copied()))
+    }
+
+    fn refuse_or_warn_of_missing(&mut self, list: List, text: &str) -> Result<()> {
         let message = format!("there is no {} \"{}\" to remove", list.noun(), text::one_line(text, 80));
         let mut warning = Problem::new(message);
         // A suggestion costs a comparison with every item, so it is only for the first few misses.
@@ -127,7 +156,11 @@ impl Patch<'_> {
         {
             warning = warning.hint(format!("did you mean {}?", text::shell_word(&meant)));
         }
+        if self.author.must_name_what_was_there() && !self.was_in_a_list(&[list], text) {
+            bail!(warning);
+        }
         self.warn(warning);
+        Ok(())
     }
 
     fn contents(&mut self, list: List) -> Result<&mut Contents> {
@@ -143,9 +176,15 @@ impl Patch<'_> {
                 let text = node.text().unwrap_or_default().into_owned();
                 let key = list.key_of(&text);
                 let is_object = node.kind() == Kind::Object;
-                let item = StoredItem { index, text, severity: Severity::of(node), is_object };
+                let item = StoredItem {
+                    index,
+                    text,
+                    severity: Severity::of(node),
+                    is_object,
+                    is_ticked_off: list.has_ticked_off(node),
+                };
+                contents.by_handle.insert(list.handle_of(key), key);
                 contents.stored.entry(key).or_default().push(item);
-                contents.last = Some(key);
             }
             contents
         }))

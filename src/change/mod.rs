@@ -1,10 +1,12 @@
 //! Changing an entry. Flags, replies, batches, imports, merges and MCP each yield [`Operation`]s.
 //! A [`Patch`] asks the policy about each one, and gathers them into one edit for the store to save.
 
+mod ending;
 mod fields;
 mod ids;
 mod lists;
 pub mod merge;
+mod note_dates;
 mod operation;
 mod patch;
 mod policy;
@@ -12,7 +14,7 @@ mod records;
 mod repeats;
 mod report;
 
-pub use operation::{Carried, NewItem, Operation};
-pub use patch::Patch;
+pub use operation::{Carried, NewItem, Operation, Retirement};
+pub use patch::{Past, Patch};
 pub use policy::Author;
 pub use report::{Effect, Ended, Report};

@@ -26,6 +26,7 @@ pub enum Operation {
         list: List,
         text: String,
     },
+    Retire(Retirement),
     /// Appends a record of something that has just happened.
     Record(Draft),
     /// Appends history as it was found, under an id that the patch has reserved. No time is made up.
@@ -40,6 +41,15 @@ pub struct NewItem {
     pub severity: Option<Severity>,
     /// What to store, if the item has fields besides those two.
     pub whole: Option<Value>,
+}
+
+#[derive(Clone)]
+pub struct Retirement {
+    /// An id, a handle or a text.
+    pub name: String,
+    pub why: Option<String>,
+    pub is_done: bool,
+    pub agent: String,
 }
 
 /// A change that was checked and dated where it was made, and is therefore made here as it is.

@@ -3,12 +3,12 @@
 use std::cell::OnceCell;
 
 use anyhow::Result;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::{Author, Carried, Operation, Report, ids, lists};
+use super::{Author, Carried, Operation, Report, ids, lists, note_dates, repeats};
 use crate::json::{Edit, Kind, Path, Value};
 use crate::model::time::{self, Time};
-use crate::model::{Entry, List, Log};
+use crate::model::{Entry, Item, List, Log, Logged, NOTE_DATES_PATH, Names, NoteDate, NoteDates, Record};
 use crate::{Command, Problem, hint, text};
 
 pub struct Patch<'a> {
@@ -20,6 +20,23 @@ pub struct Patch<'a> {
     pub(super) lists: HashMap<List, lists::Contents>,
     pub(super) ids: ids::Ids<'a>,
     pub(super) report: Report,
+    pub(super) branch: Option<String>,
+    pub(super) names: Names<'a>,
+    pub(super) lasting: repeats::Lasting<'a>,
+    /// By the handle of each thing that this patch retires, the id of the record that says so.
+    pub(super) retired: HashMap<String, String>,
+    /// The latest time in the log, if that is ahead of this machine's clock.
+    pub(super) ahead: OnceCell<Option<Time>>,
+    past: Option<&'a dyn Past>,
+    former_handles: OnceCell<HashSet<String>>,
+    note_dates: OnceCell<NoteDates<'a>>,
+}
+
+/// What the store knows of an entry besides its text.
+pub trait Past {
+    /// When its file was last saved.
+    fn saved_at(&self) -> Option<Time>;
+    fn earlier_versions(&self) -> Box<dyn Iterator<Item = Entry> + '_>;
 }
 
 impl<'a> Patch<'a> {
@@ -33,7 +50,52 @@ impl<'a> Patch<'a> {
             lists: HashMap::default(),
             ids: ids::Ids::of(entry),
             report: Report::default(),
+            branch: None,
+            names: Names::default(),
+            lasting: repeats::Lasting::default(),
+            retired: HashMap::default(),
+            ahead: OnceCell::new(),
+            past: None,
+            former_handles: OnceCell::new(),
+            note_dates: OnceCell::new(),
         }
+    }
+
+    pub fn knowing(self, past: &'a dyn Past) -> Self {
+        Patch { past: Some(past), ..self }
+    }
+
+    /// The git branch that new records are made on.
+    pub fn set_branch(&mut self, branch: Option<String>) {
+        self.branch = branch;
+    }
+
+    /// What the patch has done so far.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    pub fn has_retired(&self, logged: Logged) -> bool {
+        !self.retired.is_empty() && self.retired.contains_key(&Item::Record(logged).handle())
+    }
+
+    pub(super) fn note_dates(&self) -> &NoteDates<'a> {
+        self.note_dates.get_or_init(|| self.entry.note_dates())
+    }
+
+    /// Whether `name` is the handle or the text of something that one of `lists` has had, as far as ulc remembers.
+    pub(super) fn was_in_a_list(&self, lists: &[List], name: &str) -> bool {
+        let former = self.former_handles.get_or_init(|| {
+            let retired = self.entry.records().filter_map(Record::retired_item);
+            let mut handles: HashSet<_> = retired.map(|(list, key)| list.handle_of(key)).collect();
+            for version in self.past.into_iter().flat_map(Past::earlier_versions) {
+                for list in List::OF_STATEMENTS {
+                    handles.extend(version.texts(list).map(|text| list.handle_of(list.key_of(&text))));
+                }
+            }
+            handles
+        });
+        lists.iter().flat_map(|list| list.handles_named_by(name)).any(|handle| former.contains(&handle))
     }
 
     /// The entry as it was before the patch.
@@ -54,12 +116,19 @@ impl<'a> Patch<'a> {
             Operation::Unset { path } => self.unset(&path),
             Operation::Add { list, item } => self.add_item(list, item),
             Operation::Remove { list, text } => self.remove_item(list, &text),
+            Operation::Retire(retirement) => self.retire(retirement),
             Operation::Record(draft) => self.add_record(draft),
             Operation::Import(draft) => self.append_record(draft, Vec::new()),
-            Operation::Carry(Carried::Set(path, value)) => self.edit.set(&path, value),
-            Operation::Carry(Carried::Remove(path)) => self.edit.remove(&path),
-            Operation::Carry(Carried::Append(path, value)) => self.edit.append(&path, value),
-            Operation::Carry(Carried::Comment { above, text }) => {
+            Operation::Carry(change) => self.carry(change),
+        }
+    }
+
+    fn carry(&mut self, change: Carried) -> Result<()> {
+        match change {
+            Carried::Set(path, value) => self.edit.set(&path, value),
+            Carried::Remove(path) => self.edit.remove(&path),
+            Carried::Append(path, value) => self.edit.append(&path, value),
+            Carried::Comment { above, text } => {
                 self.edit.comment(above.as_deref(), &text);
                 Ok(())
             }
@@ -69,10 +138,8 @@ impl<'a> Patch<'a> {
     /// Applies operations that were given together, less those that only say again what was last said.
     pub fn apply_all(&mut self, operations: Vec<Operation>) -> Result<()> {
         let repeats = self.repeats_among(&operations);
-        let mut records_seen = 0;
         for (position, operation) in operations.into_iter().enumerate() {
-            let is_record = matches!(operation, Operation::Record(_));
-            records_seen += usize::from(is_record);
+            let effects_before = self.report.effects.len();
             match &operation {
                 Operation::Record(draft) if repeats.contains(&position) => {
                     self.warn_of_repeat("record", &draft.text())
@@ -80,11 +147,14 @@ impl<'a> Patch<'a> {
                 Operation::Add { list, item } if repeats.contains(&position) => {
                     self.warn_of_repeat(list.noun(), &item.text)
                 }
-                _ if is_record => self
-                    .apply(operation)
-                    .map_err(|error| Problem::from(error).about(format_args!("record {records_seen}")))?,
+                _ if repeats.contains(&position) => {}
+                Operation::Record(draft) => {
+                    let subject = format!("the record \"{}\"", text::one_line(&draft.text(), 40));
+                    self.apply(operation).map_err(|error| Problem::from(error).about(subject))?;
+                }
                 _ => self.apply(operation)?,
             }
+            self.report.causes.push((position, effects_before..self.report.effects.len()));
         }
         Ok(())
     }
@@ -118,6 +188,7 @@ impl<'a> Patch<'a> {
             self.stamp("modified_at")?;
             if self.entry.get("last_state").is_none_or(|state| state.kind() == Kind::Object) {
                 self.stamp("last_state.as_of")?;
+                self.date_the_notes()?;
             }
         }
         Ok((self.edit, self.report))
@@ -129,6 +200,26 @@ impl<'a> Patch<'a> {
         let (edit, report) = self.finish()?;
         let after = if edit.is_empty() { None } else { Some(entry.edited(&edit)?) };
         Ok((after, report))
+    }
+
+    /// Every write does this, because it moves the `as_of` that notes with no date are known by.
+    fn date_the_notes(&mut self) -> Result<()> {
+        if [List::Notes.path(), NOTE_DATES_PATH].iter().any(|path| self.edit.replaces(&Path::dotted(path))) {
+            return Ok(());
+        }
+        let typed_at =
+            NoteDate::At(self.past.and_then(Past::saved_at).map_or(self.now, |at| at.min(self.now)));
+        let contents = self.lists.get(&List::Notes);
+        let kept = self
+            .entry
+            .texts(List::Notes)
+            .filter(|note| contents.is_none_or(|it| it.keeps(List::Notes.key_of(note))));
+        let mut dates: Vec<_> = kept
+            .map(|note| (NoteDates::key_of(&note), self.note_dates().of(&note).unwrap_or(typed_at)))
+            .collect();
+        let added = contents.into_iter().flat_map(lists::Contents::added);
+        dates.extend(added.map(|key| (List::Notes.handle_of(key), NoteDate::At(self.now))));
+        note_dates::changes_to_table(self.entry, &dates).into_iter().try_for_each(|change| self.carry(change))
     }
 
     /// Sets a timestamp to now, unless the patch itself sets it.

@@ -2,14 +2,16 @@
 
 use super::Operation;
 use crate::json::Value;
-use crate::model::{Field, Lid, List, Logged, REVISION_KEY, RecordType, Standing, field};
+use crate::model::{Draft, Field, Item, Lid, List, ListItem, REVISION_KEY, RecordType, Standing, field};
 use crate::{Command, Problem, hint};
 
 /// Where a change comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Author {
-    /// Flags, answers to questions, and batches.
+    /// Flags, and answers to questions.
     Person,
+    /// The records of `add --from`.
+    Batch,
     /// A chat's reply, which a person reviews.
     Chat,
     /// An agent over MCP, whose writes no one reviews.
@@ -28,9 +30,12 @@ impl Author {
             Operation::Add { list: List::Notes, .. } => &[Person, Chat, Merge],
             Operation::Add { list: List::Goals | List::Constraints, .. } => &[Person, Chat, Import],
             Operation::Add { list: List::Instructions | List::Grounding, .. } => &[Person, Import],
-            Operation::Remove { list: List::Goals | List::Constraints, .. } => &[Person, Chat],
+            Operation::Remove { list: List::Goals | List::Constraints | List::Notes, .. } => &[Person, Chat],
             Operation::Remove { .. } => &[Person],
-            Operation::Record(_) => &[Person, Chat, Agent, Merge],
+            Operation::Retire(_) => &[Person, Chat],
+            // A batch may be another log, exported whole.
+            Operation::Record(draft) if draft.record_type() == RecordType::Retired => &[Batch],
+            Operation::Record(_) => &[Person, Batch, Chat, Agent, Merge],
             Operation::Import(_) => &[Import],
             Operation::Carry(_) => &[Merge],
         };
@@ -45,25 +50,58 @@ impl Author {
         }
     }
 
-    /// Models write `resolves` for a decision that they carried out, which would take it out of the block.
-    pub(super) fn permit_ending(self, target: &Logged, standing: Standing) -> Result<(), Problem> {
-        if self.is_model() && standing == Standing::Resolved && target.is(RecordType::Decision) {
+    pub(super) fn permit_ending(self, item: &Item, standing: Standing) -> Result<(), Problem> {
+        // Models write `resolves` for a decision that they carried out, which would take it out of the block.
+        if self.is_model() && standing == Standing::Resolved && item.is(RecordType::Decision) {
             return Err(Problem::new(format!(
-                "`resolves` is for blockers and alerts, but {} is a decision; \
+                "`resolves` is for blockers, alerts and questions, but {} is a decision; \
                  leave it out, or use `supersedes` if it no longer holds",
-                target.record.id()
+                item.exact_name()
             )));
         }
+        // No one reviews what an agent ends, so the person's own rules and aims are not for it to drop.
+        let is_the_persons = match item {
+            Item::InList(ListItem { list: List::Goals, .. }) => standing != Standing::Resolved,
+            Item::InList(ListItem { list, .. }) => *list != List::Notes,
+            Item::Record(_) => false,
+        };
+        if self == Author::Agent && is_the_persons {
+            return Err(Problem::new(format!("an agent may not drop a {}", item.kind()))
+                .hint("ask the user to retire it"));
+        }
         Ok(())
+    }
+
+    /// A piece of text fits by luck too often for anyone but a person who sees the result.
+    pub(super) fn may_name_by_piece(self) -> bool {
+        self == Author::Person
+    }
+
+    /// A reply applies whole or not at all. A flag that removes nothing is only worth a warning.
+    pub(super) fn must_name_what_was_there(self) -> bool {
+        self == Author::Chat
+    }
+
+    /// Whether the writer of `draft` is a coding agent, which has been told to name files and to test.
+    /// In a shell, an agent is known by giving its name.
+    pub(super) fn is_coding_agent(self, draft: &Draft) -> bool {
+        match self {
+            Author::Agent => true,
+            Author::Person | Author::Batch => {
+                draft.get(field::AGENT).is_some_and(|name| !["human", "chat"].contains(&&*name))
+            }
+            Author::Chat | Author::Import | Author::Merge => false,
+        }
     }
 
     /// The fields of a record that ulc sets whatever this author says. A model's idea of the time
     /// and of ids is not to be trusted.
     pub fn ignored_fields(self) -> &'static [Field] {
-        if self.is_model() { &[field::ID, field::AT] } else { &[] }
+        use field::*;
+        if self.is_model() { &[ID, AT, ORDERED_AT, BRANCH, RETIRED_KIND, RETIRED_AS, NOTED_AT] } else { &[] }
     }
 
-    /// Whether a record that the log has already is passed over. A reply can be pasted twice by
+    /// Whether a routine record that is the last in the log is passed over. A reply can be pasted twice by
     /// accident, and a command is run twice on purpose.
     pub(super) fn may_repeat_itself_by_accident(self) -> bool {
         self == Author::Chat
@@ -81,6 +119,7 @@ impl Author {
     fn noun(self) -> &'static str {
         match self {
             Author::Person => "a command",
+            Author::Batch => "a batch",
             Author::Chat => "a chat's reply",
             Author::Agent => "an agent",
             Author::Import => "an import",

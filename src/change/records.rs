@@ -1,35 +1,77 @@
 //! Appending records, and the checks that a new one must pass.
 
 use anyhow::{Result, bail};
+use chrono::TimeDelta;
 
+use super::repeats::Lasting;
 use super::{Effect, Ended, Patch};
 use crate::json::{Path, Value};
 use crate::model::{Draft, Field, RecordId, RecordType, Standing, field, time};
-use crate::{Command, Hint, Problem, hint, text};
+use crate::{Hint, Problem, text};
 
 impl Patch<'_> {
     /// Checks a record, dates and names it, and appends it.
     pub(super) fn add_record(&mut self, mut draft: Draft) -> Result<()> {
         refuse_incomplete(&draft)?;
-        let mut ends = Vec::new();
+        if !self.author.may_repeat_itself_by_accident()
+            && let Some(id) = self.id_of_twin(&draft)
+        {
+            self.warn_of_repeat(draft.record_type().word(), &draft.text());
+            self.report.effects.push(Effect::Repeated { id });
+            return Ok(());
+        }
+        let as_given = draft.record_type().lasts().then(|| Lasting::digest_of(&draft));
+        // All that can refuse the record comes before any change.
+        let (mut targets, mut ids_in_this_patch) = (Vec::new(), Vec::new());
         for (field, standing) in Standing::LINKS {
-            let mut whole_ids = Vec::new();
-            for id in draft.list(field) {
-                let ended = self.link_target(id, standing)?;
-                whole_ids.push(ended.id.clone());
-                ends.push(ended);
+            for name in draft.list(field) {
+                if self.ids.is_new(name) {
+                    ids_in_this_patch.push(Ended {
+                        standing,
+                        id: name.clone(),
+                        kind: "record".into(),
+                        text: String::new(),
+                    });
+                } else {
+                    targets
+                        .extend(self.link_targets(name, standing)?.into_iter().map(|item| (item, standing)));
+                }
             }
-            draft.set(field, whole_ids);
         }
-        match draft.get(field::ID) {
-            Some(id) if self.ids.claim(&id) => {}
-            Some(id) => {
-                bail!(Problem::new(format!("the id {id} is taken")).hint("leave `id` out, and ulc sets one"))
-            }
-            None => draft.set(field::ID, self.reserve_id(&draft)),
+        if let Some(id) = draft.get(field::ID)
+            && !self.ids.claim(&id)
+        {
+            bail!(Problem::new(format!("the id {id} is taken")).hint("leave `id` out, and ulc sets one"));
         }
+
+        let mut ends = ids_in_this_patch;
+        for (item, standing) in targets {
+            ends.push(self.link_to(&item, standing, &draft)?);
+        }
+        for (field, standing) in Standing::LINKS {
+            draft.set(
+                field,
+                Vec::from_iter(ends.iter().filter(|it| it.standing == standing).map(|it| it.id.clone())),
+            );
+        }
+        let id = draft.get(field::ID).map(String::from).unwrap_or_else(|| self.reserve_id(&draft));
+        self.lasting.note_record(as_given, &id, &ends);
         self.advise(&draft);
-        self.append_record(draft.or_with(field::AT, time::format(self.now)), ends)
+        let draft = self.dated(draft.with(field::ID, id));
+        self.append_record(draft, ends)
+    }
+
+    /// A record that brings no time is made here and now, and is newer than all before it whatever their clocks said.
+    pub(super) fn dated(&self, draft: Draft) -> Draft {
+        if draft.get(field::AT).is_some() {
+            return draft;
+        }
+        let ahead = self.ahead.get_or_init(|| self.entry.latest_record_time_after(self.now));
+        let ordered_at = ahead.map(|latest| (latest + TimeDelta::milliseconds(1)).to_rfc3339());
+        draft
+            .with(field::AT, time::format(self.now))
+            .with(field::ORDERED_AT, ordered_at)
+            .or_with(field::BRANCH, self.branch.clone())
     }
 
     /// A free id for `draft`, from its time if it has one.
@@ -41,8 +83,8 @@ impl Patch<'_> {
     }
 
     pub(super) fn append_record(&mut self, draft: Draft, ends: Vec<Ended>) -> Result<()> {
-        let (id, record) = (draft.get(field::ID).unwrap_or_default().into_owned(), Value::of(&draft));
-        self.edit.append(&Path::dotted("log"), record.clone())?;
+        let (id, record) =
+            (draft.get(field::ID).unwrap_or_default().into_owned(), self.append_to_log(&draft)?);
         if let Some(part) = draft.texts().find(|part| text::has_credential(part)) {
             self.warn_of_credential(part, &format!("the record {id}"));
         }
@@ -50,39 +92,24 @@ impl Patch<'_> {
         Ok(())
     }
 
-    fn link_target(&mut self, id: &str, standing: Standing) -> Result<Ended> {
-        if self.ids.is_new(id) {
-            return Ok(Ended { standing, id: id.to_owned(), text: String::new() });
-        }
-        let target = self.log().find(id)?;
-        let id = target.record.id();
-        self.author.permit_ending(&target, standing)?;
-        if !target.is_active() {
-            let current = self.log().in_force_for(target.index).record.id();
-            let message =
-                format!("{id} was already {}, and {current} stays in force", target.standing.word());
-            self.warn(Problem::new(message).hint(Command::new("show").arg(current)));
-        }
-        if standing == Standing::Resolved && target.is(RecordType::Decision) {
-            let message = format!("{id} is a decision, and resolving it takes it out of the block");
-            let hint =
-                hint!["if it was only carried out, run ", self.command("undo"), " and leave out --resolves"];
-            self.warn(Problem::new(message).hint(hint));
-        }
-        Ok(Ended { standing, id: id.into(), text: target.record.text().into() })
+    pub(super) fn append_to_log(&mut self, draft: &Draft) -> Result<Value> {
+        let record = Value::of(draft);
+        self.edit.append(&Path::dotted("log"), record.clone())?;
+        Ok(record)
     }
 
     fn advise(&mut self, draft: &Draft) {
         let mut advice: Vec<(&str, Hint)> = Vec::new();
+        let is_coding_agent = self.author.is_coding_agent(draft);
         match draft.record_type() {
-            RecordType::Done if !self.since_handoff(|it| it == RecordType::Tested) => {
+            RecordType::Done if is_coding_agent && !self.since_handoff(|it| it == RecordType::Tested) => {
                 advice.push((
                     "done, with nothing tested since the last handoff",
                     self.command("add tested").arg("What you ran").into(),
                 ));
             }
             RecordType::Handoff => {
-                if !self.since_handoff(is_work) {
+                if is_coding_agent && !self.since_handoff(RecordType::is_work) {
                     advice.push((
                         "a handoff with no progress since the last one",
                         self.command("add progress").arg("What you did").into(),
@@ -92,13 +119,13 @@ impl Patch<'_> {
                     advice.push(("a handoff with no next step", "add --next \"What to do first\"".into()));
                 }
             }
-            RecordType::Changed if draft.list(field::FILES).is_empty() => {
+            RecordType::Changed if is_coding_agent && draft.list(field::FILES).is_empty() => {
                 advice.push(("a change that names no file", "add --file PATH".into()));
             }
             _ => {}
         }
         for (key, meant) in
-            draft.other_names().filter_map(|key| Some((key, Field::near_miss_of_record(key)?)))
+            draft.others().filter_map(|(key, _)| Some((key, Field::near_miss_of_record(key)?)))
         {
             self.warn(
                 Problem::new(format!("`{key}` is kept, but is not a field that ulc reads"))
@@ -123,11 +150,6 @@ impl Patch<'_> {
 }
 
 const LOOK_BACK: usize = 2_000;
-
-fn is_work(record_type: RecordType) -> bool {
-    use RecordType::*;
-    matches!(record_type, Progress | Changed | Tested | Verified | Done)
-}
 
 fn refuse_incomplete(draft: &Draft) -> Result<(), Problem> {
     let refuse = |message: &str, hint: &str| Err(Problem::new(message).hint(hint));

@@ -3,19 +3,111 @@
 //! "CI is red" after "CI is red" is a repeat. After "CI is green" it is news. So a note or a routine record is
 //! a repeat only while it is the last thing said, and a decision, blocker or alert while it is in force.
 
+use std::cell::OnceCell;
+
+use chrono::TimeDelta;
 use foldhash::{HashMap, HashSet};
 
-use super::{Operation, Patch};
-use crate::model::{Draft, Identified, List, Log, Logged, Standing, Wording};
+use super::{Ended, Operation, Patch};
+use crate::json::Value;
+use crate::model::{
+    Digest, Draft, Identified, Item, ItemKey, List, Log, Logged, Named, NoteDate, RecordType, Standing, time,
+};
+
+/// To say a note again after this long is to say that it still holds, which gives it a new date.
+const NOTE_IS_FRESH_FOR: TimeDelta = TimeDelta::hours(12);
+
+/// The decisions, facts, blockers and the like that are in force.
+#[derive(Default)]
+pub(super) struct Lasting<'a> {
+    stored: OnceCell<HashMap<ItemKey, Vec<Logged<'a>>>>,
+    /// The ids of those that this patch adds, by a digest of each as it was given.
+    added: HashMap<u64, String>,
+    ended_ids: HashSet<String>,
+}
+
+impl<'a> Lasting<'a> {
+    pub fn digest_of(draft: &Draft) -> u64 {
+        Digest::of(Value::of(draft).as_json().as_bytes()).0
+    }
+
+    pub fn note_record(&mut self, digest: Option<u64>, id: &str, ends: &[Ended]) {
+        self.added.extend(digest.map(|digest| (digest, id.to_owned())));
+        self.ended_ids.extend(ends.iter().map(|ended| ended.id.clone()));
+    }
+
+    fn twins_of(&self, log: &Log<'a>, draft: &Draft) -> impl Iterator<Item = &Logged<'a>> {
+        let stored = self.stored.get_or_init(|| {
+            let mut by_text: HashMap<_, Vec<_>> = HashMap::default();
+            for logged in log
+                .newest_first()
+                .filter(|it| it.is_active() && it.record_type.is_some_and(RecordType::lasts))
+            {
+                by_text.entry(logged.record.text_key()).or_default().push(logged);
+            }
+            by_text
+        });
+        stored
+            .get(&draft.text_key())
+            .into_iter()
+            .flatten()
+            .take(MOST_TWINS)
+            .filter(|it| is_twin(log, draft, it))
+    }
+}
+
+/// Of many records with one text, only the newest few are compared, so that a batch of them is not quadratic.
+const MOST_TWINS: usize = 20;
 
 impl Patch<'_> {
     /// The positions of the operations that would add nothing.
     pub(super) fn repeats_among(&self, operations: &[Operation]) -> HashSet<usize> {
         let mut repeats = self.repeated_notes(operations);
         if self.author.may_repeat_itself_by_accident() {
-            repeats.extend(repeated_records(self.log(), operations));
+            repeats.extend(self.repeated_records(operations));
+            repeats.extend(self.ended_and_added_again(operations));
         }
         repeats
+    }
+
+    /// The id of the record in force that says all that `draft` does.
+    pub(super) fn id_of_twin(&self, draft: &Draft) -> Option<String> {
+        if !draft.record_type().lasts() {
+            return None;
+        }
+        let stored = self.lasting.twins_of(self.log(), draft).map(|twin| twin.record.id().into_owned());
+        let added = self.lasting.added.get(&Lasting::digest_of(draft)).cloned();
+        stored.chain(added).find(|id| !self.lasting.ended_ids.contains(id))
+    }
+
+    /// What is both ended and added stays, or giving the same operations again would change the entry again.
+    fn ended_and_added_again(&self, operations: &[Operation]) -> Vec<usize> {
+        let mut added = HashSet::default();
+        for operation in operations {
+            if let Operation::Add { list, item } = operation {
+                added.insert(list.handle_of(list.key_of(&item.text)));
+            }
+        }
+        let is_added =
+            |list: List, name: &str| list.handles_named_by(name).any(|handle| added.contains(&handle));
+        let is_void = |operation: &Operation| match operation {
+            Operation::Remove { list, text } => is_added(*list, text),
+            Operation::Retire(it) => List::OF_STATEMENTS.into_iter().any(|list| is_added(list, &it.name)),
+            _ => false,
+        };
+        (0..operations.len()).filter(|position| is_void(&operations[*position])).collect()
+    }
+
+    /// Whether a note was made just now, and nothing has been recorded since.
+    fn is_still_the_news(&self, note: &str) -> bool {
+        let Some(NoteDate::At(at)) = self.note_dates().of(note) else { return false };
+        let after_its_second = at + TimeDelta::milliseconds(999);
+        let has_later_record = self
+            .entry
+            .records()
+            .filter_map(|it| time::parse(&it.at()?))
+            .any(|it| it > after_its_second && it <= self.now);
+        self.now - at < NOTE_IS_FRESH_FOR && !has_later_record
     }
 
     fn repeated_notes(&self, operations: &[Operation]) -> HashSet<usize> {
@@ -36,58 +128,66 @@ impl Patch<'_> {
         }
         notes.reverse();
         let stored: Vec<_> = self.entry.texts(List::Notes).collect();
+        if stored
+            .last()
+            .is_none_or(|last| !keys.contains(&List::Notes.key_of(last)) || !self.is_still_the_news(last))
+        {
+            return repeats;
+        }
         let newest_first = stored.iter().rev().map(|text| List::Notes.key_of(text));
         let last_said = newest_first.take(notes.len()).take_while(|key| keys.contains(key)).collect();
         repeats.extend(already_said(&notes, last_said, |given, stored| given == stored));
         repeats
     }
+
+    fn repeated_records(&self, operations: &[Operation]) -> Vec<usize> {
+        let (mut drafts, mut names_ended) = (Vec::new(), Vec::new());
+        for (position, operation) in operations.iter().enumerate() {
+            match operation {
+                Operation::Record(draft) => {
+                    drafts.push((position, draft));
+                    names_ended.extend(names_in(draft));
+                }
+                Operation::Retire(retirement) => names_ended.push(&retirement.name),
+                _ => {}
+            }
+        }
+        if drafts.is_empty() {
+            return Vec::new();
+        }
+        // What these operations end themselves is not in force for them.
+        let mut ended = HashSet::default();
+        for name in names_ended {
+            if let Ok(Named::InForce(items)) = self.find(name) {
+                ended.extend(items.iter().map(Item::exact_name));
+            }
+        }
+        let log = self.log();
+        let texts: HashSet<_> = drafts.iter().map(|(_, draft)| draft.text_key()).collect();
+        let last_said = log
+            .last_appended_first()
+            .filter(|logged| !logged.is(RecordType::Retired))
+            .take(drafts.len())
+            .take_while(|logged| logged.is_active() && texts.contains(&logged.record.text_key()))
+            .collect();
+        let (standing, passing): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|(_, draft)| {
+            self.lasting.twins_of(log, draft).any(|twin| !ended.contains(&*twin.record.id()))
+        });
+        let mut repeats = already_said(&passing, last_said, |draft, logged| is_twin(log, draft, logged));
+        repeats.extend(standing.iter().map(|(position, _)| position));
+        repeats
+    }
 }
 
-fn repeated_records(log: &Log, operations: &[Operation]) -> Vec<usize> {
-    let mut drafts = Vec::new();
-    for (position, operation) in operations.iter().enumerate() {
-        if let Operation::Record(draft) = operation {
-            drafts.push((position, draft));
-        }
-    }
-    if drafts.is_empty() {
-        return Vec::new();
-    }
-    // What these operations end themselves is not in force for them.
-    let ended: HashSet<_> = drafts.iter().flat_map(|(_, draft)| targets(log, draft)).flatten().collect();
-    let mut in_force: HashMap<Wording, Vec<Logged>> =
-        drafts.iter().map(|(_, draft)| (draft.wording(), Vec::new())).collect();
-    for logged in log.newest_first() {
-        if logged.is_active()
-            && logged.record_type.is_some_and(|it| it.lasts())
-            && !ended.contains(&logged.index)
-            && let Some(twins) = in_force.get_mut(&logged.record.wording())
-        {
-            twins.push(logged);
-        }
-    }
-
-    let is_twin = |draft: &&Draft, logged: &Logged| {
-        let links: Vec<_> = log.ended_by_links_of(logged.index).map(|it| Some(it.index)).collect();
-        logged.record.says_the_same_as(*draft) && targets(log, draft).all(|target| links.contains(&target))
-    };
-    let last_said = log
-        .last_appended_first()
-        .take(drafts.len())
-        .take_while(|logged| logged.is_active() && in_force.contains_key(&logged.record.wording()))
-        .collect();
-    let (standing, passing): (Vec<_>, Vec<_>) = drafts
-        .into_iter()
-        .partition(|(_, draft)| in_force[&draft.wording()].iter().any(|logged| is_twin(draft, logged)));
-    let mut repeats = already_said(&passing, last_said, is_twin);
-    repeats.extend(standing.iter().map(|(position, _)| position));
-    repeats
+/// Whether `logged` says all that `draft` does, and has ended all that it names.
+fn is_twin(log: &Log, draft: &Draft, logged: &Logged) -> bool {
+    let has_ended =
+        |name: &String| log.ended_by_links_of(logged.index).any(|it| Item::Record(it).answers_to(name));
+    logged.record.says_all_of(draft) && names_in(draft).all(has_ended)
 }
 
-/// The place in the log of each record that `draft` names, if it is there.
-fn targets(log: &Log, draft: &Draft) -> impl Iterator<Item = Option<usize>> {
-    let ids = Standing::LINKS.into_iter().flat_map(|(field, _)| draft.list(field));
-    ids.map(|id| log.named(id).map(|target| target.index))
+fn names_in(draft: &Draft) -> impl Iterator<Item = &String> {
+    Standing::LINKS.into_iter().flat_map(|(field, _)| draft.list(field))
 }
 
 /// The positions of as many of `given`, from the first, as `last_said` has in the same order.

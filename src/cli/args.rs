@@ -69,7 +69,7 @@ pub struct Filters {
     #[arg(long, value_name = "WHEN", value_parser = parse::<Bound>)]
     until: Option<Bound>,
 
-    /// Leave out what is superseded or resolved
+    /// Leave out what is superseded, resolved or retired
     #[arg(long)]
     active: bool,
 }
@@ -101,7 +101,7 @@ pub fn severity() -> impl TypedValueParser<Value = Severity> {
 }
 
 pub fn record_type() -> impl TypedValueParser<Value = RecordType> {
-    one_of(RecordType::WORDS.iter().copied(), RecordType::of_word)
+    one_of(RecordType::words_to_add(), RecordType::of_word)
 }
 
 pub fn agent() -> impl TypedValueParser<Value = &'static Agent> {

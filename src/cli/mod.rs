@@ -34,7 +34,7 @@ struct Cli {
 const THE_DAY: &str = "Examples:
   ulc init --lid shop --project Shop --summary \"Checkout rewrite\"
   ulc wake | pbcopy       # start: paste the block into any chat
-  ulc debrief | pbcopy    # end: ask the chat what changed
+  ulc debrief | pbcopy    # end: ask the chat what changed, and what no longer holds
   pbpaste | ulc update    # review its answer, and keep it";
 
 const ENVIRONMENT: &str = "Which entry:
@@ -60,10 +60,12 @@ enum Command {
     /// Print the block that starts a conversation
     #[command(visible_alias = "summary")]
     Wake(wake::Args),
-    /// Print the prompt that asks a chat what changed
+    /// Print the prompt that asks a chat what changed, and what no longer holds
     Debrief(debrief::Args),
     /// Change an entry: by flags, from a chat's reply, or by answering questions
     Update(Box<update::Args>),
+    /// End what no longer holds: a note, goal, constraint, instruction or record
+    Retire(retire::Args),
     /// Append a record to the log
     Add(Box<add::Args>),
     /// Show records, newest first
@@ -148,6 +150,7 @@ fn dispatch(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
         Command::Man(args) => args.run(),
         Command::Mcp(args) => args.run(context),
         Command::Recall(args) => args.run(context),
+        Command::Retire(args) => args.run(context),
         Command::Schema(args) => args.run(),
         Command::Show(args) => args.run(context),
         Command::Template(args) => args.run(),

@@ -13,7 +13,7 @@ const HABITS: [&str; 3] = ["--dry-run", "--json", "--yes"];
 pub fn refuse_flag_as_text(args: &[OsString]) -> Result<(), clap::Error> {
     let args: Vec<_> =
         args.iter().map(|arg| arg.to_str().unwrap_or_default()).take_while(|arg| *arg != "--").collect();
-    let Some(name @ ("init" | "update" | "add")) = subcommand(&args) else { return Ok(()) };
+    let Some(name @ ("init" | "update" | "add" | "retire")) = subcommand(&args) else { return Ok(()) };
     let refuse = |message: String| Err(clap::Error::raw(ErrorKind::InvalidValue, message));
     if let Some(habit) = args.iter().find(|arg| name == "add" && HABITS.contains(arg)) {
         return refuse(format!("add has no {habit}\nhint: to store that text, put -- before it\n"));

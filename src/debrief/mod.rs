@@ -1,5 +1,6 @@
 //! The way back from a chat: the prompt that asks what changed, and the reply that says.
 
+mod changes;
 mod extract;
 mod prompt;
 mod reply;

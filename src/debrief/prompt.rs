@@ -1,61 +1,141 @@
-//! What `ulc debrief` prints.
+//! What `ulc debrief` prints: a request to review everything in force, and to say what is new.
 
-use std::fmt::Write;
+use indexmap::IndexMap;
 
 use super::KEY;
 use crate::json::Value;
-use crate::model::{Entry, RecordType, Severity};
+use crate::model::{Branches, Current, Entry, Item, List, NoteDates, RecordType, Severity};
 use crate::text::{self, Redactor};
 
 /// Follows the example in the prompt, so that `update` can tell the prompt from a reply.
 pub(super) const AFTER_EXAMPLE: &str = "Fill in the lists, and leave empty what did not change.";
-/// For the list of records. The whole prompt stays well under what a chat page would detach.
-const LIST_BYTES: usize = 6_000;
-const LINE_BYTES: usize = 120;
+/// Chat pages turn a paste of 10,000 characters into an attachment.
+const MOST_BYTES: usize = 9_900;
+const LEFT_OUT_BYTES: usize = 400;
+const SUMMARY_BYTES: usize = 600;
+const NAME_BYTES: usize = 120;
+/// How much of an item's text is shown: the longest of these with which all fit, or else the last.
+const TEXT_BYTES: [usize; 3] = [600, 200, 100];
 
-pub fn prompt(entry: &Entry, redactor: &mut Redactor) -> String {
-    let project = redactor.one_line(&entry.project(), LINE_BYTES, "the project's name");
-    let (lid, types) = (Value::of(entry.lid()), RecordType::WORDS.join(", "));
-    let mut prompt = format!(
-        r#"Bring my ledger for {project} up to date with this conversation. Reply with one JSON code block of this form:
+pub fn prompt(entry: &Entry, branches: Option<&dyn Branches>, redactor: &mut Redactor) -> String {
+    let project = redactor.one_line(&entry.project(), NAME_BYTES, "the project's name");
+    let summary = redactor.one_line(&entry.summary(), SUMMARY_BYTES, "the summary");
+    let lid = Value::of(entry.lid());
+    let request = format!(
+        r#"Bring my ledger for {project} up to date with this conversation. My next conversation will be told everything in the ledger as if it were true today, so what no longer holds matters as much as what is new. Reply with one JSON code block of this form:
 
 ```json
-{{"{KEY}": {{"lid": {lid}, "records": [], "add_notes": [],
-  "add_goals": [], "remove_goals": [], "add_constraints": [], "remove_constraints": []}}}}
+{{"{KEY}": {{"lid": {lid}, "retire": [], "records": [],
+  "add_notes": [], "add_goals": [], "add_constraints": []}}}}
 ```
 
-{AFTER_EXAMPLE} Include only what is new and what I agreed to, and no credentials.
+{AFTER_EXAMPLE} Include only what I agreed to, and no credentials.
 
-- A record is {{"type": "decision", "text": "one line", "why": "the reason"}}. Types: {types}.
-- A decision needs "why". It may list "alternatives" and "uncertainties".
-- To replace a record listed below, add "supersedes": ["its id"]. To end a blocker or an alert, add "resolves": ["its id"].
-- End with one "handoff" record that says where things stand, with the next step in "next".
-- Notes, goals and constraints are plain strings. To remove one, quote it exactly.
+First, review. Go through every line under "In force" and ask whether it is still true, as worded, after this conversation. Put each that is not in "retire": {{"item": "its handle", "why": "a few words"}}.
+- That is anything finished, fixed, answered, replaced, or contradicted by a newer line, and anything with a name, number or date that has changed. If part of it still holds, retire it and add that part again, corrected.
+- Add "done": true for a goal that was achieved.
+- A decision that was carried out still holds. If you cannot tell whether a line holds, leave it.
+
+Then add what is new. A record is {{"type": "decision", "text": "one line", "why": "the reason"}}, of one of these types:
+- decision: a choice that we made. It needs "why", and may list "alternatives".
+- fact: something established that will stay true.
+- question: something still to be settled.
+- blocked: what stops the work.
+- skipped: what was tried and given up, with "why".
+- progress: what was done in this conversation, in the past tense.
+- handoff: where things stand, with the next step in "next". End with exactly one; it replaces the last.
+A record that replaces or answers a line below names it in "supersedes": ["its handle"], which retires that line.
+Notes, goals and constraints are plain strings. Prefer the handoff to a note for what will soon change. Write dates in full, never as "tomorrow" or "next week". Do not repeat what is already there.
+
+Add "summary": "…" only if the project itself has changed, so that this is no longer true of it. It says what the project is, not how far it has got.
+Summary: {summary}
 "#
     );
-
     let log = entry.log();
-    let is_listed =
-        |it: RecordType| matches!(it, RecordType::Decision | RecordType::Blocked | RecordType::Alert);
-    let mut live: Vec<_> =
-        log.newest_first().filter(|it| it.is_active() && it.record_type.is_some_and(is_listed)).collect();
-    live.sort_by_cached_key(|it| {
-        (it.is(RecordType::Decision), it.record.severity().is_none_or(|it| it > Severity::High))
-    });
-    let end = prompt.len() + LIST_BYTES;
-    for (listed, logged) in live.iter().enumerate() {
-        if prompt.len() > end {
-            _ = writeln!(prompt, "({} not listed.)", text::count(live.len() - listed, "older record"));
+    let items = Current::of(&log, branches).items(&log);
+    let room = MOST_BYTES.saturating_sub(request.len() + LEFT_OUT_BYTES);
+    request + &listing(&items, &entry.note_dates(), room, redactor)
+}
+
+/// A line for as many of `items` as there is room for, and one that counts the rest.
+fn listing(items: &[Item], dates: &NoteDates, room: usize, redactor: &mut Redactor) -> String {
+    if items.is_empty() {
+        return "\nIn force: nothing yet.\n".into();
+    }
+    let mut lines = vec![None; items.len()];
+    for text_bytes in TEXT_BYTES {
+        lines.fill(None);
+        let mut used = 0;
+        for at in by_turns(items) {
+            let line = line_for(&items[at], dates, text_bytes, redactor);
+            used += line.len();
+            if used > room {
+                break;
+            }
+            lines[at] = Some(line);
+        }
+        if used <= room {
             break;
         }
-        let (record, id) = (logged.record, logged.record.id());
-        let line = format!("[{id}] {}: {}", record.type_word(), record.text());
-        let heading = if listed == 0 { "\nIn force now:\n" } else { "" };
-        _ = writeln!(
-            prompt,
-            "{heading}- {}",
-            redactor.one_line(&line, LINE_BYTES + 32, format_args!("record {id}"))
+    }
+    let mut left_out: IndexMap<_, usize> = IndexMap::new();
+    for (item, _) in items.iter().zip(&lines).filter(|(_, line)| line.is_none()) {
+        *left_out.entry(group_of(item)).or_default() += 1;
+    }
+    let mut listing =
+        String::from_iter(["\nIn force:\n".to_owned()].into_iter().chain(lines.into_iter().flatten()));
+    if !left_out.is_empty() {
+        let counts: Vec<_> = left_out.iter().map(|(noun, count)| text::count(*count, noun)).collect();
+        listing += &format!(
+            "\nLeft out for lack of room, the oldest of each kind: {}. Name one of those by its id or its whole text.\n",
+            counts.join(", ")
         );
     }
-    prompt
+    listing
+}
+
+/// The positions of `items`: the newest of each kind, then the next newest of each, so that no kind crowds out another.
+fn by_turns(items: &[Item]) -> Vec<usize> {
+    let mut seen: IndexMap<_, usize> = IndexMap::new();
+    let mut turns = Vec::with_capacity(items.len());
+    for (at, item) in items.iter().enumerate().rev() {
+        let turn = seen.entry(group_of(item)).or_default();
+        *turn += 1;
+        turns.push((*turn, at));
+    }
+    turns.sort_unstable();
+    turns.into_iter().map(|(_, at)| at).collect()
+}
+
+fn group_of(item: &Item) -> &'static str {
+    match item {
+        Item::InList(item) => item.list.noun(),
+        Item::Record(logged) => match logged.record_type {
+            Some(kind @ (RecordType::Decision | RecordType::Fact | RecordType::Question)) => kind.word(),
+            Some(RecordType::Blocked | RecordType::Alert) => "blocker",
+            Some(RecordType::Handoff) => "handoff",
+            _ => "other record",
+        },
+    }
+}
+
+fn line_for(item: &Item, dates: &NoteDates, text_bytes: usize, redactor: &mut Redactor) -> String {
+    let (handle, kind) = (item.handle(), item.kind());
+    let place = format!("the {kind} {handle}");
+    let (detail, text) = match item {
+        Item::InList(note) if note.list == List::Notes => {
+            (dates.of(&note.text).map(|date| date.day()), item.text())
+        }
+        Item::InList(other) => (Severity::of(other.node).map(|it| it.to_string()), item.text()),
+        Item::Record(logged) => match logged.record.next_step() {
+            Some(next) => (logged.record.date(), format!("{} Next: {next}", item.text()).into()),
+            None => (logged.record.date(), item.text()),
+        },
+    };
+    let label = detail.map_or(kind.clone(), |detail| format!("{kind}, {detail}"));
+    format!(
+        "[{handle}] {}: {}\n",
+        redactor.one_line(&label, NAME_BYTES, &place),
+        redactor.one_line(&text, text_bytes, &place)
+    )
 }

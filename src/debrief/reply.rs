@@ -1,25 +1,27 @@
 //! A chat's answer to the prompt, as operations. It can do only what its keys say, and all of it or nothing.
 
 use anyhow::Result;
-use foldhash::HashSet;
 
+use super::changes::{operations_in, plain_text};
 use super::prompt::AFTER_EXAMPLE;
 use super::{KEY, extract};
-use crate::change::{Author, Operation, Patch};
+use crate::change::{Operation, Patch};
 use crate::json::{Document, Kind, Node, Value};
-use crate::model::{Draft, Lid, List, Severity, field};
+use crate::model::Lid;
 use crate::text::Redactor;
 use crate::{Command, Problem, hint};
 
-const KEYS: [&str; 8] = [
+const KEYS: [&str; 10] = [
     "lid",
     "summary",
+    "retire",
+    "records",
+    "add_notes",
+    "remove_notes",
     "add_goals",
     "remove_goals",
     "add_constraints",
     "remove_constraints",
-    "add_notes",
-    "records",
 ];
 
 /// Begins the message that asks a chat to try again, so what came before it is withdrawn.
@@ -27,10 +29,8 @@ const REFUSAL: &str = "I could not use that update";
 
 pub struct Reply {
     pub lid: Lid,
-    summary: Option<String>,
-    removals: Vec<(List, String)>,
-    additions: Vec<(List, String, Option<Severity>)>,
-    records: Vec<Draft>,
+    /// Each with its number in the preview.
+    changes: Vec<(usize, Operation)>,
 }
 
 impl Reply {
@@ -38,7 +38,8 @@ impl Reply {
         extract::objects(text).next().is_some()
     }
 
-    pub fn find_in(pasted: &str) -> Result<Self, Problem> {
+    /// `agent` is for the records that name none.
+    pub fn find_in(pasted: &str, agent: &str) -> Result<Self, Problem> {
         let mut objects: Vec<_> = extract::objects(pasted).collect();
         let Some(last) = objects.last() else {
             if pasted.contains("CONTEXT_BLOCK_START") || pasted.contains("<context_block") {
@@ -59,20 +60,21 @@ impl Reply {
         let is_last = |at: usize| at + 1 == objects.len();
         let refused = (0..objects.len()).rfind(|at| !is_last(*at) && objects[*at].after.contains(REFUSAL));
         objects.drain(..refused.map_or(0, |at| at + 1));
-        Reply::only_one_among(objects.into_iter().map(|found| found.json)).map_err(for_chat)
+        Reply::only_one_among(objects.into_iter().map(|found| found.json), agent).map_err(for_chat)
     }
 
     /// Of two objects with changes, the first may be a draft that the chat withdrew or half of what it meant.
     /// Only the chat knows which.
-    fn only_one_among(objects: impl Iterator<Item = String>) -> Result<Self, Problem> {
+    fn only_one_among(objects: impl Iterator<Item = String>, agent: &str) -> Result<Self, Problem> {
         let (mut with_changes, mut without): (Option<(Reply, Value)>, _) = (None, None);
         for json in objects {
             // Such as `{"ulc_update": {"lid": …}}`, in our own request to try again.
             let is_quoted_form = (json.contains('…') || json.contains("..."))
                 && !KEYS.iter().any(|key| *key != "lid" && json.contains(key));
-            let read = |document: Document| Ok((Reply::read(document.root())?, Value::of(&document.root())));
+            let read =
+                |document: Document| Ok((Reply::read(document.root(), agent)?, Value::of(&document.root())));
             match Document::parse(json, "the reply").and_then(read) {
-                Ok((reply, _)) if reply.is_empty() => without = Some(Ok(reply)),
+                Ok((reply, _)) if reply.changes.is_empty() => without = Some(Ok(reply)),
                 Ok((_, value)) if with_changes.as_ref().is_some_and(|(_, earlier)| *earlier != value) => {
                     return Err(Problem::new(format!(
                         "it has more than one `{KEY}` object with changes, where one has to hold them all"
@@ -86,14 +88,7 @@ impl Reply {
         with_changes.map(|(reply, _)| Ok(reply)).or(without).expect("there is an object")
     }
 
-    fn is_empty(&self) -> bool {
-        self.summary.is_none()
-            && self.removals.is_empty()
-            && self.additions.is_empty()
-            && self.records.is_empty()
-    }
-
-    fn read(root: Node) -> Result<Self, Problem> {
+    fn read(root: Node, agent: &str) -> Result<Self, Problem> {
         let update = root.get(KEY).filter(|update| update.kind() == Kind::Object);
         let update = update.ok_or_else(|| Problem::new(format!("`{KEY}` should be an object")))?;
         if let Some(stray) = root.members().find(|member| member.key() != KEY) {
@@ -106,83 +101,24 @@ impl Reply {
                 KEYS.join(", ")
             )));
         }
-        let plain = |node: Node, key: &str| match node.kind() {
-            Kind::Array => Err(Problem::new(format!("`{key}` has a list where text belongs"))),
-            Kind::Object
-                if node.get("text").is_none()
-                    || node.members().any(|it| !["text", "severity"].contains(&&*it.key())) =>
-            {
-                Err(Problem::new(format!("`{key}` has an object where text belongs")))
-            }
-            _ => Ok(node.text().map(String::from)),
-        };
-        let text = |key| update.get(key).map_or(Ok(None), |node| plain(node, key));
-        let lid = text("lid")?.ok_or_else(|| Problem::new("`lid` is missing"))?.trim().parse()?;
-        let mut reply = Reply {
-            lid,
-            summary: text("summary")?,
-            removals: Vec::new(),
-            additions: Vec::new(),
-            records: Vec::new(),
-        };
-        let items = |key| update.get(key).into_iter().flat_map(Node::items);
-        for (key, list) in
-            [("add_goals", List::Goals), ("add_constraints", List::Constraints), ("add_notes", List::Notes)]
-        {
-            for item in items(key) {
-                let severity =
-                    item.get("severity").and_then(Node::text).map(|word| word.parse()).transpose()?;
-                reply.additions.extend(plain(item, key)?.map(|text| {
-                    match split_severity(&text).filter(|_| list == List::Constraints) {
-                        Some((bare, shown)) => (list, bare.to_owned(), severity.or(Some(shown))),
-                        None => (list, text, severity),
-                    }
-                }));
-            }
-        }
-        for (key, list) in [("remove_goals", List::Goals), ("remove_constraints", List::Constraints)] {
-            for item in items(key) {
-                reply.removals.extend(plain(item, key)?.map(|text| (list, text)));
-            }
-        }
-        for (number, item) in (1..).zip(items("records")) {
-            reply.records.push(
-                Draft::read_without(item, Author::Chat.ignored_fields())
-                    .map_err(|it| it.about(format_args!("record {number}")))?,
-            );
-        }
-        Ok(reply)
+        let lid = update.get("lid").map(|lid| plain_text(lid, "lid")).transpose()?.flatten();
+        let lid = lid.ok_or_else(|| Problem::new("`lid` is missing"))?.trim().parse()?;
+        Ok(Reply { lid, changes: (1..).zip(operations_in(update, agent)?).collect() })
     }
 
-    /// `agent` is for the records that name none.
-    pub fn apply(&self, patch: &mut Patch, agent: &str) -> Result<()> {
-        let mut operations = Vec::from_iter(self.summary.iter().map(|it| Operation::set_text("summary", it)));
-        let added: HashSet<_> =
-            self.additions.iter().map(|(list, text, _)| (*list, list.key_of(text))).collect();
-        for (list, text) in &self.removals {
-            let text = match split_severity(text) {
-                Some((bare, _)) if !patch.has_item(*list, text)? => bare,
-                _ => text,
-            };
-            // What is both removed and added stays, or applying the reply again would change the file again.
-            if !added.contains(&(*list, list.key_of(text))) {
-                operations.push(Operation::remove(*list, text));
-            }
-        }
-        operations.extend(self.additions.iter().map(|(list, text, severity)| match list {
-            List::Constraints => Operation::add_constraint(text, *severity),
-            _ => Operation::add(*list, text),
-        }));
-        let record = |draft: &Draft| Operation::Record(draft.clone().or_with(field::AGENT, agent));
-        operations.extend(self.records.iter().map(record));
+    pub fn apply(&self, patch: &mut Patch) -> Result<()> {
+        let operations = self.changes.iter().map(|(_, operation)| operation.clone()).collect();
         Ok(patch.apply_all(operations).map_err(|error| for_chat(error.into()))?)
     }
-}
 
-/// The block shows a constraint as `text (severity)`, and a chat quotes what it sees.
-fn split_severity(text: &str) -> Option<(&str, Severity)> {
-    let (bare, word) = text.strip_suffix(')')?.rsplit_once(" (")?;
-    Some((bare, Severity::of_word(word)?))
+    /// The number of the change that is applied at `position`.
+    pub fn number_of(&self, position: usize) -> usize {
+        self.changes[position].0
+    }
+
+    pub fn drop_changes(&mut self, numbers: &[usize]) {
+        self.changes.retain(|(number, _)| !numbers.contains(number));
+    }
 }
 
 /// Adds a hint that the person can hand straight back to the chat.

@@ -11,7 +11,7 @@ use super::{Source, Tally};
 use crate::Problem;
 use crate::change::{NewItem, Operation, Patch};
 use crate::json::{self, Edit, Kind, Node, Value};
-use crate::model::{Draft, Identified, List, RecordType, Severity, field, is_placeholder, time};
+use crate::model::{Draft, Identified, List, Record, RecordType, Severity, field, is_placeholder, time};
 use crate::project::ProjectDir;
 use crate::store::real_path;
 use crate::text::{self, Limit};
@@ -147,9 +147,11 @@ impl Source for LedgerSync {
         if let Some(summary) = self.project().1.filter(|_| is_placeholder(&patch.entry().summary())) {
             patch.apply(Operation::set_text("summary", summary))?;
         }
+        let retired: HashSet<_> = patch.entry().records().filter_map(Record::retired_item).collect();
         for constraint in self.config.constraints.iter().flatten() {
             let (Constraint::Plain(text) | Constraint::Detailed { text, .. }) = constraint;
-            if !text.trim().is_empty() && !patch.has_item(List::Constraints, text)? {
+            let was_retired = retired.contains(&(List::Constraints, List::Constraints.key_of(text)));
+            if !text.trim().is_empty() && !was_retired && !patch.has_item(List::Constraints, text)? {
                 let whole = Value::of(constraint);
                 let item = NewItem {
                     text: text.clone(),

@@ -47,7 +47,7 @@ pub fn import(ledger: &Ledger, lid: &Lid, source: &dyn Source, dry_run: bool) ->
         (Some(writer), true) => writer.open(lid)?.update(Author::Import, add),
         (Some(writer), false) => writer.open(lid)?.create(Author::Import, false, create),
         (None, true) => Ok(ledger.preview(lid, Author::Import, add)?.outcome),
-        (None, false) => Ok(Preview::of(Entry::blank(lid.clone()), Author::Import, create)?.outcome),
+        (None, false) => Ok(Preview::of(ledger, Entry::blank(lid.clone()), Author::Import, create)?.outcome),
     }
 }
 

@@ -65,7 +65,7 @@ pub struct Selection {
     since: Option<String>,
     /// Up to and including this date or age.
     until: Option<String>,
-    /// Leave out what is superseded or resolved.
+    /// Leave out what is superseded, resolved or retired.
     active: Option<bool>,
     /// How many to return, at most 50.
     limit: Option<usize>,

@@ -4,7 +4,7 @@ use anyhow::Result;
 use rmcp::model::{JsonObject, ToolAnnotations};
 use ulc::change::{Author, Operation};
 use ulc::json::Document;
-use ulc::model::{Draft, field};
+use ulc::model::{Draft, RecordType, field};
 use ulc::text::{Limit, Redactor};
 
 use super::{Scope, arguments, read};
@@ -86,7 +86,9 @@ impl Tool {
 
 fn add_schema() -> JsonObject {
     let not_offered = [Author::Agent.ignored_fields(), &[field::SOURCE, field::DETAILS]].concat();
-    ulc::model::record_schema(&not_offered).as_object().cloned().unwrap_or_default()
+    let mut schema = ulc::model::record_schema(&not_offered);
+    schema["properties"][field::TYPE.name]["enum"] = RecordType::words_to_add().collect();
+    schema.as_object().cloned().unwrap_or_default()
 }
 
 /// Writes to the server's own entry alone, whatever else `--all` lets it read.
@@ -101,7 +103,7 @@ fn add(scope: &Scope, mut given: JsonObject, redactor: &mut Redactor) -> Result<
     let arguments = Document::parse(json, "the arguments")?;
     let draft = Draft::read(arguments.root())?.or_with(field::AGENT, &*scope.agent);
     let outcome =
-        scope.workspace.ledger.update(&lid, Author::Agent, |patch| patch.apply(Operation::Record(draft)))?;
+        scope.workspace.update(&lid, Author::Agent, |patch| patch.apply(Operation::Record(draft)))?;
     let warnings = outcome
         .report
         .warnings

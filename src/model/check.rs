@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::format::{CONSTRAINT, ENTRY, is_near_miss};
 use super::time::{self, Time};
-use super::{Entry, Field, Lid, List, Log, Record, Shape, field, is_placeholder};
+use super::{Entry, Field, Lid, List, Log, NoteDate, Record, Shape, field, is_placeholder};
 use crate::json::{Kind, Node};
 use crate::{Command, Hint, Problem, hint, text};
 
@@ -97,18 +97,34 @@ impl Entry {
         if is_placeholder(&self.summary()) {
             warn("the summary is still a TODO placeholder", update("--summary", "What this project is"));
         }
-        if let Some(goal) = self.texts(List::Goals).find(|goal| is_placeholder(goal)) {
+        let goals: Vec<_> = self.items_in_force(List::Goals).map(|goal| goal.text).collect();
+        if let Some(goal) = goals.iter().find(|goal| is_placeholder(goal)) {
             let remedy = update("--add-goal", "A real goal").flag("--remove-goal", goal);
             warn("a goal is still a TODO placeholder", remedy);
-        } else if self.texts(List::Goals).next().is_none() {
+        } else if goals.is_empty() {
             warn("there are no goals", update("--add-goal", "What the work is for"));
         }
-        let age = self.as_of().and_then(|as_of| time::parse(&as_of)).map(|as_of| now - as_of);
-        if let Some(age) = age.filter(|age| *age > TimeDelta::days(STALE_AFTER_DAYS)) {
+        if let Some(age) = self.age_if_stale(now) {
             let message = format!("the last known state is stale, {} days old", age.num_days());
             warn(&message, update("--add-note", "Where things stand"));
         }
         findings
+    }
+
+    /// It goes by the newest note or record, since changing the tone, say, brings nothing up to date.
+    fn age_if_stale(&self, now: Time) -> Option<TimeDelta> {
+        let fresh_from = now - TimeDelta::days(STALE_AFTER_DAYS);
+        let dates = self.note_dates();
+        // A note that has no date yet was typed in since the last write.
+        let of_notes = self.texts(List::Notes).map(|note| dates.of(&note).map_or(now, NoteDate::time)).max();
+        if of_notes.is_some_and(|newest| newest >= fresh_from) {
+            return None;
+        }
+        let of_records = self
+            .latest_record_time_after(fresh_from)
+            .or_else(|| self.records().filter_map(|record| time::parse(&record.at()?)).max());
+        let newest = of_notes.max(of_records).or_else(|| time::parse(&self.as_of()?))?;
+        (newest < fresh_from).then(|| now - newest)
     }
 
     /// Every record's fields, ids and links, and its files if the project's folder is known.

@@ -120,8 +120,8 @@ impl Draft {
         self.known.iter().flat_map(|(_, value)| value.texts()).map(String::as_str)
     }
 
-    pub fn other_names(&self) -> impl Iterator<Item = &str> {
-        self.other.iter().map(|(name, _)| name.as_str())
+    pub fn others(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.other.iter().map(|(name, value)| (name.as_str(), value))
     }
 
     fn value(&self, field: Field) -> Option<&FieldValue> {
@@ -162,7 +162,7 @@ impl FieldValue {
             Shape::Texts => FieldValue::Texts(node.texts().map(String::from).collect()),
             Shape::Fraction => node.number().into(),
             Shape::Flag => node.flag().map_or(FieldValue::Missing, FieldValue::Flag),
-            Shape::ByteCount | Shape::Constraints | Shape::Records | Shape::Object(_) => {
+            Shape::ByteCount | Shape::Goals | Shape::Constraints | Shape::Records | Shape::Object(_) => {
                 FieldValue::Json(Value::of(&node))
             }
         })

@@ -2,7 +2,7 @@
 //! and carried from a batch, a reply or MCP into the log. Rows are in the order of writing.
 
 use super::format::{optional, required};
-use super::{Field, RecordType, Severity, Shape};
+use super::{Field, Outcome, RecordType, Severity, Shape};
 
 /// Makes a constant of each row, and [`ALL`] of them together.
 macro_rules! record_fields {
@@ -27,12 +27,17 @@ record_fields! {
     SEVERITY = optional("severity", Shape::Word(Severity::WORDS), "High and critical decisions are the last to be left out.");
     DOCS = optional("docs", Shape::Texts, "The grounding docs that guided it.");
     ALIGNMENT = optional("alignment", Shape::Text, "How it follows those docs.");
-    SUPERSEDES = optional("supersedes", Shape::Texts, "Ids of the records that it replaces.");
-    RESOLVES = optional("resolves", Shape::Texts, "Ids of the blockers and alerts that it ends.");
+    SUPERSEDES = optional("supersedes", Shape::Texts, "What it replaces: ids, or when it is added also handles or whole texts.");
+    RESOLVES = optional("resolves", Shape::Texts, "The blockers, alerts, questions or goals that it ends, named in the same way.");
+    RETIRED_KIND = optional("retired_kind", Shape::Text, "In a retired record: what was retired, such as goal or decision.");
+    RETIRED_AS = optional("retired_as", Shape::Word(Outcome::WORDS), "In a retired record: whether it was achieved or dropped.");
+    NOTED_AT = optional("noted_at", Shape::Text, "In a retired record: when the note was made.");
     AGENT = optional("agent", Shape::Text, "Who wrote it.");
     MODEL = optional("model", Shape::Text, "The model behind the agent.");
     SESSION = optional("session", Shape::Text, "The session it came from.");
     TICKET = optional("ticket", Shape::Text, "A ticket or issue.");
+    BRANCH = optional("branch", Shape::Text, "The git branch that it was made on.");
+    ORDERED_AT = optional("ordered_at", Shape::Time, "Set by ulc if an earlier record has a later time. It then gives the order.");
     SOURCE = optional("source", Shape::Text, "Where an import found it.");
     DETAILS = optional("details", Shape::Text, "The rest of an imported document. Searched, but never in the block.");
 }

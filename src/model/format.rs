@@ -20,6 +20,7 @@ pub enum Shape {
     Fraction,
     Word(&'static [&'static str]),
     Texts,
+    Goals,
     Constraints,
     Records,
     Object(&'static [Field]),
@@ -45,7 +46,7 @@ pub(super) const ENTRY: &[Field] = &[
     required("summary", Shape::Text, "What the project is, in a sentence or two."),
     required("created_at", Shape::Time, "When the entry was made."),
     optional("modified_at", Shape::Time, "When a command last changed the entry."),
-    optional("goals", Shape::Texts, "What the work is for."),
+    optional("goals", Shape::Goals, "What the work is for."),
     optional("constraints", Shape::Constraints, "What must hold. Each is always in the block."),
     optional("style", Shape::Object(STYLE), "How a model should answer."),
     optional("instructions", Shape::Texts, "Standing instructions for a model."),
@@ -70,6 +71,12 @@ const WAKE: &[Field] = &[
 const LAST_STATE: &[Field] = &[
     optional("as_of", Shape::Time, "When the state was last brought up to date."),
     optional("notes", Shape::Texts, "Short notes, oldest first."),
+    optional("note_dates", Shape::Object(&[]), "Set by ulc: when each note was made, by its handle."),
+];
+
+pub(super) const GOAL: &[Field] = &[
+    required("text", Shape::Text, "What the work is for."),
+    optional("done", Shape::Flag, "A goal that is done is not in the block."),
 ];
 
 pub(super) const CONSTRAINT: &[Field] = &[
@@ -119,7 +126,7 @@ impl Shape {
     }
 
     pub fn is_list(self) -> bool {
-        matches!(self, Shape::Texts | Shape::Constraints | Shape::Records)
+        matches!(self, Shape::Texts | Shape::Goals | Shape::Constraints | Shape::Records)
     }
 
     /// What `node` should be instead, if it does not read as this shape.
@@ -139,6 +146,10 @@ impl Shape {
             }
             Shape::Word(words) => return Some(format!("one of {}", words.join(", "))),
             Shape::Texts => (node.items().all(is_plain) && (node.kind() != Kind::Bool), "a list of texts"),
+            Shape::Goals => {
+                let is_goal = |item: Node| is_plain(item) || item.get("text").is_some();
+                (node.items().all(is_goal) && (node.kind() != Kind::Bool), "a list of texts")
+            }
             Shape::Constraints => (node.items().all(|it| it.kind() != Kind::Array), "a list of constraints"),
             Shape::Records => (node.kind().is_container(), "a list of records"),
             Shape::Object(_) => (node.kind() == Kind::Object, "an object"),

@@ -5,7 +5,7 @@
 //! | A goal, constraint, instruction or note | Its text, in any case, spacing or final full stop |
 //! | A grounding doc | Its path, to the letter |
 //! | A record in a log | Its id, as [`Record::id`] gives it |
-//! | A record that is offered again | Its [`Wording`] |
+//! | A record that is offered again | Its text, and having [nothing more to say](Record::says_all_of) |
 //! | A record from an import | Its [`ImportKey`]; [`ImportedRecords`] follows a document through edits and moves |
 
 use std::borrow::Cow;
@@ -14,6 +14,7 @@ use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Draft, Field, List, Log, Logged, Record, field};
+use crate::json::Value;
 use crate::text;
 
 /// Equal for two items of a list that are the same item.
@@ -53,16 +54,9 @@ pub trait Identified {
         Some(ImportKey(digest(&[&source, &plain_form(&text)])))
     }
 
-    /// Whether `other` says nothing that this does not, leaving aside its links, its author and its time.
-    fn says_the_same_as(&self, other: &impl Identified) -> bool {
-        let agree_on = |field| {
-            let [own, others] = [self.text_of(field), other.text_of(field)];
-            own.as_deref().map(plain_form) == others.as_deref().map(plain_form)
-        };
-        [field::TYPE, field::TEXT, field::WHY, field::NEXT].into_iter().all(agree_on)
-            && [field::SEVERITY, field::FILES]
-                .into_iter()
-                .all(|it| other.text_of(it).is_none() || agree_on(it))
+    /// Equal for two records that have the same text.
+    fn text_key(&self) -> ItemKey {
+        List::Notes.key_of(&self.text_of(field::TEXT).unwrap_or_default())
     }
 }
 
@@ -79,6 +73,29 @@ impl Identified for Draft {
 }
 
 impl Record<'_> {
+    /// Whether `draft` says nothing that this record does not, leaving aside its links and who wrote it where.
+    pub fn says_all_of(self, draft: &Draft) -> bool {
+        let aside =
+            [field::SUPERSEDES, field::RESOLVES, field::AGENT, field::MODEL, field::SESSION, field::BRANCH];
+        let agrees_on = |field: &Field| match draft.get(*field) {
+            Some(offered) => {
+                self.field(field.name).is_some_and(|own| plain_form(&own) == plain_form(&offered))
+            }
+            None => true,
+        };
+        field::ALL.iter().filter(|field| aside.iter().all(|it| it.name != field.name)).all(agrees_on)
+            && draft
+                .others()
+                .all(|(name, value)| self.node().member(name).is_some_and(|own| Value::of(&own) == *value))
+    }
+
+    /// For the record into which a goal, constraint, instruction or note was retired, which item that was.
+    pub fn retired_item(self) -> Option<(List, ItemKey)> {
+        let kind = self.retired_kind()?;
+        let list = List::OF_STATEMENTS.into_iter().find(|list| list.noun() == kind)?;
+        Some((list, list.key_of(&self.text())))
+    }
+
     /// Tells apart two records that were given one id. Every machine works out the same number.
     pub fn distinction(self) -> u64 {
         digest(&[&self.type_word(), &self.text(), &self.why().unwrap_or_default()])
@@ -150,7 +167,7 @@ fn shares_most_words(a: &str, b: &str) -> bool {
 }
 
 /// `text` without the differences that a reader would not count as any.
-fn plain_form(text: &str) -> String {
+pub(super) fn plain_form(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         plain.extend([word, " "]);

@@ -15,6 +15,8 @@ pub enum Standing {
     Active,
     Superseded,
     Resolved,
+    /// Ended by `retire`. The record that says so is itself never in force.
+    Retired,
 }
 
 impl Standing {
@@ -23,6 +25,7 @@ impl Standing {
             Standing::Active => "active",
             Standing::Superseded => "superseded",
             Standing::Resolved => "resolved",
+            Standing::Retired => "retired",
         }
     }
 
@@ -30,9 +33,13 @@ impl Standing {
     pub const LINKS: [(Field, Standing); 2] =
         [(field::RESOLVES, Standing::Resolved), (field::SUPERSEDES, Standing::Superseded)];
 
-    /// What the later record does, which is also the name of its field.
+    /// What the later record does.
     pub fn verb(self) -> &'static str {
-        if self == Standing::Resolved { field::RESOLVES.name } else { field::SUPERSEDES.name }
+        match self {
+            Standing::Resolved => field::RESOLVES.name,
+            Standing::Retired => "retires",
+            _ => field::SUPERSEDES.name,
+        }
     }
 }
 
@@ -86,9 +93,18 @@ impl Logged<'_> {
         self.standing == Standing::Active
     }
 
-    /// "superseded by" or "resolved by" and an id, unless it is in force.
+    /// Such as "superseded by" and an id, if another record ended it.
     pub fn ending(&self) -> Option<String> {
         self.ended_by.map(|later| format!("{} by {}", self.standing.word(), later.id()))
+    }
+
+    /// Such as "decision", or "retired goal".
+    pub fn described(&self) -> String {
+        if self.is(RecordType::Retired) {
+            format!("retired {}", self.record.kind())
+        } else {
+            self.record.type_word()
+        }
     }
 
     pub fn is(&self, record_type: RecordType) -> bool {
@@ -99,20 +115,26 @@ impl Logged<'_> {
 impl<'a> Log<'a> {
     pub(super) fn new(entry: &'a Entry) -> Self {
         let (mut rows, mut latest) = (Vec::new(), i64::MIN);
+        let last_write =
+            entry.modified_at().filter(|at| time::has_offset(at)).and_then(|at| time::parse(&at));
         for (position, record) in (0..).zip(entry.records()) {
-            let (mut at, mut record_type, mut id_ending, mut has_links) = (None, None, None, false);
+            let (mut at, mut ordered_at, mut record_type, mut id_ending, mut has_links) =
+                (None, None, None, None, false);
             for member in record.node().members() {
                 match &*member.key() {
                     "id" => id_ending = member.text().map(|id| packed_ending(&id)),
                     "at" => at = member.as_str().and_then(|text| time::parse(&text)),
+                    "ordered_at" => ordered_at = member.as_str().and_then(|text| time::parse(&text)),
                     "type" => record_type = member.text().and_then(|word| RecordType::of_word(&word)),
                     "supersedes" | "resolves" => has_links = true,
                     _ => {}
                 }
             }
-            // A record with no time was most likely typed after those above it.
+            // A record with no time was most likely made after those above it, and before those below.
+            // So was one that claims to be later than the last write: its clock ran ahead.
             let at = at.or_else(|| RecordId::minute_of(&record.field("id")?));
-            let millis = at.map_or(latest, |at| at.timestamp_millis());
+            let is_possible = |at: &time::Time| last_write.is_none_or(|last| *at <= last);
+            let millis = ordered_at.or(at.filter(is_possible)).map_or(latest, |at| at.timestamp_millis());
             latest = latest.max(millis);
             let id_ending = id_ending.unwrap_or_else(|| packed_ending(&record.id()));
             rows.push(Row {
@@ -139,6 +161,11 @@ impl<'a> Log<'a> {
         let mut links = Vec::new();
         for from in (0..self.len()).filter(|index| self.rows[*index].has_links) {
             for (field, gives) in Standing::LINKS {
+                let gives = if self.rows[from].record_type == Some(RecordType::Retired) {
+                    Standing::Retired
+                } else {
+                    gives
+                };
                 let link = |target| Link { from, target, to: None, gives, closes_circle: false };
                 links.extend(self.record(from).list(field.name).map(link));
             }
@@ -183,6 +210,10 @@ impl<'a> Log<'a> {
         Record::new(self.entry.document().node(self.rows[index].node)).expect("rows are made from records")
     }
 
+    pub fn entry(&self) -> &'a Entry {
+        self.entry
+    }
+
     pub fn len(&self) -> usize {
         self.rows.len()
     }
@@ -200,7 +231,11 @@ impl<'a> Log<'a> {
             position: position as usize,
             millis,
             record_type,
-            standing: ended.map_or(Standing::Active, |link| self.links[link.get() as usize - 1].gives),
+            standing: match ended {
+                Some(link) => self.links[link.get() as usize - 1].gives,
+                None if record_type == Some(RecordType::Retired) => Standing::Retired,
+                None => Standing::Active,
+            },
             ended_by: self.ender(index).map(|later| self.record(later)),
         }
     }
@@ -267,6 +302,10 @@ impl<'a> Log<'a> {
     /// The record with this id, or the only one whose id ends so.
     pub fn named(&self, ending: &str) -> Option<Logged<'a>> {
         self.only_with_ending(ending).map(|index| self.get(index))
+    }
+
+    pub fn with_id_ending_in(&self, ending: &str) -> impl Iterator<Item = Logged<'a>> {
+        self.with_ending(ending).map(|(_, index)| self.get(index))
     }
 
     pub fn has_id_ending_in(&self, ending: &str) -> bool {

@@ -1,14 +1,18 @@
 //! A forgiving, typed view of one entry's file. It reads on demand and never writes.
 
 mod check;
+mod current;
 mod draft;
 pub mod field;
 mod filter;
 mod format;
 mod id;
 mod identity;
+mod item;
 mod lid;
 mod log;
+mod naming;
+mod note_dates;
 mod record;
 mod revision;
 mod schema;
@@ -19,18 +23,22 @@ mod vocabulary;
 use std::borrow::Cow;
 
 pub use check::{Findings, Level};
+pub use current::{Branches, Current};
 pub use draft::{Draft, FieldValue};
 pub use filter::{Bound, Filter};
 pub use format::{Field, Shape};
 pub use id::RecordId;
 pub use identity::{Identified, ImportKey, ImportedRecords, ItemKey, Wording};
+pub use item::{Item, ListItem};
 pub use lid::Lid;
 pub use log::{Link, Log, Logged, Standing};
+pub use naming::{Named, Names};
+pub use note_dates::{NOTE_DATES_PATH, NoteDate, NoteDates};
 pub use record::{Listed, PROPOSED_TAG, Record, STATUS_TAGS, split_position};
 pub use revision::{Digest, REVISION_KEY, Revision, VersionId, WriteId};
 pub use schema::{SCHEMA_PATH, record_schema, schema};
 pub use timeline::{Page, timeline};
-pub use vocabulary::{RecordType, Severity};
+pub use vocabulary::{Outcome, RecordType, Severity};
 
 use crate::Problem;
 use crate::json::{Document, Edit, Kind, Node};
@@ -228,6 +236,16 @@ impl Entry {
         self.get("log").into_iter().flat_map(Node::items).filter_map(Record::new)
     }
 
+    /// The latest time that a record has or is ordered by, if that is after `start`.
+    pub fn latest_record_time_after(&self, start: time::Time) -> Option<time::Time> {
+        // A time begins with its date, so nearly all are ruled out without being parsed.
+        let day_before = (start - chrono::TimeDelta::days(2)).date_naive().to_string();
+        let members = self.records().flat_map(|record| record.node().members());
+        let times = members.filter(|it| [field::AT.name, field::ORDERED_AT.name].contains(&&*it.key()));
+        let recent = times.filter_map(Node::as_str).filter(|text| **text >= *day_before);
+        recent.filter_map(|text| time::parse(&text)).max().filter(|latest| *latest > start)
+    }
+
     pub fn log(&self) -> Log<'_> {
         Log::new(self)
     }
@@ -235,4 +253,9 @@ impl Entry {
 
 pub fn is_placeholder(text: &str) -> bool {
     text.trim().split(':').next().is_some_and(|head| head.eq_ignore_ascii_case(PLACEHOLDER))
+}
+
+/// Whether `text` is a placeholder and nothing more. "TODO: write the docs" has someone's words in it.
+pub fn is_bare_placeholder(text: &str) -> bool {
+    List::Goals.key_of(text) == List::Goals.key_of(PLACEHOLDER)
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::{Lid, Logged, RecordId, RecordType, Severity};
+use super::{Lid, Logged, Outcome, RecordId, RecordType, Severity, field, time};
 use crate::json::{Kind, Node, Value};
 
 /// Marks a decision that has not been accepted yet.
@@ -77,6 +77,25 @@ impl<'a> Record<'a> {
         self.field("type").map_or("record".into(), |word| word.trim().to_lowercase())
     }
 
+    /// The type, or for a `retired` record the kind of thing that was retired.
+    pub fn kind(self) -> String {
+        self.retired_kind().map_or_else(|| self.type_word(), String::from)
+    }
+
+    pub fn retired_kind(self) -> Option<Cow<'a, str>> {
+        let kind = self.field(field::RETIRED_KIND.name)?;
+        (self.record_type() == Some(RecordType::Retired)).then_some(kind)
+    }
+
+    pub fn outcome(self) -> Option<Outcome> {
+        Outcome::of_word(&self.field(field::RETIRED_AS.name)?)
+    }
+
+    /// The day of `at`, for short displays.
+    pub fn date(self) -> Option<String> {
+        self.at().map(|at| time::date_of(&at))
+    }
+
     pub fn text(self) -> Cow<'a, str> {
         self.field("text").unwrap_or_default()
     }
@@ -105,11 +124,12 @@ impl<'a> Record<'a> {
         self.list("tags").any(|own| own.eq_ignore_ascii_case(tag))
     }
 
-    /// A word on how to take the record: a status tag, or else its severity.
+    /// A word on how to take the record: a status tag, that what it retired was achieved, or else its severity.
     pub fn label(self) -> Option<&'static str> {
         let status =
             self.list("tags").find_map(|tag| STATUS_TAGS.into_iter().find(|it| tag.eq_ignore_ascii_case(it)));
-        status.or_else(|| self.severity().map(Severity::word))
+        let done = || self.outcome().filter(|it| *it == Outcome::Done).map(Outcome::word);
+        status.or_else(done).or_else(|| self.severity().map(Severity::word))
     }
 
     /// The paths in `files`, without their `:line`.
@@ -137,7 +157,7 @@ pub struct Listed<'a> {
 impl Listed<'_> {
     /// Keys that listings add, and that are therefore not a record's own.
     pub const ADDED_KEYS: &'static [&'static str] =
-        &["lid", "standing", "score", "superseded_by", "resolved_by"];
+        &["lid", "standing", "score", "superseded_by", "resolved_by", "retired_by"];
 }
 
 impl Serialize for Listed<'_> {

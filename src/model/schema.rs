@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::format::{CONSTRAINT, ENTRY};
+use super::format::{CONSTRAINT, ENTRY, GOAL};
 use super::{Field, Shape, field};
 
 /// Relative to the ledger folder.
@@ -49,6 +49,7 @@ fn shape(shape: Shape) -> Value {
         Shape::Fraction => json!({ "type": "number", "minimum": 0, "maximum": 1 }),
         Shape::Word(words) => json!({ "type": "string", "enum": words }),
         Shape::Texts => list(json!({ "type": "string" })),
+        Shape::Goals => list(json!({ "anyOf": [{ "type": "string" }, object(GOAL)] })),
         Shape::Constraints => list(json!({ "anyOf": [{ "type": "string" }, object(CONSTRAINT)] })),
         Shape::Records => list(object(field::ALL)),
         Shape::Object(fields) => object(fields),

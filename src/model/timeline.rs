@@ -1,6 +1,6 @@
 //! One page of the records of several entries, in time order.
 
-use super::{Entry, Filter, Listed};
+use super::{Entry, Filter, Listed, time};
 
 #[derive(Clone, Copy)]
 pub struct Page {
@@ -23,10 +23,14 @@ pub fn timeline<'a>(entries: &'a [Entry], filter: &Filter, page: Page) -> (Vec<L
                 .map(|logged| Listed { lid: entry.lid(), logged }),
         );
     }
-    listed.sort_by(|a, b| match page.oldest_first {
-        true => a.logged.millis.cmp(&b.logged.millis),
-        false => b.logged.millis.cmp(&a.logged.millis),
-    });
+    // Within an entry the log's order holds even against a wrong clock. Between entries there are only the times.
+    if entries.len() > 1 {
+        listed.sort_by_cached_key(|Listed { logged, .. }| {
+            let stated = logged.record.at().and_then(|at| time::parse(&at));
+            let millis = stated.map_or(logged.millis, |at| at.timestamp_millis());
+            if page.oldest_first { millis } else { !millis }
+        });
+    }
     let has_more = listed.len() > end;
     listed.truncate(end);
     listed.drain(..page.offset.min(listed.len()));

@@ -56,7 +56,7 @@ vocabulary! {
     RecordType, "record type",
     Decision = "decision", Progress = "progress", Tested = "tested", Blocked = "blocked", Status = "status",
     Changed = "changed", Skipped = "skipped", Alert = "alert", Verified = "verified", Done = "done",
-    Handoff = "handoff"
+    Handoff = "handoff", Fact = "fact", Question = "question", Retired = "retired"
 }
 
 vocabulary! {
@@ -65,14 +65,52 @@ vocabulary! {
     Critical = "critical", High = "high", Medium = "medium", Low = "low", Warning = "warning", Info = "info"
 }
 
+vocabulary! {
+    /// How something that was retired ended.
+    Outcome, "outcome",
+    Done = "done", Dropped = "dropped"
+}
+
 impl RecordType {
-    /// Whether such a record holds until another ends it. The others tell how things stood at one time.
+    /// Whether such a record holds until something ends it.
     pub fn lasts(self) -> bool {
-        matches!(self, RecordType::Decision | RecordType::Blocked | RecordType::Alert | RecordType::Skipped)
+        use RecordType::*;
+        matches!(self, Decision | Fact | Question | Blocked | Alert | Skipped)
+    }
+
+    /// Whether such a record tells how things stood at one time, and gives way to later ones.
+    pub fn passes(self) -> bool {
+        self.is_routine() || self == RecordType::Handoff
+    }
+
+    pub fn is_routine(self) -> bool {
+        use RecordType::*;
+        matches!(self, Progress | Tested | Status | Changed | Verified | Done)
+    }
+
+    /// Whether such a record states what a later one could contradict.
+    pub fn is_settled(self) -> bool {
+        matches!(self, RecordType::Decision | RecordType::Fact)
+    }
+
+    /// Whether such a record shows that the project has moved on.
+    pub fn is_work(self) -> bool {
+        self.is_routine() || matches!(self, RecordType::Decision | RecordType::Skipped)
+    }
+
+    /// The words of the types that someone can add. A `retired` record is written by retiring something.
+    pub fn words_to_add() -> impl Iterator<Item = &'static str> {
+        RecordType::WORDS.iter().copied().filter(|word| *word != RecordType::Retired.word())
     }
 }
 
 impl Severity {
+    /// Takes apart `text (severity)`, which is how the block shows a constraint.
+    pub fn split_from(text: &str) -> Option<(&str, Severity)> {
+        let (bare, word) = text.strip_suffix(')')?.rsplit_once(" (")?;
+        Some((bare, Severity::of_word(word)?))
+    }
+
     /// The severity of a record or a constraint.
     pub fn of(node: Node) -> Option<Severity> {
         Severity::of_word(&node.get("severity")?.text()?)

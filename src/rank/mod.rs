@@ -8,10 +8,12 @@ mod fold;
 mod matcher;
 mod passages;
 mod query;
+mod resemblance;
 
 use std::ops::Range;
 
 pub use passages::{Passage, Spot, is_searched, scan_entry};
+pub use resemblance::Resemblance;
 
 use crate::Problem;
 

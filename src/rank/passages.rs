@@ -34,9 +34,11 @@ pub fn scan_entry(entry: &Entry, filter: &Filter, visit: &mut dyn FnMut(Spot, &P
     for list in
         [List::Goals, List::Constraints].into_iter().filter(|list| filter.admits_statement(list.noun()))
     {
-        (0..)
-            .zip(entry.texts(list))
-            .for_each(|(at, text)| statement(Spot::Item(list, at), list.noun(), text));
+        for (at, (item, text)) in (0..).zip(entry.items(list).filter_map(|item| Some((item, item.text()?)))) {
+            if !(filter.active_only && list.has_ticked_off(item)) {
+                statement(Spot::Item(list, at), list.noun(), text);
+            }
+        }
     }
     let mut passage = Passage::default();
     for (at, note) in
@@ -91,6 +93,11 @@ pub fn is_searched(field: &str) -> bool {
             | "supersedes"
             | "resolves"
             | "source"
+            | "branch"
+            | "ordered_at"
+            | "retired_kind"
+            | "retired_as"
+            | "noted_at"
     )
 }
 

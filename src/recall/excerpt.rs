@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::{Hit, Subject};
-use crate::model::{Logged, Record, time};
+use crate::model::{Logged, Record, Standing};
 use crate::rank::{self, Ranker};
 use crate::text::{self, Redactor};
 
@@ -72,9 +72,9 @@ impl Excerpts<'_> {
     pub fn record(&mut self, logged: &Logged, project: Option<&str>) -> String {
         let (record, id) = (logged.record, logged.record.id());
         let own = [
-            Some(record.type_word()),
+            Some(logged.described()),
             record.label().map(str::to_owned),
-            record.at().map(|at| time::date_of(&at)),
+            record.date(),
             record.agent().map(|agent| format!("by {agent}")),
             logged.ending(),
         ];
@@ -99,8 +99,12 @@ impl Excerpts<'_> {
         match &hit.subject {
             Subject::Record { logged, .. } => self.record(logged, Some(&project)),
             Subject::Statement(statement) => {
-                let head =
-                    self.heading(&statement.id, [statement.kind.to_owned()], Some(&project)) + "  text: ";
+                let ending = (statement.standing != Standing::Active).then(|| "done".to_owned());
+                let head = self.heading(
+                    &statement.id,
+                    [statement.kind.to_owned()].into_iter().chain(ending),
+                    Some(&project),
+                ) + "  text: ";
                 let text = self.line(
                     "text",
                     &statement.text,

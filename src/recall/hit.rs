@@ -13,7 +13,7 @@ pub struct Hit<'a> {
 }
 
 pub enum Subject<'a> {
-    /// With the record that is in force in its place, if it is not.
+    /// With the last of the records that ended it, if any did.
     Record {
         logged: Logged<'a>,
         current: Option<Record<'a>>,
@@ -29,6 +29,8 @@ pub struct Statement<'a> {
     #[serde(rename = "type")]
     pub kind: &'static str,
     pub text: Cow<'a, str>,
+    #[serde(skip)]
+    pub standing: Standing,
 }
 
 impl Serialize for Hit<'_> {
@@ -50,7 +52,7 @@ impl Serialize for Hit<'_> {
                     .serialize(serializer)
             }
             Subject::Statement(subject) => {
-                Scored { subject, lid: Some(lid.as_str()), standing: Some(Standing::Active.word()), score }
+                Scored { subject, lid: Some(lid.as_str()), standing: Some(subject.standing.word()), score }
                     .serialize(serializer)
             }
         }

@@ -2,14 +2,14 @@
 //!
 //! Holding every entry in memory until the ranking is known takes longer than that second reading.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use foldhash::{HashMap, HashSet};
 
 use super::{Hit, Statement, Subject};
-use crate::model::{Entry, Filter, List, Log};
+use crate::json::Node;
+use crate::model::{Entry, Filter, List, Log, Logged, RecordType, Standing};
 use crate::project::Reach;
 use crate::rank::{self, Corpus, Passage, Ranker, Scored, Spot};
 use crate::{Problem, in_parallel};
@@ -80,8 +80,8 @@ pub fn recall(reach: &Reach, question: &str, filter: &Filter, limit: usize) -> R
 struct Indexed<'a> {
     log: Log<'a>,
     by_position: Vec<usize>,
-    /// Each list's texts, read when the first hit in it needs them.
-    lists: HashMap<List, Vec<Cow<'a, str>>>,
+    /// Each list's items, read when the first hit in it needs them.
+    lists: HashMap<List, Vec<Node<'a>>>,
 }
 
 impl<'a> Indexed<'a> {
@@ -128,12 +128,14 @@ impl Found {
                 .or(unwalked.last().map(|it| it.record));
             for logged in unwalked.into_iter().rev() {
                 in_force.extend(current.map(|current| ((shard, logged.index), current)));
-                if matched.contains(&(shard, Spot::Record(logged.position as u32)))
-                    || (logged.is_active() && self.filter.admits(&logged))
-                {
+                let has_matched = |it: Logged| matched.contains(&(shard, Spot::Record(it.position as u32)));
+                // A retirement repeats the words of the record that it ends, whose hit tells of it.
+                let is_echo =
+                    logged.is(RecordType::Retired) && log.ended_by_links_of(logged.index).any(has_matched);
+                if (has_matched(logged) && !is_echo) || (logged.is_active() && self.filter.admits(&logged)) {
                     hits.push(Hit {
                         entry,
-                        subject: Subject::Record { logged, current: current.filter(|_| !logged.is_active()) },
+                        subject: Subject::Record { logged, current: logged.ended_by.and(current) },
                         score,
                     });
                 }
@@ -150,17 +152,28 @@ impl Found {
 fn statement<'a>(
     entry: &'a Entry,
     spot: Spot,
-    lists: &mut HashMap<List, Vec<Cow<'a, str>>>,
+    lists: &mut HashMap<List, Vec<Node<'a>>>,
 ) -> Option<Statement<'a>> {
     let lid = entry.lid();
     let mut item = |list: List, at: u32| {
-        let text = lists.entry(list).or_insert_with(|| entry.texts(list).collect()).get(at as usize)?.clone();
-        Some(Statement { id: format!("{lid}:{}-{}", list.noun(), at + 1), kind: list.noun(), text })
+        let items =
+            lists.entry(list).or_insert_with(|| entry.items(list).filter(|it| it.text().is_some()).collect());
+        let item = *items.get(at as usize)?;
+        let standing = if list.has_ticked_off(item) { Standing::Retired } else { Standing::Active };
+        Some(Statement {
+            id: format!("{lid}:{}-{}", list.noun(), at + 1),
+            kind: list.noun(),
+            text: item.text()?,
+            standing,
+        })
     };
     match spot {
-        Spot::Summary => {
-            Some(Statement { id: format!("{lid}:summary"), kind: "summary", text: entry.summary() })
-        }
+        Spot::Summary => Some(Statement {
+            id: format!("{lid}:summary"),
+            kind: "summary",
+            text: entry.summary(),
+            standing: Standing::Active,
+        }),
         Spot::Item(list, at) => item(list, at),
         Spot::Record(_) => None,
     }

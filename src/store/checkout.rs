@@ -7,11 +7,22 @@ pub fn work_tree_around(dir: &Path) -> Option<&Path> {
     dir.ancestors().find(|dir| dir.join(".git").exists())
 }
 
-/// The main checkout, if `work_tree` is a linked worktree. A submodule has no `commondir`, and so has none.
+/// A work tree's own git folder, and the one that it shares with the repository's other worktrees.
+pub fn git_dirs_of(work_tree: &Path) -> Option<(PathBuf, PathBuf)> {
+    let dot_git = work_tree.join(".git");
+    // In a linked worktree or a submodule, `.git` is a file that says where the folder is.
+    let Ok(pointer) = fs::read_to_string(&dot_git) else { return Some((dot_git.clone(), dot_git)) };
+    let own = work_tree.join(pointer.strip_prefix("gitdir:")?.trim());
+    let common = fs::read_to_string(own.join("commondir")).map_or(own.clone(), |path| own.join(path.trim()));
+    Some((own, common))
+}
+
+/// The main checkout, if `work_tree` is a linked worktree. A submodule shares no folder, and so has none.
 pub fn main_checkout_of(work_tree: &Path) -> Option<PathBuf> {
-    let pointer = fs::read_to_string(work_tree.join(".git")).ok()?;
-    let git_dir = work_tree.join(pointer.strip_prefix("gitdir:")?.trim());
-    let common =
-        dunce::canonicalize(git_dir.join(fs::read_to_string(git_dir.join("commondir")).ok()?.trim())).ok()?;
+    let (own, common) = git_dirs_of(work_tree)?;
+    if own == common {
+        return None;
+    }
+    let common = dunce::canonicalize(common).ok()?;
     common.parent().filter(|_| common.ends_with(".git")).map(Path::to_owned)
 }

@@ -15,7 +15,7 @@ mod undo;
 mod update;
 mod writer;
 
-pub use checkout::{main_checkout_of, work_tree_around};
+pub use checkout::{git_dirs_of, main_checkout_of, work_tree_around};
 pub use copies::ConflictCopy;
 pub use draft::DraftFile;
 pub use incoming::Received;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::history::Origin;
+use super::history::{History, Origin};
 use super::{Ledger, Transaction};
 use crate::change::{Author, Operation, Patch, Report};
 use crate::json::{Edit, Value};
@@ -25,8 +25,13 @@ pub struct Preview<T> {
 }
 
 impl<T> Preview<T> {
-    pub fn of(before: Entry, author: Author, build: impl FnOnce(&mut Patch) -> Result<T>) -> Result<Self> {
-        let (edit, outcome) = built(&before, author, build)?;
+    pub fn of(
+        ledger: &Ledger,
+        before: Entry,
+        author: Author,
+        build: impl FnOnce(&mut Patch) -> Result<T>,
+    ) -> Result<Self> {
+        let (edit, outcome) = built(&before, &History::of(ledger, before.lid()), author, build)?;
         let after = outcome.is_changed.then(|| before.edited(&edit)).transpose()?;
         Ok(Preview { outcome, before, after })
     }
@@ -51,7 +56,7 @@ impl Ledger {
         author: Author,
         build: impl FnOnce(&mut Patch) -> Result<T>,
     ) -> Result<Preview<T>> {
-        Preview::of(self.read(lid)?, author, build)
+        Preview::of(self, self.read(lid)?, author, build)
     }
 }
 
@@ -62,7 +67,7 @@ impl Transaction<'_> {
         build: impl FnOnce(&mut Patch) -> Result<T>,
     ) -> Result<Outcome<T>> {
         let before = self.entry()?.ok_or_else(|| self.ledger.no_such_entry(&self.lid))?;
-        let (edit, outcome) = built(before, author, build)?;
+        let (edit, outcome) = built(before, &self.history, author, build)?;
         if outcome.is_changed {
             let after = self.revised(before, edit, self.made_from_current())?;
             // The only change that a copy may have is the one that makes it an entry.
@@ -89,7 +94,7 @@ impl Transaction<'_> {
         let was_private = replaced.is_some_and(Entry::is_private);
         self.ledger.refresh_schema()?;
         let blank = Entry::blank(lid.clone());
-        let (edit, outcome) = built(&blank, author, |patch| {
+        let (edit, outcome) = built(&blank, &self.history, author, |patch| {
             let value = build(patch)?;
             // Starting again is no decision to share it.
             if was_private {
@@ -106,10 +111,11 @@ impl Transaction<'_> {
 /// For a write, this runs under the lock, so that ids and times are in the order of the writes.
 fn built<T>(
     entry: &Entry,
+    history: &History,
     author: Author,
     build: impl FnOnce(&mut Patch) -> Result<T>,
 ) -> Result<(Edit, Outcome<T>)> {
-    let mut patch = Patch::new(entry, author, time::now());
+    let mut patch = Patch::new(entry, author, time::now()).knowing(history);
     let value = build(&mut patch)?;
     let (edit, report) = patch.finish()?;
     let outcome = Outcome { is_changed: !edit.is_empty(), report, value };

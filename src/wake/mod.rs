@@ -21,11 +21,12 @@ pub use template::{BUILT_IN_TEMPLATES, built_in_template};
 use self::fit::Fitter;
 use self::plan::Plan;
 use self::template::Template;
-use crate::model::{Entry, Lid, List};
+use crate::model::{Branches, Entry, Lid, List};
 use crate::project::{ProjectDir, Workspace};
 use crate::{Command, Problem, hint};
 
-/// Agents and chat pages cut or detach text past 10,000 characters.
+/// Agents and chat pages cut or detach text past this many characters.
+const LONGEST_PASTE: usize = 10_000;
 const DEFAULT_BUDGET: usize = 8_000;
 
 #[derive(Default)]
@@ -60,7 +61,9 @@ pub fn wake(workspace: &Workspace, lid: &Lid, request: &Request) -> Result<Block
     let mut warnings = entry.check_for_wake(chrono::Utc::now().fixed_offset()).into_warnings()?;
     warnings.extend(workspace.ledger.copies_named_after(lid).iter().map(|copy| copy.warning()));
     let docs = read_docs(workspace, &entry, request.with_docs, &mut warnings);
-    let mut block = render(&entry, &docs, &workspace.config_dir().join("templates"), request)?;
+    let repository = workspace.repository(lid);
+    let branches = repository.as_ref().map(|it| it as &dyn Branches);
+    let mut block = render(&entry, &docs, branches, &workspace.config_dir().join("templates"), request)?;
     warnings.append(&mut block.warnings);
     Ok(Block { warnings, ..block })
 }
@@ -72,7 +75,13 @@ pub struct Doc {
 }
 
 /// The block for an entry that is already in hand.
-pub fn render(entry: &Entry, docs: &[Doc], templates_dir: &Path, request: &Request) -> Result<Block> {
+pub fn render(
+    entry: &Entry,
+    docs: &[Doc],
+    branches: Option<&dyn Branches>,
+    templates_dir: &Path,
+    request: &Request,
+) -> Result<Block> {
     let mut warnings = Vec::new();
     let (template, usual_budget) = match &request.format {
         Format::Json => (Template::Json, 0),
@@ -92,7 +101,7 @@ pub fn render(entry: &Entry, docs: &[Doc], templates_dir: &Path, request: &Reque
     if relevance.as_ref().is_some_and(about::Relevance::is_empty) {
         warnings.push(Problem::new("nothing in the entry matches the topic, so the block is the usual one"));
     }
-    let plan = Plan::new(entry, &log, docs, relevance.as_ref(), budget);
+    let plan = Plan::new(entry, &log, docs, branches, relevance.as_ref(), budget);
     let fitter = Fitter {
         plan: &plan,
         renderer: template.compile(plan.steps.len())?,
@@ -124,6 +133,17 @@ pub fn render(entry: &Entry, docs: &[Doc], templates_dir: &Path, request: &Reque
         _ => {}
     }
     let (text, redactor) = fitter.with_docs(fitted)?;
+    let is_too_long = |text: &str| text.len() > LONGEST_PASTE && text.chars().count() > LONGEST_PASTE;
+    if docs.iter().any(|doc| doc.text.is_some()) && size <= LONGEST_PASTE && is_too_long(&text) {
+        let message = format!(
+            "the grounding docs take the block to {} characters, and a chat may turn a paste of over {LONGEST_PASTE} into an attachment",
+            text.chars().count()
+        );
+        let without = Command::new("wake").arg(entry.lid()).arg("--no-docs");
+        warnings.push(
+            Problem::new(message).hint(hint!["shorten them, or attach them yourself and run: ", without]),
+        );
+    }
     warnings.extend(redactor.warning());
     Ok(Block { text, warnings })
 }

@@ -7,11 +7,15 @@ use std::ops::Range;
 use super::Doc;
 use super::about::Relevance;
 use super::step::{Clip, Counts, SHORTEST_CLIP, Step};
-use crate::model::{Constraint, Entry, List, Log, Logged, RecordType, Severity};
+use crate::model::{
+    Branches, Constraint, Current, Entry, List, Log, Logged, NoteDate, NoteDates, RecordType, Severity,
+    field, is_bare_placeholder, time,
+};
 use crate::rank::Spot;
 
 pub const REASONS: [&str; 3] = ["why", "alternatives", "uncertainties"];
 const NEWEST_NOTES: usize = 5;
+const NEWEST_BRANCHES: usize = 5;
 /// A guess at the bytes that a template puts around an item. It guides the search, and never lets a step in.
 const OVERHEAD: usize = 32;
 
@@ -23,6 +27,11 @@ pub struct Plan<'a> {
     pub goals: Vec<Cow<'a, str>>,
     pub instructions: Vec<Cow<'a, str>>,
     pub notes: Vec<Cow<'a, str>>,
+    pub note_dates: NoteDates<'a>,
+    /// The branch that is checked out.
+    pub branch: Option<&'a str>,
+    /// Whether anything was done or noted after the handoff.
+    pub next_may_be_done: bool,
     pub steps: Vec<Step>,
     /// Where the steps that are always shown end.
     pub fixed_end: usize,
@@ -37,17 +46,25 @@ impl<'a> Plan<'a> {
         entry: &'a Entry,
         log: &'a Log<'a>,
         docs: &'a [Doc],
+        branches: Option<&'a dyn Branches>,
         relevance: Option<&Relevance>,
         budget: Option<usize>,
     ) -> Self {
         let mut constraints: Vec<_> = entry.constraints().collect();
         constraints.sort_by_key(|constraint| constraint.severity.unwrap_or(Severity::Medium));
+        let mut goals: Vec<_> = entry.items_in_force(List::Goals).map(|goal| goal.text).collect();
+        if goals.iter().any(|goal| !is_bare_placeholder(goal)) {
+            goals.retain(|goal| !is_bare_placeholder(goal));
+        }
         let mut plan = Plan {
             entry,
             log,
             docs,
             constraints,
-            goals: entry.texts(List::Goals).collect(),
+            goals,
+            note_dates: entry.note_dates(),
+            branch: branches.and_then(Branches::current),
+            next_may_be_done: false,
             instructions: entry.texts(List::Instructions).collect(),
             notes: entry.texts(List::Notes).collect(),
             steps: Vec::with_capacity(log.len() * 2 + 64),
@@ -70,13 +87,31 @@ impl<'a> Plan<'a> {
         plan.steps.extend(alternate(aims.into_iter(), constraints.collect()));
         plan.fixed_end = plan.steps.len();
 
-        let Live { handoff, open, mut decisions, others } = Live::of(log);
+        let current = Current::of(log, branches);
+        plan.next_may_be_done = current.has_work_after_handoff
+            || current.handoff.is_some_and(|it| plan.has_note_after(log.get(it)));
+        let steps = |indexes: &[usize], step: fn(u32) -> Step| {
+            Vec::from_iter(indexes.iter().map(|it| step(*it as u32)))
+        };
+        let settled = |index: &usize| {
+            if log.get(*index).is(RecordType::Fact) {
+                Step::Fact(*index as u32)
+            } else {
+                Step::Decision(*index as u32)
+            }
+        };
+        let mut decisions: Vec<_> = current.settled.iter().map(settled).collect();
         let mut notes = numbered(plan.notes.len(), Step::Note).rev();
-        plan.steps.extend(handoff.into_iter().chain(open).chain(notes.by_ref().take(NEWEST_NOTES)));
+        plan.steps.extend(steps(current.handoff.as_slice(), Step::Handoff));
+        plan.steps.extend(steps(&current.open, Step::Open));
+        plan.steps.extend(notes.by_ref().take(NEWEST_NOTES));
+        let elsewhere = steps(&current.handoffs_elsewhere, Step::HandoffElsewhere);
+        let (named_first, other_branches) = elsewhere.split_at(elsewhere.len().min(NEWEST_BRANCHES));
+        plan.steps.extend(named_first);
         let pinned = plan.fixed_end..plan.steps.len();
 
-        // Notes have no dates, so they take turns with the records.
-        let mut older = alternate(notes, others);
+        // Notes take turns with the records, so that neither crowds out the other.
+        let mut older = alternate(notes, [other_branches, &steps(&current.others, Step::Other)].concat());
         if let Some(relevance) = relevance {
             // Scores are never negative, so their bits are in their order.
             [&mut decisions, &mut older].into_iter().for_each(|steps| {
@@ -102,8 +137,17 @@ impl<'a> Plan<'a> {
         }
         plan.items_end = plan.steps.len();
         plan.totals = Counts::of(&plan.steps);
-        plan.steps.extend(older.iter().filter_map(Step::record).map(Step::OtherReason));
+        let others = older.iter().filter(|step| matches!(step, Step::Other(_)));
+        plan.steps.extend(others.filter_map(Step::record).map(Step::OtherReason));
         plan
+    }
+
+    fn has_note_after(&self, handoff: Logged) -> bool {
+        let Some(handed_off) = handoff.record.field(field::AT.name).and_then(|at| time::parse(&at)) else {
+            return false;
+        };
+        let newest = self.notes.last().and_then(|note| self.note_dates.of(note));
+        matches!(newest, Some(NoteDate::At(noted)) if noted > handed_off)
     }
 
     /// What is not among the first `shown` steps.
@@ -120,7 +164,7 @@ impl<'a> Plan<'a> {
         }
         let mut steps = self.steps.split_off(decisions.start);
         steps.sort_by_cached_key(|step| {
-            let is_vital = matches!(step, Step::Decision(_)) && self.is_severe(*step);
+            let is_vital = matches!(step, Step::Decision(_) | Step::Fact(_)) && self.is_severe(*step);
             (!is_vital, Reverse(self.score(*step, relevance).to_bits()))
         });
         self.steps.append(&mut steps);
@@ -206,44 +250,16 @@ impl<'a> Plan<'a> {
             Step::Handoff(index) | Step::Open(index) => {
                 fields(index, &["text", "why", "next"], clip.pinned) + OVERHEAD
             }
-            Step::Decision(index) | Step::Other(index) => fields(index, &["text"], clip.other) + OVERHEAD / 2,
+            Step::Decision(index)
+            | Step::Fact(index)
+            | Step::HandoffElsewhere(index)
+            | Step::Other(index) => fields(index, &["text"], clip.other) + OVERHEAD / 2,
             Step::Reason(index) | Step::OtherReason(index) => fields(index, &REASONS, clip.reason()),
         }
     }
 
     pub fn note_clip(&self, at: u32, clip: Clip) -> usize {
         if at as usize + NEWEST_NOTES >= self.notes.len() { clip.pinned } else { clip.other }
-    }
-}
-
-/// The records that are still in force, newest first.
-#[derive(Default)]
-struct Live {
-    handoff: Option<Step>,
-    open: Vec<Step>,
-    decisions: Vec<Step>,
-    others: Vec<Step>,
-}
-
-impl Live {
-    fn of(log: &Log) -> Self {
-        let (mut live, mut has_passed_a_handoff) = (Live::default(), false);
-        for logged in log.newest_first() {
-            // When the latest handoff has been resolved, an older one does not come back.
-            let is_latest_handoff = logged.is(RecordType::Handoff)
-                && (logged.is_active()
-                    || logged.ended_by.is_some_and(|later| later.record_type() != logged.record_type))
-                && !std::mem::replace(&mut has_passed_a_handoff, true);
-            let index = logged.index as u32;
-            match logged.record_type {
-                _ if !logged.is_active() => {}
-                _ if is_latest_handoff => live.handoff = Some(Step::Handoff(index)),
-                Some(RecordType::Blocked | RecordType::Alert) => live.open.push(Step::Open(index)),
-                Some(RecordType::Decision) => live.decisions.push(Step::Decision(index)),
-                _ => live.others.push(Step::Other(index)),
-            }
-        }
-        live
     }
 }
 

@@ -11,10 +11,13 @@ pub enum Step {
     Instruction(u32),
     Doc(u32),
     Handoff(u32),
-    /// A blocker or an alert.
+    /// The latest handoff of another branch.
+    HandoffElsewhere(u32),
+    /// A blocker, an alert or a question.
     Open(u32),
     Note(u32),
     Decision(u32),
+    Fact(u32),
     Reason(u32),
     Other(u32),
     OtherReason(u32),
@@ -51,9 +54,12 @@ impl Step {
     /// The record that this step shows.
     pub fn record(&self) -> Option<u32> {
         match *self {
-            Step::Handoff(index) | Step::Open(index) | Step::Decision(index) | Step::Other(index) => {
-                Some(index)
-            }
+            Step::Handoff(index)
+            | Step::HandoffElsewhere(index)
+            | Step::Open(index)
+            | Step::Decision(index)
+            | Step::Fact(index)
+            | Step::Other(index) => Some(index),
             _ => None,
         }
     }
@@ -63,13 +69,14 @@ impl Step {
 #[derive(Default)]
 pub struct Counts(pub [usize; NOUNS.len()]);
 
-const NOUNS: [&str; 9] = [
+const NOUNS: [&str; 10] = [
     "constraint",
     "goal",
     "instruction",
     "grounding doc",
     "open item",
     "decision",
+    "fact",
     "reason",
     "note",
     "other record",
@@ -86,9 +93,10 @@ impl Counts {
                 Step::Doc(_) => 3,
                 Step::Handoff(_) | Step::Open(_) => 4,
                 Step::Decision(_) => 5,
-                Step::Reason(_) => 6,
-                Step::Note(_) => 7,
-                Step::Other(_) => 8,
+                Step::Fact(_) => 6,
+                Step::Reason(_) => 7,
+                Step::Note(_) => 8,
+                Step::Other(_) | Step::HandoffElsewhere(_) => 9,
                 Step::OtherReason(_) => continue,
             };
             counts.0[noun] += 1;
@@ -106,10 +114,10 @@ impl Counts {
             .collect()
     }
 
-    /// The phrases for decisions and open items, whose absence can mislead a model.
+    /// The phrases for decisions, facts and open items, whose absence can mislead a model.
     pub fn vital_phrases(&self) -> Vec<String> {
         Counts(std::array::from_fn(|at| {
-            if ["open item", "decision"].contains(&NOUNS[at]) { self.0[at] } else { 0 }
+            if ["open item", "decision", "fact"].contains(&NOUNS[at]) { self.0[at] } else { 0 }
         }))
         .phrases()
     }

@@ -47,6 +47,13 @@ pub struct Needs {
     pub record_fields: bool,
 }
 
+impl Needs {
+    /// A user's template that does not name a list would lose its records, so they go among the others.
+    pub fn has_place_for(&self, list: &str) -> bool {
+        self.variables.is_empty() || self.variables.iter().any(|name| name == list)
+    }
+}
+
 pub fn built_in_template(name: &str) -> Option<&'static str> {
     BUILT_IN_TEMPLATES.iter().find(|(own, ..)| *own == name).map(|(.., source)| *source)
 }

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 use super::plan::{Plan, REASONS};
 use super::step::{Clip, Step};
 use super::template::Needs;
-use crate::model::{Logged, RecordType, Severity, time};
+use crate::model::{Logged, RecordType, Severity, field, time};
 use crate::text::{self, Redactor};
 
 /// For names, ids and dates, which a hand edit could make any length.
@@ -45,10 +45,16 @@ pub struct View {
     instructions: Vec<String>,
     grounding: Vec<Doc>,
     handoff: Option<Shown>,
+    /// The latest of each other branch, without its next step.
+    other_handoffs: Vec<Shown>,
     blockers: Vec<Shown>,
     alerts: Vec<Shown>,
+    questions: Vec<Shown>,
     last_known_state: State,
+    /// For each note, in the same order: its day, if that is before the day of `as_of`.
+    note_dates: Vec<Option<String>>,
     pub decisions: Vec<Shown>,
+    facts: Vec<Shown>,
     pub recent: Vec<Shown>,
     pub left_out: LeftOut,
     /// `entry` and the entry's own unknown fields, for a user's template that names them.
@@ -105,6 +111,12 @@ pub struct Shown {
     uncertainties: Option<Box<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     next: Option<Box<str>>,
+    /// For the handoff: whether work was recorded after it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    next_may_be_done: bool,
+    /// The branch that it was made on, unless that is the one that is checked out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    branch: Option<Box<str>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     clipped: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -121,13 +133,14 @@ pub struct LeftOut {
 pub(super) struct Builder<'a> {
     pub needs: &'a Needs,
     pub redactor: &'a mut Redactor,
+    branch: Option<&'a str>,
     clipped: usize,
 }
 
 impl View {
     pub fn of(plan: &Plan, cut: Cut, needs: &Needs, redactor: &mut Redactor) -> Self {
         let (entry, clip) = (plan.entry, cut.clip);
-        let mut build = Builder { needs, redactor, clipped: 0 };
+        let mut build = Builder { needs, redactor, branch: plan.branch, clipped: 0 };
         let mut view = View {
             meta: Meta {
                 source: "Universal Ledger CLI",
@@ -167,34 +180,52 @@ impl View {
                     view.constraint_severities.push(constraint.severity);
                 }
                 Step::Doc(at) => view.grounding.push(build.doc(&plan.docs[at as usize], cut)),
-                Step::Handoff(index) => view.handoff = Some(build.pinned(plan.logged(index), clip)),
-                Step::Open(index) => {
-                    let logged = plan.logged(index);
-                    let list =
-                        if logged.is(RecordType::Alert) { &mut view.alerts } else { &mut view.blockers };
-                    list.push(build.pinned(logged, clip));
+                Step::Handoff(index) => {
+                    let handoff = build.pinned(plan.logged(index), clip);
+                    let next_may_be_done = plan.next_may_be_done && handoff.next.is_some();
+                    view.handoff = Some(Shown { next_may_be_done, ..handoff });
                 }
-                Step::Decision(index) | Step::Other(index) => {
-                    let list = if matches!(step, Step::Decision(_)) {
-                        &mut view.decisions
-                    } else {
-                        &mut view.recent
-                    };
-                    list.push(build.record(
+                Step::HandoffElsewhere(index) => {
+                    view.other_handoffs.push(build.record(plan.logged(index), clip.other, None))
+                }
+                Step::Open(index) => {
+                    view.list_for(plan.logged(index), needs).push(build.pinned(plan.logged(index), clip))
+                }
+                Step::Decision(index) | Step::Fact(index) | Step::Other(index) => {
+                    let shown = build.record(
                         plan.logged(index),
                         clip.other,
                         reasons.contains(&index).then(|| clip.reason()),
-                    ));
+                    );
+                    view.list_for(plan.logged(index), needs).push(shown);
                 }
                 Step::Reason(_) | Step::OtherReason(_) => {}
             }
         }
         notes.sort_unstable_by_key(|(at, _)| *at);
+        let day_of_as_of =
+            entry.as_of().and_then(|as_of| time::parse(&as_of)).map(|as_of| as_of.date_naive());
+        let day_if_earlier = |at: u32| {
+            let date = plan.note_dates.of(&plan.notes[at as usize])?;
+            day_of_as_of.is_none_or(|day| date.time().date_naive() < day).then(|| date.day())
+        };
+        view.note_dates = notes.iter().map(|(at, _)| day_if_earlier(*at)).collect();
         view.last_known_state.notes = notes.into_iter().map(|(_, note)| note).collect();
         let line = left_out_line(plan, cut.steps, build.clipped).filter(|_| cut.says_left_out);
         view.left_out =
             LeftOut { line: line.map(|line| build.redactor.clean(&line, "the lid")), clipped: build.clipped };
         view
+    }
+
+    fn list_for(&mut self, logged: Logged, needs: &Needs) -> &mut Vec<Shown> {
+        match logged.record_type {
+            Some(RecordType::Blocked) => &mut self.blockers,
+            Some(RecordType::Alert) => &mut self.alerts,
+            Some(RecordType::Decision) => &mut self.decisions,
+            Some(RecordType::Question) if needs.has_place_for("questions") => &mut self.questions,
+            Some(RecordType::Fact) if needs.has_place_for("facts") => &mut self.facts,
+            _ => &mut self.recent,
+        }
     }
 }
 
@@ -224,6 +255,9 @@ impl Builder<'_> {
         let (record, clipped_before) = (logged.record, self.clipped);
         let id = record.id();
         let place = format_args!("record {id}");
+        // What lasts holds on every branch.
+        let passes = logged.record_type.is_some_and(RecordType::passes);
+        let branch = record.field(field::BRANCH.name).filter(|name| passes && self.branch != Some(name));
         let mut reason =
             |name| Some(self.text(&record.gist(name, most_for_reasons?)?, most_for_reasons?, place).into());
         let [why, alternatives, uncertainties] = REASONS.map(&mut reason);
@@ -240,6 +274,8 @@ impl Builder<'_> {
             alternatives,
             uncertainties,
             next: None,
+            next_may_be_done: false,
+            branch: branch.map(|name| self.label(&name, place).into()),
             clipped: self.clipped > clipped_before,
             fields: self
                 .needs

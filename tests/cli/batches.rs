@@ -52,7 +52,7 @@ fn every_field_in_the_schema_is_carried_into_the_log() {
     let mut record = json!({});
     for (name, field) in schema["properties"]["log"]["items"]["properties"].as_object().unwrap() {
         record[name] = match field["type"].as_str().unwrap() {
-            _ if name == "at" => json!("2099-01-02T03:04:05+00:00"),
+            _ if name == "at" || name == "ordered_at" => json!("2099-01-02T03:04:05+00:00"),
             _ if field["enum"].is_array() => field["enum"][0].clone(),
             "array" => json!([old]),
             "number" => json!(0.5),

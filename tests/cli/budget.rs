@@ -103,7 +103,7 @@ fn about_fills_the_room_by_relevance() {
         .map(|at| record(at, ["decision", "progress"][at % 2], &format!("Item {at} on other things")))
         .collect();
     log[0] = with(record(0, "decision", "Use Tesseract for OCR"), "why", json!("It runs offline"));
-    log[1]["text"] = json!("Tried OCR on receipts");
+    log[1] = record(1, "skipped", "Tried OCR on receipts");
     let home = Home::shop_with(json!({"log": log}));
     lacks(&home.block(), &["OCR"]);
     has(

@@ -61,8 +61,7 @@ fn the_prompt_lists_what_is_live_and_a_reply_can_end_it() {
     let (decision, blocker) =
         (home.add(["decision", "Use Dynamo", "--why", "w"]), home.add(["blocked", "No key"]));
     let prompt = home.ulc(["debrief"]).succeeds().stdout;
-    has(&prompt, &[&format!("[{decision}] decision: Use Dynamo"), &format!("[{blocker}] blocked: No key")]);
-    lacks(&prompt, &["summary"]);
+    has(&prompt, &["] decision, 20", ": Use Dynamo\n", "] blocked, 20", ": No key\n"]);
     let records = json!([{"type": "decision", "text": "Use Postgres", "why": "w", "supersedes": decision, "resolves": [blocker[12..]]}]);
     let carried_out = json!({"ulc_update": {"lid": "shop", "records": [{"type": "done", "text": "Set up", "resolves": [decision]}]}});
     pipe(&home, &carried_out.to_string()).fails("is a decision");
@@ -113,7 +112,7 @@ fn a_reply_that_cannot_be_used_changes_nothing_and_can_be_sent_back() {
     let cases = [
         ("I have no idea".to_owned(), "there is no"),
         (format!("{REPLY}\n{}", &REPLY[..90]), "never closed"),
-        (REPLY.replace("\"why\"", "\"reason\""), "record 1: a decision needs its reason"),
+        (REPLY.replace("\"why\"", "\"reason\""), "the record \"Use Postgres\": a decision needs its reason"),
         (REPLY.replace("\"id\"", "\"supersedes\""), "no record in shop"),
         (REPLY.replace("\"decision\"", "\"idea\""), "not a record type"),
         (REPLY.replace("add_goals", "private"), "`private` is not one of the keys"),

@@ -192,6 +192,7 @@ fn a_second_run_picks_up_new_files_and_changed_statuses() {
     let settled = home.text("shop");
     import(&home, &[]);
     assert_eq!(home.text("shop"), settled);
+    home.ulc(["update", "--add-note", "Imported today"]).succeeds();
     home.ulc(["validate", "--strict"]).succeeds();
 }
 

@@ -40,7 +40,13 @@ fn entries_become_records_and_keep_what_has_no_field() {
     assert!(entry["log"][1].get("at").is_none());
     has(
         &home.block(),
-        &["Project: Shop", "Sells things", "Never show ads (critical)", "Next: Test it", "Our beliefs"],
+        &[
+            "Project: Shop",
+            "Sells things",
+            "Never show ads (critical)",
+            "work was recorded since): Test it",
+            "Our beliefs",
+        ],
     );
     has(&home.ulc(["recall", "browser"]).succeeds().stdout, &["Use PKCE"]);
 

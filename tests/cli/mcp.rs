@@ -145,6 +145,16 @@ fn ledger_add_appends_with_the_checks_of_add() {
     );
     let carried_out = json!({"type": "done", "text": "Carried out", "resolves": [id]});
     has(&client.call("ledger_add", carried_out).unwrap_err(), &["is a decision", "supersedes"]);
+
+    home.ulc(["update", "--add-constraint", "No cards", "--add-note", "Cart is next"]).succeeds();
+    let ending = |link: &str, item: &str| with(json!({"type": "done", "text": "t"}), link, json!([item]));
+    for (link, item) in [("resolves", "No cards"), ("supersedes", "A goal")] {
+        has(&client.call("ledger_add", ending(link, item)).unwrap_err(), &["an agent may not drop"]);
+    }
+    for (link, item) in [("resolves", "A goal"), ("supersedes", "Cart is next")] {
+        client.call("ledger_add", ending(link, item)).unwrap();
+        lacks(&home.block(), &[item]);
+    }
 }
 
 #[test]

@@ -40,12 +40,23 @@ fn add_refuses_what_is_incomplete_and_advises_on_what_is_thin() {
     }
     home.ulc(["add", "decison", "x"]).exits(2);
     assert!(home.records().is_empty());
-    let advice = |args: &str| home.shell(&format!("ulc add --lid shop {args}")).succeeds().stderr;
+    let advice =
+        |args: &str| home.shell(&format!("ulc add --lid shop --agent codex {args}")).succeeds().stderr;
     has(&advice("handoff h"), &["no progress", "no next step"]);
     has(&advice("changed c"), &["names no file"]);
     has(&advice("done d"), &["nothing tested"]);
     assert_eq!(["tested t", "done d", "handoff h --next n"].map(advice), ["", "", ""]);
     has(&advice("done d"), &["nothing tested"]);
+}
+
+#[test]
+fn a_person_and_a_chat_are_not_held_to_the_rules_for_coding_agents() {
+    let home = Home::shop();
+    for args in ["changed c", "done d", "handoff h --next n", "handoff again --next n"] {
+        assert_eq!(home.shell(&format!("ulc add --lid shop {args}")).succeeds().stderr, "");
+    }
+    let records = json!([{"type": "changed", "text": "c", "agent": "Claude"}, {"type": "done", "text": "e"}]);
+    lacks(&home.reply(json!({"records": records})).succeeds().stderr, &["warning"]);
 }
 
 #[test]

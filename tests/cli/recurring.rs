@@ -2,16 +2,11 @@
 
 use crate::support::*;
 
-fn reply(home: &Home, mut update: Value) -> Output {
-    update["lid"] = json!("shop");
-    home.ulc(["update", "--yes"]).stdin(json!({"ulc_update": update}).to_string()).succeeds()
-}
-
 /// Gives the reply twice running, and checks that the second time changes nothing.
 fn reply_twice(home: &Home, update: Value) {
-    reply(home, update.clone());
+    home.reply(update.clone()).succeeds();
     let once = home.text("shop");
-    has(&reply(home, update).stdout, &["No changes"]);
+    has(&home.reply(update).succeeds().stdout, &["No changes"]);
     assert_eq!(home.text("shop"), once);
 }
 

@@ -118,6 +118,7 @@ fn a_read_only_ledger_is_read_and_refuses_writes() {
 fn a_closed_pipe_is_quiet() {
     let home =
         Home::shop_with(json!({"log": (0..50).map(|at| record(at, "progress", "step")).collect::<Vec<_>>()}));
+    home.add(["progress", "Recent, so that nothing is stale"]);
     for command in [
         "wake shop",
         "log --lid shop -n0",

@@ -27,6 +27,8 @@ fn the_questions_store_their_answers() {
         ("What happened?", "Cart merged"),
         ("What was decided?", "Use Postgres"),
         ("Why?", "Refunds"),
+        ("What does it replace?", ""),
+        ("What no longer holds?", ""),
         ("What is next?", "Payments"),
     ] {
         terminal.answers(question, answer);
@@ -39,9 +41,14 @@ fn the_questions_store_their_answers() {
 fn a_decision_without_a_reason_is_kept_as_a_note() {
     let home = Home::shop();
     let mut terminal = home.ulc(["update"]).on_terminal();
-    for (question, answer) in
-        [("What happened?", ""), ("What was decided?", "Use Postgres"), ("Why?", ""), ("What is next?", "")]
-    {
+    for (question, answer) in [
+        ("What happened?", ""),
+        ("What was decided?", "Use Postgres"),
+        ("Why?", ""),
+        ("What does it replace?", ""),
+        ("What no longer holds?", ""),
+        ("What is next?", ""),
+    ] {
         terminal.answers(question, answer);
     }
     terminal.exits(0);
@@ -89,7 +96,9 @@ fn a_long_paste_is_one_whole_answer_and_a_pasted_reply_is_a_reply() {
     let pasted = |text: &str| format!("\u{1b}[200~{text}\u{1b}[201~");
     let mut terminal = home.ulc(["update"]).on_terminal();
     terminal.answers("What happened?", &pasted(&long));
-    ["What was decided?", "What is next?"].iter().for_each(|question| _ = terminal.answers(question, ""));
+    ["What was decided?", "What no longer holds?", "What is next?"]
+        .iter()
+        .for_each(|question| _ = terminal.answers(question, ""));
     terminal.exits(0);
     assert_eq!(home.records()[0]["text"], long);
 
@@ -98,4 +107,87 @@ fn a_long_paste_is_one_whole_answer_and_a_pasted_reply_is_a_reply() {
     terminal.answers("Apply?", "y");
     terminal.exits(0);
     assert_eq!(home.records()[1]["text"], "Use Postgres");
+}
+
+const DOWN: &str = "\u{1b}[B";
+
+fn with_old_things() -> Home {
+    let log = json!([
+        with(record(1, "decision", "Keep orders in DynamoDB"), "why", json!("w")),
+        record(9, "blocked", "No key")
+    ]);
+    Home::shop_with(
+        json!({"log": log, "last_state": {"as_of": "2026-01-01T00:05:00Z", "notes": ["No code yet"]}}),
+    )
+}
+
+#[test]
+fn the_checklist_is_oldest_first_and_retires_what_is_ticked() {
+    let home = with_old_things();
+    let mut terminal = home.shell("stty rows 24 cols 80; ulc retire").on_terminal();
+    for line in ["What no longer holds?", "A goal", "Keep orders in DynamoDB", "No code yet", "No key"] {
+        terminal.sees(line);
+    }
+    terminal.types(&format!(" {DOWN}{DOWN} \r"));
+    terminal.answers("Why?", "Shipped");
+    terminal.answers("achieved?", "y");
+    has(&terminal.exits(0), &["Done: goal \"A goal\"", "Retired: note \"No code yet\""]);
+    lacks(&home.block(), &["A goal", "No code yet"]);
+    has(&home.block(), &["DynamoDB", "No key"]);
+    assert_eq!(column(&json!(home.records()[2..]), "why"), ["Shipped", "Shipped"]);
+}
+
+#[test]
+fn leaving_the_checklist_retires_nothing() {
+    let home = with_old_things();
+    let before = home.text("shop");
+    for (keys, status) in [("\r", 0), (" \u{3}", 130)] {
+        let mut terminal = home.shell("stty rows 24 cols 80; exec ulc retire").on_terminal();
+        terminal.sees("No key");
+        terminal.types(keys);
+        terminal.exits(status);
+    }
+    home.ulc(["retire"]).fails("no terminal");
+    assert_eq!(home.text("shop"), before);
+}
+
+#[test]
+fn single_lines_can_be_dropped_from_the_preview() {
+    let home = with_old_things();
+    let update = json!({"lid": "shop", "retire": ["No code yet", "No key"], "add_notes": ["Wanted", "Unwanted"],
+        "records": [{"type": "decision", "text": "Postgres", "why": "w", "supersedes": "0001"}]});
+    home.write("reply", json!({"ulc_update": update}).to_string());
+    let mut terminal = home.shell("cat reply | ulc update").on_terminal();
+    has(
+        &terminal.answers("Apply?", "9"),
+        &["2 - blocked    No key", "4 + note       Unwanted", "5 + decision"],
+    );
+    has(&terminal.answers("Apply?", "2, 4"), &["\"9\" is not y, n"]);
+    let second = terminal.answers("Apply?", "5");
+    has(&second, &["3 + note       Wanted", "5 + decision"]);
+    lacks(&second, &["No key", "Unwanted"]);
+    terminal.answers("Apply?", "y");
+    terminal.exits(0);
+    has(&home.block(), &["No key", "Wanted", "DynamoDB"]);
+    lacks(&home.text("shop"), &["Unwanted", "Postgres"]);
+    lacks(&home.block(), &["No code yet"]);
+}
+
+#[test]
+fn the_questions_ask_what_a_decision_replaces_and_what_no_longer_holds() {
+    let home = with_old_things();
+    let mut terminal = home.ulc(["update"]).on_terminal();
+    for (question, answer) in
+        [("What happened?", ""), ("What was decided?", "Keep orders in Postgres"), ("Why?", "Refunds")]
+    {
+        terminal.answers(question, answer);
+    }
+    has(&terminal.answers("What does it replace?", "dynamo"), &["It resembles", "DynamoDB"]);
+    terminal.answers("What no longer holds?", "no");
+    terminal.sees("fits more than one thing");
+    terminal.answers("What no longer holds?", "no code");
+    terminal.answers("What is next?", "");
+    terminal.exits(0);
+    lacks(&home.block(), &["DynamoDB", "No code yet"]);
+    has(&home.block(), &["Postgres", "No key"]);
 }

@@ -88,7 +88,7 @@ fn the_undone_version_can_be_copied_back_and_a_deleted_entry_returns() {
 #[test]
 fn deleted_text_leaves_the_history_after_twenty_more_writes() {
     let home = Home::initialised();
-    home.ulc(["update", "--remove-goal", "A goal"]).succeeds();
+    home.shell("ulc update --add-note Regretted && ulc update --remove-note Regretted").succeeds();
     (0..20).for_each(|_| _ = home.add(["progress", "x"]));
-    home.files("").iter().for_each(|(_, bytes)| lacks(&String::from_utf8_lossy(bytes), &["A goal"]));
+    home.files("").iter().for_each(|(_, bytes)| lacks(&String::from_utf8_lossy(bytes), &["Regretted"]));
 }

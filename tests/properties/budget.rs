@@ -26,9 +26,15 @@ fn block(entry: &Value, template: &str, budget: usize) -> String {
     let file = Decoded { text: entry.to_string(), ..Decoded::default() };
     let request =
         Request { format: Format::Template(template.into()), budget: Some(budget), ..Request::default() };
-    render(&Entry::parse("p".parse().unwrap(), file, "p").unwrap(), &[], Path::new("no templates"), &request)
-        .unwrap()
-        .text
+    render(
+        &Entry::parse("p".parse().unwrap(), file, "p").unwrap(),
+        &[],
+        None,
+        Path::new("no templates"),
+        &request,
+    )
+    .unwrap()
+    .text
 }
 
 proptest! {

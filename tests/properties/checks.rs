@@ -44,10 +44,10 @@ fn patched(
 }
 
 fn reply(pasted: &str) {
-    let Ok(reply) = Reply::find_in(pasted) else { return };
+    let Ok(reply) = Reply::find_in(pasted, "chat") else { return };
     let before = entry(r#"{"goals": ["g"], "log": [{"id": "a", "type": "blocked", "text": "t"}]}"#).unwrap();
-    if let Some(once) = patched(&before, Author::Chat, |patch| reply.apply(patch, "chat")) {
-        let twice = patched(&once, Author::Chat, |patch| reply.apply(patch, "chat"));
+    if let Some(once) = patched(&before, Author::Chat, |patch| reply.apply(patch)) {
+        let twice = patched(&once, Author::Chat, |patch| reply.apply(patch));
         assert!(
             twice.is_none_or(|twice| twice.records().count() == once.records().count()),
             "applying twice added a record"
@@ -103,7 +103,13 @@ fn edit(text: &str) {
     let Some(before) = entry(text) else { return };
     before.check_log(None, &mut before.check_fields());
     rank::scan_entry(&before, &Filter::default(), &mut |_, _| {});
-    _ = wake::render(&before, &[], "none".as_ref(), &Request { budget: Some(600), ..Request::default() });
+    _ = wake::render(
+        &before,
+        &[],
+        None,
+        "none".as_ref(),
+        &Request { budget: Some(600), ..Request::default() },
+    );
     let first_goal = before.texts(List::Goals).next().unwrap_or_default();
     let Some(after) = patched(&before, Author::Person, |patch| {
         patch.apply_all(vec![

@@ -79,7 +79,7 @@ impl Base {
         for member in object.members() {
             let (address, role) = (address.key(&member.key()), role.of_member(&member.key()));
             match role {
-                Role::Log | Role::Timestamp | Role::Revision => {}
+                Role::Log | Role::Timestamp | Role::Bookkeeping => {}
                 Role::List(_) => self.add_items(address, role, member),
                 Role::Section(_) if member.kind() == Kind::Object => self.add_members(address, role, member),
                 _ => {

@@ -3,10 +3,10 @@
 use foldhash::{HashMap, HashSet};
 
 use super::spot::{Role, Spot};
-use super::values::Merger;
+use super::values::{Merger, Side};
 use crate::change::Carried;
 use crate::json::{Kind, Node, Value};
-use crate::model::{List, Record, field};
+use crate::model::{ItemKey, List, NoteDate, Record, field};
 
 #[derive(Clone, Copy)]
 pub(super) struct Item<'a> {
@@ -16,11 +16,15 @@ pub(super) struct Item<'a> {
     pub node: Node<'a>,
     /// Whether the base has it just as it is.
     pub is_unchanged: bool,
+    /// Whether the other side's not having it means that it should go.
+    pub goes_if_missing: bool,
+    /// For a note.
+    pub date: Option<NoteDate>,
 }
 
 impl Merger<'_> {
     pub fn lists(&mut self, spot: &Spot, ours: Option<Node>, theirs: Option<Node>) {
-        let [ours, theirs] = [ours, theirs].map(|list| self.items(spot, list));
+        let [ours, theirs] = [self.items(spot, ours, Side::Ours), self.items(spot, theirs, Side::Theirs)];
         if spot.role == Role::List(List::Notes) {
             return self.notes_in_order(spot, &ours, &theirs);
         }
@@ -41,20 +45,42 @@ impl Merger<'_> {
                     self.twins(spot, our_item, their_item);
                 }
                 // We deleted it.
-                None if their_item.is_unchanged => {}
+                None if their_item.goes_if_missing => {}
                 None => self.changes.push(Carried::Append(spot.path.clone(), Value::of(&their_item.node))),
             }
         }
-        for deleted in only_ours.iter().filter(|item| item.is_unchanged && !followed.contains(&item.index)) {
+        for deleted in only_ours.iter().filter(|item| item.goes_if_missing && !followed.contains(&item.index))
+        {
             self.changes.push(Carried::Remove(spot.path.item(deleted.index)));
         }
     }
 
-    fn items<'a>(&self, spot: &Spot, list: Option<Node<'a>>) -> Vec<Item<'a>> {
+    fn items<'a>(&self, spot: &Spot, list: Option<Node<'a>>, side: Side) -> Vec<Item<'a>> {
         let item = |(index, node): (usize, Node<'a>)| {
             let fingerprint = node.fingerprint();
             let is_unchanged = self.base.has(spot.address.holds(fingerprint));
-            Item { index, identity: spot.role.identity_of(node), fingerprint, node, is_unchanged }
+            let identity = spot.role.identity_of(node);
+            let (own, other) = (side as usize, 1 - side as usize);
+            let (date, is_retired) = match spot.role {
+                Role::List(list) => {
+                    let date = if list == List::Notes {
+                        node.text().and_then(|it| self.note_dates[own].of(&it))
+                    } else {
+                        None
+                    };
+                    (date, self.retired[other].ends(list, ItemKey(identity), date, &self.retired[own]))
+                }
+                _ => (None, false),
+            };
+            Item {
+                index,
+                identity,
+                fingerprint,
+                node,
+                is_unchanged,
+                goes_if_missing: is_retired || is_unchanged,
+                date,
+            }
         };
         list.into_iter().flat_map(Node::items).enumerate().map(item).collect()
     }

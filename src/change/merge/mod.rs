@@ -6,19 +6,23 @@ mod comments;
 mod ids;
 mod lists;
 mod note_order;
+mod retired;
 mod spot;
 mod values;
 
 use std::borrow::Cow;
 
 use anyhow::Result;
+use foldhash::HashMap;
 
 pub use self::base::Base;
+use self::retired::Retired;
 use self::spot::Spot;
 use self::values::Merger;
+use super::note_dates::changes_to_table;
 use super::{Author, Operation, Patch};
 use crate::json::Kind;
-use crate::model::{Draft, Entry, List, RecordType, time};
+use crate::model::{Draft, Entry, List, NoteDate, NoteDates, RecordType, time};
 use crate::{Command, Problem, hint, text};
 
 /// Whose value stays where both sides changed one. The other becomes a note.
@@ -44,15 +48,17 @@ pub fn merge(base: &Base, ours: &Entry, theirs: &Entry, prefer: Prefer) -> Resul
     let mut merger = Merger {
         base,
         theirs_wins: prefer == Prefer::Later && changed_at(&theirs) > changed_at(&ours),
+        retired: [Retired::by(&ours, &theirs, base), Retired::by(&theirs, &ours, base)],
+        note_dates: [ours.note_dates(), theirs.note_dates()],
         changes: comments::new_comments(base, &ours, &theirs),
         timestamps: Vec::new(),
         notes,
     };
     merger.objects(&Spot::root(), Some(ours.root()), Some(theirs.root()));
-    let Merger { changes, timestamps, notes, .. } = merger;
+    let Merger { changes, timestamps, notes, note_dates, .. } = merger;
     let has_news = !changes.is_empty() || !notes.is_empty() || matches!(ours, Cow::Owned(_));
 
-    let entry = applied(ours, changes.into_iter().chain(timestamps).map(Operation::Carry))?;
+    let entry = applied(Cow::Borrowed(&ours), changes.into_iter().chain(timestamps).map(Operation::Carry))?;
     let has_room_for_notes = entry.get("last_state").is_none_or(|state| state.kind() == Kind::Object);
     let keep = |note: &String| {
         if has_room_for_notes {
@@ -61,7 +67,10 @@ pub fn merge(base: &Base, ours: &Entry, theirs: &Entry, prefer: Prefer) -> Resul
             Operation::Record(Draft::new(RecordType::Status, note))
         }
     };
-    let entry = applied(entry, notes.iter().map(keep))?.into_owned();
+    let entry = applied(entry, notes.iter().map(keep))?;
+    let dates = dates_of_merged_notes(&entry, [&ours, &theirs], &note_dates);
+    let changes = if has_room_for_notes { changes_to_table(&entry, &dates) } else { Vec::new() };
+    let entry = applied(entry, changes.into_iter().map(Operation::Carry))?.into_owned();
 
     let lid = entry.lid();
     let warning = |note: &String| {
@@ -73,6 +82,31 @@ pub fn merge(base: &Base, ours: &Entry, theirs: &Entry, prefer: Prefer) -> Resul
     };
     let warnings = notes.iter().map(warning).collect();
     Ok(Merged { entry, has_news, warnings })
+}
+
+/// A note that neither side has dated was typed by hand, or tells of this merge.
+fn dates_of_merged_notes(
+    merged: &Entry,
+    sides: [&Entry; 2],
+    dates: &[NoteDates; 2],
+) -> Vec<(String, NoteDate)> {
+    let mut known: HashMap<String, NoteDate> = HashMap::default();
+    for (side, dates) in sides.into_iter().zip(dates) {
+        for (note, date) in
+            side.texts(List::Notes).filter_map(|note| dates.of(&note).map(|date| (note, date)))
+        {
+            known
+                .entry(NoteDates::key_of(&note))
+                .and_modify(|own| *own = own.merged_with(date))
+                .or_insert(date);
+        }
+    }
+    let keys = merged.texts(List::Notes).map(|note| NoteDates::key_of(&note));
+    let dated = |key: String| {
+        let date = known.get(&key).copied().unwrap_or_else(|| NoteDate::At(time::now()));
+        (key, date)
+    };
+    keys.map(dated).collect()
 }
 
 fn applied(entry: Cow<'_, Entry>, operations: impl IntoIterator<Item = Operation>) -> Result<Cow<'_, Entry>> {

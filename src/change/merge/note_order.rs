@@ -22,7 +22,7 @@ impl<'a> Notes<'a> {
         for item in items {
             if others.contains(&item.identity) {
                 notes.shared.push(item);
-            } else if !item.is_unchanged {
+            } else if !item.goes_if_missing {
                 let follows = notes.shared.last().map(|shared| shared.identity);
                 notes.new_after.entry(follows).or_default().push(item);
             }
@@ -67,15 +67,29 @@ impl Merger<'_> {
         let twins: HashMap<_, _> = other.into_iter().map(|note| (note.identity, note)).collect();
 
         let mut new_after = |shared: Option<u64>| {
-            [&mut earlier.new_after, &mut later.new_after]
-                .map(|side| side.remove(&shared).unwrap_or_default())
+            let [earlier, later] = [&mut earlier.new_after, &mut later.new_after]
+                .map(|side| side.remove(&shared).unwrap_or_default());
+            interleaved(earlier, later)
         };
-        let mut merged = new_after(None).concat();
+        let mut merged = new_after(None);
         for note in leading {
             let twin = twins[&note.identity];
             merged.push(if note.is_unchanged && !twin.is_unchanged { twin } else { note });
-            merged.extend(new_after(Some(note.identity)).concat());
+            merged.extend(new_after(Some(note.identity)));
         }
         merged
     }
+}
+
+/// Two sides' new notes by their dates. Each side's own order holds, whatever its clock did.
+fn interleaved<'a>(first: Vec<&'a Item<'a>>, second: Vec<&'a Item<'a>>) -> Vec<&'a Item<'a>> {
+    let (mut both, mut second) = (Vec::new(), second.into_iter().peekable());
+    for note in first {
+        let is_older =
+            |other: &&Item| other.date.zip(note.date).is_some_and(|(other, own)| other.time() < own.time());
+        both.extend(std::iter::from_fn(|| second.next_if(is_older)));
+        both.push(note);
+    }
+    both.extend(second);
+    both
 }

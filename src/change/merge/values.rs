@@ -3,15 +3,20 @@
 use foldhash::HashMap;
 
 use super::Base;
+use super::retired::Retired;
 use super::spot::{Role, Spot};
 use crate::change::Carried;
 use crate::json::{Kind, Node, Value};
-use crate::model::{is_placeholder, time};
+use crate::model::{NoteDates, is_placeholder, time};
 
 pub(super) struct Merger<'a> {
     pub base: &'a Base,
     /// Where both sides changed one value.
     pub theirs_wins: bool,
+    /// What we have retired, and what they have.
+    pub retired: [Retired; 2],
+    /// Of our notes, and of theirs.
+    pub note_dates: [NoteDates<'a>; 2],
     pub changes: Vec<Carried>,
     pub timestamps: Vec<Carried>,
     /// What a person has to settle.
@@ -19,7 +24,7 @@ pub(super) struct Merger<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Side {
+pub(super) enum Side {
     Ours,
     Theirs,
 }
@@ -46,7 +51,7 @@ impl Merger<'_> {
             (Role::Timestamp, _, Some(theirs)) if ours.and_then(time_in) < time_in(theirs) => {
                 self.timestamps.push(Carried::Set(spot.path.clone(), Value::of(&theirs)));
             }
-            (Role::Timestamp | Role::Revision, ..) => {}
+            (Role::Timestamp | Role::Bookkeeping, ..) => {}
             (Role::List(_) | Role::Log, ..) => self.lists(spot, ours, theirs),
             (Role::Section(_), ..) | (_, Some(_), Some(_)) if are_objects => self.objects(spot, ours, theirs),
             (_, Some(ours), Some(theirs)) => self.value_on_both_sides(spot, ours, theirs),

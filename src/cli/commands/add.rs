@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, bail};
-use ulc::change::{Author, Operation, Patch};
-use ulc::model::{Draft, Lid, RecordType, Severity, field};
+use ulc::change::{Author, Effect, Operation, Patch, Report};
+use ulc::model::{Draft, Lid, RecordType, Severity, Standing, field};
 use ulc::text::{self, Limit};
 use ulc::{Problem, json};
 
@@ -19,6 +19,7 @@ and any unique ending of an id names it.
 
 Examples:
   ulc add decision \"Use Postgres for orders\" --why \"Refunds need transactions\"
+  ulc add fact \"The bank settles at 17:00 UTC\"
   ulc add blocked \"No sandbox key from the bank\"
   ulc add done \"Got the sandbox key\" --resolves 0A3F
   ulc add handoff \"Cart is finished\" --next \"Start on payments\"
@@ -91,12 +92,12 @@ struct Fields {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     alignment: Option<String>,
 
-    /// A record that this one replaces; repeats
-    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    /// What this replaces, named as for `ulc retire`; repeats
+    #[arg(long, value_name = "ITEM")]
     supersedes: Vec<String>,
 
-    /// A blocker or an alert that this one ends; repeats
-    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    /// A blocker, alert, question or goal that this ends; repeats
+    #[arg(long, value_name = "ITEM")]
     resolves: Vec<String>,
 }
 
@@ -129,11 +130,45 @@ impl Args {
         }
         let text = or_stdin(&self.text.unwrap_or_default())?;
         let record = Draft::new(self.record_type.unwrap_or_default(), text);
-        let record = Operation::Record(self.provenance.fill(self.fields.fill(record, context)?));
-        let outcome = context.ledger().update(&lid, Author::Person, |patch| patch.apply(record))?;
+        let mut record = self.provenance.fill(self.fields.fill(record, context)?);
+        let mut names = Vec::new();
+        let outcome = context.workspace.update(&lid, Author::Person, |patch| {
+            for (field, _) in Standing::LINKS {
+                record
+                    .set(field, Vec::from_iter(record.list(field).iter().flat_map(|it| names_in(it, patch))));
+                names.extend_from_slice(record.list(field));
+            }
+            patch.apply(Operation::Record(record))
+        })?;
+        tell_what_texts_meant(&outcome.report, &names);
         ui::warn_all(&outcome.report.warnings);
         ui::print_saved(&outcome.report.record_ids().concat());
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// A flag's value is one name, or if that names nothing, several with commas between them.
+fn names_in(value: &str, patch: &Patch) -> Vec<String> {
+    let parts: Vec<_> = value.split(',').map(|part| part.trim().to_owned()).collect();
+    let is_a_list =
+        parts.len() > 1 && patch.find(value).is_err() && parts.iter().all(|part| !part.contains(' '));
+    if is_a_list { parts } else { vec![value.to_owned()] }
+}
+
+/// A piece of text may fit something other than what was meant.
+fn tell_what_texts_meant(report: &Report, names: &[String]) {
+    let is_named_by_id =
+        |id: &str| names.iter().any(|name| id.to_lowercase().ends_with(&name.to_lowercase()));
+    for effect in &report.effects {
+        let Effect::Recorded { ends, .. } = effect else { continue };
+        for ended in ends.iter().filter(|ended| !is_named_by_id(&ended.id)) {
+            ui::note(&format!(
+                "{} the {} \"{}\"",
+                ended.standing.verb(),
+                ended.kind,
+                text::one_line(&ended.text, 200)
+            ));
+        }
     }
 }
 
@@ -156,7 +191,7 @@ fn add_batch(context: &Context, lid: &Lid, from: &Path, provenance: &Provenance)
             }
         })?)
     };
-    let outcome = context.ledger().update(lid, Author::Person, add_all)?;
+    let outcome = context.workspace.update(lid, Author::Batch, add_all)?;
     let ids = outcome.report.record_ids();
     if ids.is_empty() && failures.is_empty() {
         bail!(
@@ -169,7 +204,8 @@ fn add_batch(context: &Context, lid: &Lid, from: &Path, provenance: &Provenance)
     if !ids.is_empty() {
         ui::print_saved(&ids.join("\n"));
     }
-    ui::note(&format!("{} added, {} failed", ids.len(), failures.len()));
+    let added = outcome.report.effects.iter().filter(|it| matches!(it, Effect::Recorded { .. })).count();
+    ui::note(&format!("{added} added, {} failed", failures.len()));
     if !ids.is_empty() && !failures.is_empty() {
         ui::note("the others are saved, so send only the failed ones again");
     }

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use serde::Serialize;
-use ulc::model::Lid;
+use ulc::model::{Branches, Lid};
 use ulc::text::Redactor;
 
 use crate::cli::args::WhichEntryByPosition;
@@ -8,7 +8,8 @@ use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Paste the prompt at the end of a conversation, then pipe the chat's reply to `ulc update`.
+    after_help = "Paste the prompt at the end of a conversation, then pipe the chat's reply to `ulc update`. \
+It lists everything in force, each with a handle that `ulc retire` takes too.
 
 Examples:
   ulc debrief | pbcopy
@@ -32,7 +33,9 @@ struct Output {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let (lid, mut redactor) = (context.lid(self.entry.lid())?, Redactor::default());
-        let prompt = ulc::debrief::prompt(&context.ledger().read(&lid)?, &mut redactor);
+        let repository = context.workspace.repository(&lid);
+        let branches = repository.as_ref().map(|it| it as &dyn Branches);
+        let prompt = ulc::debrief::prompt(&context.ledger().read(&lid)?, branches, &mut redactor);
         ui::warn_all(&redactor.warning());
         if self.json { ui::print_json(&Output { lid, prompt }) } else { ui::print(&prompt) }
     }

@@ -79,7 +79,7 @@ fn change(context: &Context, lid: &Lid, build: impl FnOnce(&mut Patch) -> Result
     let report = context.ledger().update(lid, Author::Person, build)?.report;
     ui::warn_all(&report.warnings);
     let mut page = ui::Page::for_stdout();
-    ui::effects(&mut page, &report.effects, true);
+    ui::effects(&mut page, None, &report.effects, true);
     page.print()
 }
 

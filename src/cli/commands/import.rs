@@ -81,7 +81,7 @@ impl Args {
         let is_shown = |it: &&Effect| {
             matches!(it, Effect::Added(..)) || (self.dry_run && matches!(it, Effect::Recorded { .. }))
         };
-        ui::effects(&mut page, outcome.report.effects.iter().filter(is_shown), false);
+        ui::effects(&mut page, None, outcome.report.effects.iter().filter(is_shown), false);
         if tally.created_entry && !self.dry_run {
             page.put(PLAIN, &format!("Created: {}", context.ledger().path(&lid).display())).end_line();
             will_bind.then(|| bind_work_tree(context, &lid));

@@ -90,7 +90,9 @@ fn draw(records: &[Listed], names_entries: bool) -> Page {
         page.put(DIM, &format!("  {clock:5} ")).bullet(logged);
         page.put(Page::colour_of(logged), &format!("{:9} ", text::one_line(&record.type_word(), 20)));
         let label = record.label();
-        let prefix = label.map(|label| format!("({label}) ")).unwrap_or_default();
+        let retired_kind = record.retired_kind();
+        let words: Vec<_> = retired_kind.as_deref().into_iter().chain(label).collect();
+        let prefix = if words.is_empty() { String::new() } else { format!("({}) ", words.join(", ")) };
         page.wrap(
             MARGIN,
             if logged.is_active() { PLAIN } else { DIM },

@@ -16,6 +16,7 @@ pub mod man;
 pub mod mcp;
 pub mod merge;
 pub mod recall;
+pub mod retire;
 pub mod schema;
 pub mod show;
 pub mod sync;

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use ulc::model::{Lid, RecordId, Standing, time};
+use ulc::model::{Lid, RecordId, RecordType, Standing};
 use ulc::recall::{Found, Hit, Subject, around_matches, recall, telling_fields};
 use ulc::{Command, hint, text};
 
@@ -102,16 +102,11 @@ pub fn print_hits(found: &Found, hits: &[Hit], mut clean: impl FnMut(&str) -> St
     for (number, hit) in (1..).zip(hits) {
         page.put(PLAIN, if number > 1 { "\n" } else { "" }).put(DIM, &format!("{number:>2}. "));
         let (kind, text, date, standing) = match &hit.subject {
-            Subject::Statement(it) => (it.kind.to_owned(), it.text.clone(), None, Standing::Active),
+            Subject::Statement(it) => (it.kind.to_owned(), it.text.clone(), None, it.standing),
             Subject::Record { logged, .. } => {
                 let record = logged.record;
                 let label = record.label().map(|label| format!(" ({label})")).unwrap_or_default();
-                (
-                    record.type_word() + &label,
-                    record.text(),
-                    record.at().map(|at| time::date_of(&at)),
-                    logged.standing,
-                )
+                (record.kind() + &label, record.text(), record.date(), logged.standing)
             }
         };
         page.wrap_marked(
@@ -126,12 +121,14 @@ pub fn print_hits(found: &Found, hits: &[Hit], mut clean: impl FnMut(&str) -> St
                 page.put(DIM, MARGIN).wrap_marked(MARGIN, PLAIN, &line, marks);
             }
             if let Some(current) = current {
-                let line = format!(
-                    "{} by {}: {}",
-                    standing.word(),
-                    current.id(),
-                    text::one_line(&clean(&current.text()), REASON_BYTES)
-                );
+                let (verb, said) = match current.record_type() {
+                    Some(RecordType::Retired) => {
+                        ("retired", current.why().unwrap_or("no reason given".into()))
+                    }
+                    _ => (standing.word(), current.text()),
+                };
+                let line =
+                    format!("{verb} by {}: {}", current.id(), text::one_line(&clean(&said), REASON_BYTES));
                 page.put(DIM, MARGIN).wrap(MARGIN, CYAN, &line);
             }
         }

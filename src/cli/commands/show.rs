@@ -64,9 +64,12 @@ impl Args {
 
         let (mut page, record) = (Page::for_stdout(), logged.record);
         page.put(Page::colour_of(&logged), &record.type_word()).put(BOLD, &format!(" {}", record.id()));
-        page.put(DIM, &format!(" · {} · {}", entry.lid(), logged.ending().unwrap_or("active".into())))
-            .end_line()
-            .end_line();
+        page.put(
+            DIM,
+            &format!(" · {} · {}", entry.lid(), logged.ending().unwrap_or(logged.standing.word().into())),
+        )
+        .end_line()
+        .end_line();
         page.put(PLAIN, "  ").wrap("  ", BOLD, &record.text()).end_line();
         let fields: Vec<_> =
             record.fields().filter(|(name, _)| !["id", "type", "text"].contains(&&**name)).collect();

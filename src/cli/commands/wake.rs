@@ -14,7 +14,8 @@ use crate::cli::{Context, ui};
 #[derive(clap::Args)]
 #[command(
     after_help = "The summary, goals, constraints, style and instructions are always whole. Then come the latest \
-handoff, open blockers and the newest notes; every decision in force; their reasons; and older records, as far as \
+handoff, open blockers and questions, and the newest notes; every decision and fact in force; their reasons; and \
+recent work and dead ends, as far as \
 the budget goes. The last line counts what was left out.
 
 Examples:

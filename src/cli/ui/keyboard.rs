@@ -24,7 +24,7 @@ impl Keyboard {
     }
 
     /// The answer without spaces around it, or `None` after Ctrl-D.
-    fn ask(&mut self, question: &str) -> Result<Option<String>> {
+    pub fn ask(&mut self, question: &str) -> Result<Option<String>> {
         let mut page = Page::for_stderr();
         page.put(BOLD, question).put(PLAIN, " ");
         page.tell();

@@ -1,5 +1,6 @@
 //! Everything that reaches the terminal. Results go to stdout; all else goes to stderr.
 
+mod checklist;
 mod keyboard;
 mod page;
 mod review;
@@ -13,6 +14,7 @@ use std::sync::OnceLock;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
+pub use checklist::checklist;
 pub use keyboard::Keyboard;
 pub use page::Page;
 pub use review::{diff, effects};
@@ -30,6 +32,9 @@ pub const RED: Style = AnsiColor::Red.on_default();
 pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub const CYAN: Style = AnsiColor::Cyan.on_default();
+
+/// What a shell reports for a command that Ctrl-C ended.
+pub const INTERRUPTED: i32 = 130;
 
 /// More than this many warnings would bury the first, which is usually the cause of the rest.
 const MOST_WARNINGS: usize = 100;

@@ -109,7 +109,8 @@ impl Page {
     pub fn colour_of(logged: &Logged) -> Style {
         match logged.record_type {
             _ if !logged.is_active() => DIM,
-            Some(RecordType::Decision) => CYAN.bold(),
+            Some(RecordType::Question) => YELLOW.bold(),
+            Some(RecordType::Decision | RecordType::Fact) => CYAN.bold(),
             Some(RecordType::Blocked | RecordType::Alert) => RED.bold(),
             Some(RecordType::Handoff) => AnsiColor::Magenta.on_default().bold(),
             Some(RecordType::Done | RecordType::Tested | RecordType::Verified) => GREEN,

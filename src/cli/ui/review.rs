@@ -2,24 +2,43 @@
 
 use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
 use ulc::change::Effect;
-use ulc::model::Record;
+use ulc::model::{Outcome, Record};
 use ulc::text;
 
 use super::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 
-const MARGIN: &str = "               ";
+const SHOWN_ELSEWHERE: [&str; 9] =
+    ["id", "at", "ordered_at", "branch", "type", "text", "agent", "supersedes", "resolves"];
 
-const SHOWN_ELSEWHERE: [&str; 7] = ["id", "at", "type", "text", "agent", "supersedes", "resolves"];
-
+/// `number` goes before the first line.
 /// A chat's records need `is_whole`: what it wrote is about to be told to every later chat.
-pub fn effects<'a>(page: &mut Page, effects: impl IntoIterator<Item = &'a Effect>, is_whole: bool) {
+pub fn effects<'a>(
+    page: &mut Page,
+    mut number: Option<usize>,
+    effects: impl IntoIterator<Item = &'a Effect>,
+    is_whole: bool,
+) {
+    let margin = " ".repeat(if number.is_some() { 17 } else { 15 });
+    let detail = |page: &mut Page, name: &str, value: &str| {
+        page.put(PLAIN, &margin).wrap(&margin, DIM, &format!("{name}: {value}"));
+    };
     for effect in effects {
         let mut item = |colour, sign: &str, noun: &str, text: &str| {
-            page.put(colour, &format!("  {sign} {noun:<10} ")).wrap(MARGIN, PLAIN, text);
+            let (number, width) =
+                (number.take().map(|it| it.to_string()).unwrap_or_default(), margin.len() - 14);
+            page.put(DIM, &format!("{number:>width$} "))
+                .put(colour, &format!("{sign} {noun:<10} "))
+                .wrap(&margin, PLAIN, text);
         };
         match effect {
             Effect::Added(list, text) => item(GREEN, "+", list.noun(), text),
             Effect::Removed(list, text) => item(RED, "-", list.noun(), text),
+            Effect::Repeated { .. } => {}
+            Effect::Retired { kind, text, why, outcome } => {
+                item(RED, "-", kind, text);
+                let verb = if *outcome == Outcome::Done { "done" } else { "retired" };
+                detail(page, verb, why.as_deref().unwrap_or("no reason given"));
+            }
             Effect::Unset { path } => item(RED, "-", path, ""),
             Effect::Set { path, old, new } => {
                 item(YELLOW, "~", path, new);
@@ -39,16 +58,12 @@ pub fn effects<'a>(page: &mut Page, effects: impl IntoIterator<Item = &'a Effect
                     detail(
                         page,
                         ended.standing.verb(),
-                        &format!("{} ({})", text::one_line(&ended.text, 200), ended.id),
+                        &format!("{} ({})", text::one_line(&ended.text, 200), ended.kind),
                     );
                 }
             }
         }
     }
-}
-
-fn detail(page: &mut Page, name: &str, value: &str) {
-    page.put(PLAIN, MARGIN).wrap(MARGIN, DIM, &format!("{name}: {value}"));
 }
 
 /// A unified diff of one file.

@@ -14,10 +14,13 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
+use chrono::{DateTime, Local};
 
 pub use self::ancestry::{Ancestor, Side};
 pub use self::version::{Keeper, Origin, Version, mark_of_folder};
 use super::Ledger;
+use crate::change::Past;
+use crate::model::time::Time;
 use crate::model::{Digest, Entry, Lid, Revision, VersionId, WriteId};
 use crate::platform;
 use crate::text::{self, Limit};
@@ -192,6 +195,17 @@ impl<'a> History<'a> {
         for version in self.versions.extract_if(.., is_unwanted).collect::<Vec<_>>() {
             _ = fs::remove_file(self.path(version));
         }
+    }
+}
+
+impl Past for History<'_> {
+    fn saved_at(&self) -> Option<Time> {
+        let saved = fs::metadata(self.ledger.path(&self.lid)).ok()?.modified().ok()?;
+        Some(DateTime::<Local>::from(saved).fixed_offset())
+    }
+
+    fn earlier_versions(&self) -> Box<dyn Iterator<Item = Entry> + '_> {
+        Box::new(self.line().filter_map(|version| self.read(version)))
     }
 }
 

@@ -155,6 +155,19 @@ impl Home {
         self.ulc(["add"].into_iter().chain(args)).succeeds().stdout.trim().to_owned()
     }
 
+    /// Pipes in a chat's reply for `shop`.
+    pub fn reply(&self, update: Value) -> Run {
+        self.ulc(["update", "--yes"])
+            .stdin(json!({"ulc_update": with(update, "lid", json!("shop"))}).to_string())
+    }
+
+    /// The handle on the line of the debrief prompt that ends in `text`.
+    pub fn handle_of(&self, text: &str) -> String {
+        let prompt = self.ulc(["debrief"]).succeeds().stdout;
+        let line = prompt.lines().find(|line| line.starts_with('[') && line.ends_with(text)).unwrap();
+        line[1..line.find(']').unwrap()].to_owned()
+    }
+
     pub fn block(&self) -> String {
         self.ulc(["wake"]).succeeds().stdout
     }

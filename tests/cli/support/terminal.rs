@@ -27,6 +27,11 @@ impl Terminal {
         before
     }
 
+    pub fn types(&mut self, keys: &str) {
+        self.0.send(keys).unwrap();
+        self.0.flush().unwrap();
+    }
+
     pub fn presses_control(&mut self, key: char) {
         self.0.send_control(key).unwrap();
     }

@@ -14,11 +14,15 @@ pub struct PatchFlags {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     add_note: Vec<String>,
 
+    /// Delete the note with this text; repeats
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    remove_note: Vec<String>,
+
     /// Add a goal; repeats
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     add_goal: Vec<String>,
 
-    /// Remove the goal with this text; repeats
+    /// Delete the goal with this text; repeats
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     remove_goal: Vec<String>,
 
@@ -30,9 +34,17 @@ pub struct PatchFlags {
     #[arg(long, requires = "add_constraint", ignore_case = true, value_parser = args::severity())]
     severity: Option<Severity>,
 
-    /// Remove the constraint with this text; repeats
+    /// Delete the constraint with this text; repeats
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     remove_constraint: Vec<String>,
+
+    /// Add a standing instruction for a model; repeats
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    add_instruction: Vec<String>,
+
+    /// Delete the instruction with this text; repeats
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    remove_instruction: Vec<String>,
 
     /// Replace the summary
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -86,8 +98,16 @@ impl PatchFlags {
             operations
                 .push(Operation::Set { path: "style.ask_when_uncertain".into(), value: Value::of(&flag) });
         }
-        operations.extend(self.remove_goal.iter().map(|goal| Operation::remove(List::Goals, goal)));
-        operations.extend(self.remove_constraint.iter().map(|it| Operation::remove(List::Constraints, it)));
+        let removals = [
+            (List::Goals, &self.remove_goal),
+            (List::Constraints, &self.remove_constraint),
+            (List::Instructions, &self.remove_instruction),
+            (List::Notes, &self.remove_note),
+        ];
+        for (list, texts) in removals {
+            operations.extend(texts.iter().map(|text| Operation::remove(list, text)));
+        }
+        operations.extend(self.add_instruction.iter().map(|it| Operation::add(List::Instructions, it)));
         operations.extend(self.add_goal.iter().map(|goal| Operation::add(List::Goals, goal)));
         operations.extend(self.add_constraint.iter().map(|it| Operation::add_constraint(it, self.severity)));
         operations.extend(self.add_note.iter().map(|note| Operation::add(List::Notes, note)));
@@ -101,6 +121,7 @@ impl PatchFlags {
             .iter_mut()
             .chain(&mut self.add_goal)
             .chain(&mut self.add_constraint)
+            .chain(&mut self.add_instruction)
             .chain(&mut self.summary)
         {
             *text = or_stdin(text)?;

@@ -1,4 +1,5 @@
 mod flags;
+mod preview;
 mod questions;
 
 use std::io::IsTerminal;
@@ -7,7 +8,7 @@ use anyhow::{Result, bail};
 use ulc::change::{Author, Patch};
 use ulc::debrief::Reply;
 use ulc::model::Lid;
-use ulc::store::{Outcome, Preview};
+use ulc::store::Preview;
 use ulc::{Command, Problem};
 
 use self::flags::PatchFlags;
@@ -15,17 +16,18 @@ use self::questions::Response;
 use crate::cli::Context;
 use crate::cli::args::WhichEntry;
 use crate::cli::context::{agent_or, read_stdin};
-use crate::cli::ui::{self, Keyboard, Page};
+use crate::cli::ui::{self, Page};
 
 #[derive(clap::Args)]
 #[command(
     after_help = "With no change flags, update reads a chat's reply to `ulc debrief` from stdin, shows it and asks. \
-On a terminal with nothing piped in, it asks three short questions instead. \
-A note, goal, constraint or summary of - is read from stdin.
+On a terminal with nothing piped in, it asks a few short questions instead. \
+A note, goal, constraint, instruction or summary of - is read from stdin. The --remove flags delete; `ulc retire` \
+keeps the words and the reason.
 
 Examples:
   ulc update --add-note \"Cart API merged\"
-  ulc update --add-goal \"Ship guest checkout\" --remove-goal TODO
+  ulc update --add-goal \"Ship guest checkout\"
   ulc update --add-constraint \"Never store card numbers\" --severity critical
   ulc update --set private=true --set wake.budget=6000
   pbpaste | ulc update"
@@ -63,8 +65,8 @@ impl Args {
         }
         let lid = context.lid(self.entry.lid.clone())?;
         // Before the first question, so that no one types answers that cannot be saved.
-        context.ledger().read(&lid)?;
-        match questions::ask(&lid)? {
+        let entry = context.ledger().read(&lid)?;
+        match questions::ask(&context.workspace, &entry)? {
             Response::Reply(pasted) => self.apply_reply(context, &pasted),
             Response::Answers(answers) => self
                 .finish(context, &lid, Author::Person, |patch| answers.apply(patch))
@@ -79,38 +81,16 @@ impl Args {
                     .hint(Command::new("update --add-note").arg("What happened"))
             );
         }
-        let (reply, agent) = (Reply::find_in(pasted)?, agent_or("chat"));
-        let lid = &reply.lid;
+        let mut reply = Reply::find_in(pasted, &agent_or("chat"))?;
+        let lid = &reply.lid.clone();
         if let Some(named) = self.entry.lid.as_ref().filter(|named| *named != lid) {
             bail!(
                 Problem::new(format!("the reply is for {lid}, not for {named}"))
                     .hint("check that it came from the right chat, or leave out --lid")
             );
         }
-        let apply = |patch: &mut Patch| reply.apply(patch, &agent);
-        let Outcome { report, is_changed, .. } = context.ledger().preview(lid, Author::Chat, apply)?.outcome;
-        if is_changed {
-            let mut page = Page::for_stderr();
-            page.put(ui::BOLD, &format!("Changes to {lid}:")).end_line();
-            ui::effects(&mut page, &report.effects, true);
-            page.tell();
-        }
-        ui::warn_all(&report.warnings);
-        if is_changed && !self.yes && !self.dry_run {
-            let Some(mut keyboard) = Keyboard::open() else {
-                bail!(
-                    Problem::new("there is no terminal to ask on, so nothing was changed")
-                        .hint("add --yes to apply it")
-                );
-            };
-            if !keyboard.confirm("Apply?", false)? {
-                bail!(
-                    Problem::new("not applied, so nothing was changed")
-                        .hint("give it the reply again, and answer y to keep it")
-                );
-            }
-        }
-        self.finish(context, lid, Author::Chat, apply).map(drop)
+        preview::review(context, &mut reply, !self.yes && !self.dry_run)?;
+        self.finish(context, lid, Author::Chat, |patch| reply.apply(patch)).map(drop)
     }
 
     /// Saves the patch, or shows its diff, and returns its warnings.
@@ -121,10 +101,9 @@ impl Args {
         author: Author,
         build: impl FnOnce(&mut Patch) -> Result<()>,
     ) -> Result<Vec<Problem>> {
-        let ledger = context.ledger();
-        let path = ledger.path(lid).display().to_string();
+        let path = context.ledger().path(lid).display().to_string();
         let outcome = if self.dry_run {
-            let Preview { outcome, before, after } = ledger.preview(lid, author, build)?;
+            let Preview { outcome, before, after } = context.workspace.preview(lid, author, build)?;
             if let Some(after) = after {
                 let mut page = Page::for_stdout();
                 ui::diff(&mut page, &path, before.document().text(), after.document().text());
@@ -132,7 +111,7 @@ impl Args {
             }
             outcome
         } else {
-            ledger.update(lid, author, build)?
+            context.workspace.update(lid, author, build)?
         };
         if !outcome.is_changed {
             ui::print_line(&format!("No changes: {path}"))?;

@@ -4,16 +4,14 @@ use anyhow::{Context, Result};
 use rustyline::DefaultEditor;
 use rustyline::config::{Behavior, Config};
 use rustyline::error::ReadlineError;
-use ulc::Problem;
-use ulc::change::{Operation, Patch};
+use ulc::change::{Author, Operation, Patch, Retirement};
 use ulc::debrief::Reply;
-use ulc::model::{Draft, Lid, List, RecordType, field};
+use ulc::model::{Draft, Entry, Item, List, Named, RecordType, field, time};
+use ulc::project::{Workspace, most_alike};
+use ulc::{Problem, text};
 
 use crate::cli::context::agent_or;
 use crate::cli::ui;
-
-/// What a shell reports for a command that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
 
 pub enum Response {
     Answers(Answers),
@@ -23,32 +21,82 @@ pub enum Response {
 
 pub struct Answers {
     happened: Option<String>,
-    /// With its reason, if one was given.
-    decided: Option<(String, Option<String>)>,
+    decided: Option<Decided>,
+    /// The exact names of what no longer holds.
+    ended: Vec<String>,
     next: Option<String>,
 }
 
-pub fn ask(lid: &Lid) -> Result<Response> {
+struct Decided {
+    text: String,
+    why: Option<String>,
+    replaces: Vec<String>,
+}
+
+struct Questions<'a> {
+    editor: DefaultEditor,
+    workspace: &'a Workspace,
+    entry: &'a Entry,
+}
+
+pub fn ask(workspace: &Workspace, entry: &Entry) -> Result<Response> {
     // A plain read would cut a long line without a word, and take each line of a paste for an answer.
     let config = Config::builder().behavior(Behavior::PreferTerm).build();
-    let mut editor = DefaultEditor::with_config(config).context("cannot use the terminal")?;
-    ui::note(&format!("Updating {lid}. Enter skips a question; Ctrl-C saves nothing."));
-    let mut ask = |question: &str| match editor.readline(&format!("{question} ")) {
-        Ok(answer) => Ok(Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty())),
-        Err(ReadlineError::Eof) => Ok(None),
-        // The editor has put the terminal right by now.
-        Err(ReadlineError::Interrupted) => std::process::exit(INTERRUPTED),
-        Err(error) => Err(error).context("cannot read the terminal"),
-    };
-    let happened = match ask("What happened?")? {
+    let editor = DefaultEditor::with_config(config).context("cannot use the terminal")?;
+    let mut questions = Questions { editor, workspace, entry };
+    ui::note(&format!("Updating {}. Enter skips a question; Ctrl-C saves nothing.", entry.lid()));
+    let happened = match questions.ask("What happened?")? {
         Some(pasted) if Reply::is_in(&pasted) => return Ok(Response::Reply(pasted)),
         happened => happened,
     };
-    let decided = match ask("What was decided?")? {
-        Some(decision) => Some((decision, ask("Why?")?)),
-        None => None,
-    };
-    Ok(Response::Answers(Answers { happened, decided, next: ask("What is next?")? }))
+    let decided =
+        questions.ask("What was decided?")?.map(|text| questions.about_decision(text)).transpose()?;
+    let ended = questions.ask_for_items("What no longer holds?")?;
+    Ok(Response::Answers(Answers { happened, decided, ended, next: questions.ask("What is next?")? }))
+}
+
+impl Questions<'_> {
+    fn ask(&mut self, question: &str) -> Result<Option<String>> {
+        match self.editor.readline(&format!("{question} ")) {
+            Ok(answer) => Ok(Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty())),
+            Err(ReadlineError::Eof) => Ok(None),
+            // The editor has put the terminal right by now.
+            Err(ReadlineError::Interrupted) => std::process::exit(ui::INTERRUPTED),
+            Err(error) => Err(error).context("cannot read the terminal"),
+        }
+    }
+
+    fn about_decision(&mut self, text: String) -> Result<Decided> {
+        let why = self.ask("Why?")?;
+        if let Some(alike) = most_alike(&text, self.entry.log().newest_first()).map(Item::Record) {
+            ui::note(&format!("It resembles [{}] {}", alike.handle(), text::one_line(&alike.text(), 200)));
+        }
+        Ok(Decided { text, why, replaces: self.ask_for_items("What does it replace?")? })
+    }
+
+    /// Asks until the answer names something in force, or is empty.
+    fn ask_for_items(&mut self, question: &str) -> Result<Vec<String>> {
+        let patch = Patch::new(self.entry, Author::Person, time::now());
+        while let Some(answer) = self.ask(&format!("{question} (some of its words, or ? for a list)"))? {
+            let items = match (answer.as_str(), patch.find(&answer)) {
+                ("?", _) => ui::checklist(question, self.workspace, self.entry)?,
+                (_, Ok(Named::InForce(items))) => items,
+                (_, Ok(_)) => {
+                    ui::note("That has already ended.");
+                    continue;
+                }
+                (_, Err(problem)) => {
+                    ui::note(&problem.message);
+                    continue;
+                }
+            };
+            for item in &items {
+                ui::note(&format!("  - {}: {}", item.kind(), text::one_line(&item.text(), 200)));
+            }
+            return Ok(items.iter().map(Item::exact_name).collect());
+        }
+        Ok(Vec::new())
+    }
 }
 
 impl Answers {
@@ -57,18 +105,30 @@ impl Answers {
         if let Some(happened) = &self.happened {
             patch.apply(record(Draft::new(RecordType::Progress, happened)))?;
         }
+        let mut ended = self.ended.clone();
         match &self.decided {
-            Some((decision, Some(why))) => {
-                patch.apply(record(Draft::new(RecordType::Decision, decision).with(field::WHY, &**why)))?;
+            Some(Decided { text, why: Some(why), replaces }) => {
+                let decision = Draft::new(RecordType::Decision, text).with(field::WHY, &**why);
+                patch.apply(record(decision.with(field::SUPERSEDES, replaces.clone())))?;
+                ended.retain(|name| !replaces.contains(name));
             }
-            Some((decision, None)) => {
-                patch.apply(Operation::add(List::Notes, &format!("Decided: {decision}")))?;
+            Some(Decided { text, why: None, replaces }) => {
+                patch.apply(Operation::add(List::Notes, &format!("Decided: {text}")))?;
                 patch.warn(Problem::new("a decision needs its reason, so this one is kept as a note"));
+                ended.extend_from_slice(replaces);
             }
             None => {}
         }
+        for name in ended {
+            patch.apply(Operation::Retire(Retirement {
+                name,
+                why: None,
+                is_done: false,
+                agent: agent_or("human"),
+            }))?;
+        }
         if let Some(next) = &self.next {
-            let decision = self.decided.as_ref().map(|(decision, _)| decision);
+            let decision = self.decided.as_ref().map(|decided| &decided.text);
             let state = self.happened.as_ref().or(decision).unwrap_or(next);
             patch.apply(record(Draft::new(RecordType::Handoff, state).with(field::NEXT, &**next)))?;
         }

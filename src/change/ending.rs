@@ -1,0 +1,155 @@
+//! Ending things: `retire`, and the links of a new record.
+//!
+//! The log is append-only, so a retirement is a record too. For a goal, constraint, instruction or note,
+//! that record is where its words go when it leaves its list.
+
+use anyhow::Result;
+
+use super::{Effect, Ended, Patch, Retirement};
+use crate::json::Value;
+use crate::model::{Draft, Item, List, ListItem, Named, Outcome, RecordType, Severity, Standing, field};
+use crate::{Command, Problem, hint, text};
+
+/// Enough to choose from, in an error.
+const MOST_CANDIDATES: usize = 8;
+
+impl<'a> Patch<'a> {
+    /// What `name` names for this patch's author. It is an error if that is nothing, or several things.
+    pub fn find(&self, name: &str) -> Result<Named<'a>, Problem> {
+        let (shown, lid) = (text::one_line(name, 80), self.entry.lid());
+        match self.names.find(self.log(), name, self.author.may_name_by_piece()) {
+            Named::Unknown if self.was_in_a_list(&List::OF_STATEMENTS, name) => Ok(Named::Unknown),
+            Named::Unknown => Err(Problem::new(format!(
+                "no record in {lid}, and nothing in its lists, goes by \"{shown}\""
+            ))
+            .hint(hint![Command::new("debrief").arg(lid), " lists what is in force, each with its handle"])),
+            Named::Ambiguous(candidates) => {
+                let line = |item: &Item| {
+                    format!("\n  [{}] {}: {}", item.handle(), item.kind(), text::one_line(&item.text(), 80))
+                };
+                let lines: String = candidates.iter().take(MOST_CANDIDATES).map(line).collect();
+                Err(Problem::new(format!("\"{shown}\" fits more than one thing in {lid}:{lines}"))
+                    .hint("give more of it, or its handle"))
+            }
+            found => Ok(found),
+        }
+    }
+
+    pub(super) fn retire(&mut self, retirement: Retirement) -> Result<()> {
+        let items = match self.find(&retirement.name)? {
+            Named::InForce(items) => items,
+            Named::Ended(item) => {
+                let message =
+                    format!("the {} \"{}\" has already ended", item.kind(), text::one_line(&item.text(), 80));
+                self.warn(Problem::new(message));
+                return Ok(());
+            }
+            _ => {
+                self.warn_of_deleted(&retirement.name);
+                return Ok(());
+            }
+        };
+        for item in items {
+            if self.retired.contains_key(&item.handle()) {
+                continue;
+            }
+            self.author.permit_ending(&item, Standing::Retired)?;
+            let outcome = if retirement.is_done { Outcome::Done } else { Outcome::Dropped };
+            let draft = self
+                .retirement_of(&item)
+                .with(field::WHY, retirement.why.clone())
+                .with(field::RETIRED_AS, outcome.word())
+                .with(field::AGENT, &*retirement.agent);
+            self.append_retirement(&item, draft)?;
+            let (kind, text) = (item.kind(), item.text().into_owned());
+            self.report.effects.push(Effect::Retired { kind, text, why: retirement.why.clone(), outcome });
+        }
+        Ok(())
+    }
+
+    /// What one name in a new record's `supersedes` or `resolves` stands for. Nothing is changed yet.
+    pub(super) fn link_targets(&mut self, name: &str, standing: Standing) -> Result<Vec<Item<'a>>> {
+        let items = match self.find(name)? {
+            Named::InForce(items) => items,
+            Named::Ended(Item::Record(target)) => {
+                let (id, current) = (target.record.id(), self.log().in_force_for(target.index));
+                let mut warning = Problem::new(format!("{id} was already {}", target.standing.word()));
+                if current.is_active() {
+                    warning.message += &format!(", and {} stays in force", current.record.id());
+                    warning = warning.hint(Command::new("show").arg(current.record.id()));
+                }
+                self.warn(warning);
+                vec![Item::Record(target)]
+            }
+            _ => {
+                self.warn_of_deleted(name);
+                Vec::new()
+            }
+        };
+        for item in &items {
+            self.author.permit_ending(item, standing)?;
+            if standing == Standing::Resolved && item.is(RecordType::Decision) {
+                let message = format!(
+                    "\"{}\" is a decision, and resolving it takes it out of the block",
+                    text::one_line(&item.text(), 80)
+                );
+                let hint = hint![
+                    "if it was only carried out, run ",
+                    self.command("undo"),
+                    " and leave out --resolves"
+                ];
+                self.warn(Problem::new(message).hint(hint));
+            }
+        }
+        Ok(items)
+    }
+
+    /// Gives `item` an id that `by` can link to, which for a list's item means moving it into the log.
+    pub(super) fn link_to(&mut self, item: &Item<'a>, standing: Standing, by: &Draft) -> Result<Ended> {
+        let id = match (item, self.retired.get(&item.handle())) {
+            (Item::Record(logged), _) => logged.record.id().into_owned(),
+            (Item::InList(_), Some(id)) => id.clone(),
+            (Item::InList(_), None) => {
+                let draft =
+                    self.retirement_of(item).with(field::AGENT, by.get(field::AGENT).map(String::from));
+                self.append_retirement(item, draft)?
+            }
+        };
+        Ok(Ended { standing, id, kind: item.kind(), text: item.text().into() })
+    }
+
+    fn retirement_of(&self, item: &Item) -> Draft {
+        let draft = Draft::new(RecordType::Retired, item.text()).with(field::RETIRED_KIND, item.kind());
+        match item {
+            Item::Record(logged) => draft.with(field::RESOLVES, vec![logged.record.id().into_owned()]),
+            Item::InList(item) => self.with_all_of(item, draft),
+        }
+    }
+
+    /// Adds what else the list knew of the item, so that none of it is lost.
+    fn with_all_of(&self, item: &ListItem, draft: Draft) -> Draft {
+        let noted_at = if item.list == List::Notes { self.note_dates().of(&item.text) } else { None };
+        let mut draft = draft
+            .with(field::SEVERITY, Severity::of(item.node))
+            .with(field::NOTED_AT, noted_at.map(|date| date.to_string()));
+        if item.node.members().any(|member| !["text", "severity"].contains(&&*member.key())) {
+            draft.keep_other("item", Value::of(&item.node));
+        }
+        draft
+    }
+
+    fn append_retirement(&mut self, item: &Item, draft: Draft) -> Result<String> {
+        if let Item::InList(item) = item {
+            self.take_out(item.list, item.key())?;
+        }
+        let id = self.reserve_id(&draft);
+        let draft = self.dated(draft.with(field::ID, &*id));
+        self.append_to_log(&draft)?;
+        self.retired.insert(item.handle(), id.clone());
+        Ok(id)
+    }
+
+    fn warn_of_deleted(&mut self, name: &str) {
+        self.warn(Problem::new(format!("\"{}\" has already been removed", text::one_line(name, 80))));
+    }
+}

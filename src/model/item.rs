@@ -1,0 +1,106 @@
+//! Anything that can be in force, and so can end: a record, or a goal, constraint, instruction or note.
+
+use std::borrow::Cow;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Entry, ItemKey, List, Logged, RecordType};
+use crate::json::Node;
+
+#[derive(Clone)]
+pub enum Item<'a> {
+    InList(ListItem<'a>),
+    Record(Logged<'a>),
+}
+
+#[derive(Clone)]
+pub struct ListItem<'a> {
+    pub list: List,
+    pub text: Cow<'a, str>,
+    pub node: Node<'a>,
+}
+
+impl List {
+    /// The lists whose items say something. A grounding doc's path does not.
+    pub const OF_STATEMENTS: [List; 4] = [List::Goals, List::Constraints, List::Instructions, List::Notes];
+
+    /// Whether the item is a goal that was ticked off by hand, as `{"text": …, "done": true}`.
+    pub fn has_ticked_off(self, item: Node) -> bool {
+        self == List::Goals && item.get("done").and_then(Node::flag) == Some(true)
+    }
+
+    pub fn handle_of(self, key: ItemKey) -> String {
+        handle(self.noun(), key.0)
+    }
+}
+
+impl Entry {
+    pub fn items_in_force(&self, list: List) -> impl Iterator<Item = ListItem<'_>> {
+        let open = self.items(list).filter(move |node| !list.has_ticked_off(*node));
+        open.filter_map(move |node| Some(ListItem { list, text: node.text()?, node }))
+    }
+}
+
+impl ListItem<'_> {
+    pub fn key(&self) -> ItemKey {
+        self.list.key_of(&self.text)
+    }
+}
+
+impl<'a> Item<'a> {
+    pub fn text(&self) -> Cow<'a, str> {
+        match self {
+            Item::InList(item) => item.text.clone(),
+            Item::Record(logged) => logged.record.text(),
+        }
+    }
+
+    /// Such as "goal" or "decision".
+    pub fn kind(&self) -> String {
+        match self {
+            Item::InList(item) => item.list.noun().to_owned(),
+            Item::Record(logged) => logged.record.kind(),
+        }
+    }
+
+    pub fn is_in_force(&self) -> bool {
+        match self {
+            Item::InList(_) => true,
+            Item::Record(logged) => logged.is_active(),
+        }
+    }
+
+    pub fn is(&self, record_type: RecordType) -> bool {
+        matches!(self, Item::Record(logged) if logged.is(record_type))
+    }
+
+    /// A name that is sure to mean this item and no other.
+    pub fn exact_name(&self) -> String {
+        match self {
+            Item::InList(_) => self.handle(),
+            Item::Record(logged) => logged.record.id().into_owned(),
+        }
+    }
+
+    /// A short name that comes from the item's identity, so it is the same whatever else is added or removed.
+    /// A list's item keeps it once it has been retired into the log.
+    pub fn handle(&self) -> String {
+        match self {
+            Item::InList(item) => item.list.handle_of(item.key()),
+            Item::Record(logged) => match logged.record.retired_item() {
+                Some((list, key)) => list.handle_of(key),
+                None => handle("record", xxh3_64(logged.record.id().as_bytes())),
+            },
+        }
+    }
+}
+
+/// Letters and digits that are not mistaken for one another.
+const HANDLE_DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+pub(super) const HANDLE_LENGTH: usize = 6;
+
+/// The first letter of `noun`, then digits from `digest`. Unlike ids, two handles are seldom one slip apart.
+fn handle(noun: &str, digest: u64) -> String {
+    let digit = |place: usize| char::from(HANDLE_DIGITS[(digest >> (5 * place)) as usize % 32]);
+    noun.chars().take(1).chain((1..HANDLE_LENGTH).map(digit)).collect()
+}

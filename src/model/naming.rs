@@ -1,0 +1,148 @@
+//! Which item a person or a model means by an id, a handle, a text or a piece of one.
+
+use std::cell::OnceCell;
+
+use foldhash::HashMap;
+
+use super::identity::plain_form;
+use super::item::HANDLE_LENGTH;
+use super::{Current, Entry, Item, List, Log, RecordType, Severity, time};
+
+/// An id's ending that is shorter than this could as well be a piece of text.
+const TELLING_ENDING: usize = 4;
+
+pub enum Named<'a> {
+    /// One item, or several of one kind with one text, which are one thing said more than once.
+    InForce(Vec<Item<'a>>),
+    Ended(Item<'a>),
+    Ambiguous(Vec<Item<'a>>),
+    Unknown,
+}
+
+/// Looks names up in one entry. Each table is built when a name first needs it.
+#[derive(Default)]
+pub struct Names<'a> {
+    by_handle: OnceCell<HashMap<String, Vec<Item<'a>>>>,
+    by_text: OnceCell<HashMap<String, Vec<Item<'a>>>>,
+}
+
+impl<'a> Names<'a> {
+    /// Tries, in order: a whole id, a handle, a whole text, and the ending of an id or a piece of text.
+    pub fn find(&self, log: &Log<'a>, name: &str, allows_pieces: bool) -> Named<'a> {
+        let name = name.trim();
+        let by_id = log.named(name).map(Item::Record);
+        let is_whole_id =
+            |item: &Item| matches!(item, Item::Record(it) if it.record.id().eq_ignore_ascii_case(name));
+        if let Some(item) = by_id.clone().filter(is_whole_id) {
+            return Named::among(vec![item]);
+        }
+        if let Some(items) = self.with_handle(log, in_brackets(name).unwrap_or(name)) {
+            return Named::among(items.to_vec());
+        }
+        let by_text = self.by_text.get_or_init(|| grouped(log, |item| plain_form(&item.text())));
+        if let Some(items) = spellings(name).find_map(|text| by_text.get(&plain_form(text))) {
+            return Named::among(items.clone());
+        }
+        if let Some(id) = in_brackets(name) {
+            return log.named(id).map_or(Named::Unknown, |it| Named::among(vec![Item::Record(it)]));
+        }
+        let mut candidates = Vec::from_iter(log.with_id_ending_in(name).take(10).map(Item::Record));
+        if allows_pieces && (candidates.is_empty() || name.len() < TELLING_ENDING) {
+            candidates.extend(with_piece(log, name));
+        }
+        match candidates[..] {
+            [_, _, ..] if log.has_id_ending_in(name) => Named::Ambiguous(candidates),
+            _ => Named::among(candidates),
+        }
+    }
+
+    fn with_handle(&self, log: &Log<'a>, name: &str) -> Option<&[Item<'a>]> {
+        if name.len() != HANDLE_LENGTH {
+            return None;
+        }
+        self.by_handle.get_or_init(|| grouped(log, Item::handle)).get(&name.to_lowercase()).map(Vec::as_slice)
+    }
+}
+
+impl<'a> Named<'a> {
+    fn among(candidates: Vec<Item<'a>>) -> Self {
+        let (in_force, mut ended): (Vec<_>, Vec<_>) = candidates.into_iter().partition(Item::is_in_force);
+        let Some(first) = in_force.first() else {
+            // The record that was ended says more than the one that retired it.
+            ended.sort_by_key(|item| !item.is(RecordType::Retired));
+            return ended.pop().map_or(Named::Unknown, Named::Ended);
+        };
+        let (kind, text) = (first.kind(), plain_form(&first.text()));
+        if in_force.iter().all(|item| item.kind() == kind && plain_form(&item.text()) == text) {
+            return Named::InForce(in_force);
+        }
+        // A record of how things stood often repeats a note or a goal, and is seldom what is meant.
+        let is_passing =
+            |item: &Item| matches!(item, Item::Record(it) if it.record_type.is_some_and(RecordType::passes));
+        let has_one_text = in_force.iter().all(|item| plain_form(&item.text()) == text);
+        let lasting: Vec<_> = in_force.iter().filter(|item| !is_passing(item)).cloned().collect();
+        if has_one_text && (1..in_force.len()).contains(&lasting.len()) {
+            return Named::among(lasting);
+        }
+        Named::Ambiguous(in_force)
+    }
+}
+
+impl Item<'_> {
+    /// Whether `name` is the item's id, an ending of that, its handle or its whole text.
+    pub fn answers_to(&self, name: &str) -> bool {
+        let name = in_brackets(name.trim()).unwrap_or(name.trim());
+        let has_ending =
+            matches!(self, Item::Record(it) if it.record.id().to_lowercase().ends_with(&name.to_lowercase()));
+        let text = plain_form(&self.text());
+        has_ending
+            || self.handle().eq_ignore_ascii_case(name)
+            || spellings(name).any(|it| plain_form(it) == text)
+    }
+}
+
+impl List {
+    /// The handles that an item of this list would have, if `name` names it by its handle or its whole text.
+    pub fn handles_named_by(self, name: &str) -> impl Iterator<Item = String> {
+        let as_handle = in_brackets(name.trim()).unwrap_or(name.trim()).to_lowercase();
+        spellings(name).map(move |text| self.handle_of(self.key_of(text))).chain([as_handle])
+    }
+}
+
+/// Every item, in force or not, by a key. Records are oldest first.
+fn grouped<'a>(log: &Log<'a>, key: impl Fn(&Item<'a>) -> String) -> HashMap<String, Vec<Item<'a>>> {
+    let mut groups: HashMap<_, Vec<_>> = HashMap::default();
+    for item in list_items(log.entry()).chain(log.newest_first().rev().map(Item::Record)) {
+        groups.entry(key(&item)).or_default().push(item);
+    }
+    groups
+}
+
+fn list_items(entry: &Entry) -> impl Iterator<Item = Item<'_>> {
+    List::OF_STATEMENTS.into_iter().flat_map(|list| entry.items_in_force(list)).map(Item::InList)
+}
+
+/// The items in force that have `piece` in their text. Records too old for a block count only if nothing else does.
+fn with_piece<'a>(log: &Log<'a>, piece: &str) -> Vec<Item<'a>> {
+    let piece = plain_form(piece);
+    let fits = |item: &Item| !piece.is_empty() && plain_form(&item.text()).contains(&piece);
+    let current: Vec<_> = Current::of(log, None).items(log).into_iter().filter(fits).collect();
+    if !current.is_empty() {
+        return current;
+    }
+    log.newest_first().filter(|logged| logged.is_active()).map(Item::Record).filter(fits).collect()
+}
+
+/// What is between the brackets of `[handle]`, or of a whole line that begins so.
+fn in_brackets(name: &str) -> Option<&str> {
+    Some(name.strip_prefix('[')?.split_once(']')?.0)
+}
+
+/// `text`, then the same without what the block puts around it, since a model quotes what it sees.
+fn spellings(text: &str) -> impl Iterator<Item = &str> {
+    let without_date = text
+        .strip_prefix('(')
+        .and_then(|rest| rest.split_once(") "))
+        .and_then(|(date, rest)| time::parse_date(date.trim_start_matches("by ")).map(|_| rest));
+    [Some(text), Severity::split_from(text).map(|(bare, _)| bare), without_date].into_iter().flatten()
+}

@@ -1,0 +1,80 @@
+//! A repository's branches, read from its files. Starting git would take longer than the whole of `wake`.
+
+use std::cell::{OnceCell, RefCell};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+
+use super::Workspace;
+use crate::model::{Branches, Lid};
+use crate::store::{git_dirs_of, work_tree_around};
+
+pub struct Repository {
+    current: Option<String>,
+    /// Where the branches are kept, which the worktrees of one repository share.
+    common_dir: PathBuf,
+    packed: OnceCell<HashSet<String>>,
+    asked: RefCell<HashMap<String, bool>>,
+}
+
+impl Workspace {
+    /// The repository of an entry's project: the one around here, or else the one that the entry is bound to.
+    pub fn repository(&self, lid: &Lid) -> Option<Repository> {
+        self.repository_here(lid).or_else(|| Repository::around(self.project_dir(lid).ok()??.path()))
+    }
+
+    /// The branch that a new record is made on. Another project's branch means nothing to this entry.
+    pub fn branch_here(&self, lid: &Lid) -> Option<String> {
+        self.repository_here(lid)?.current
+    }
+
+    fn repository_here(&self, lid: &Lid) -> Option<Repository> {
+        let work_tree = self.work_tree()?;
+        let is_its_project = match self.binding().ok()? {
+            Some(binding) => binding.lid == *lid,
+            None => self.project_dir(lid).ok()?.is_none_or(|project| project.path().starts_with(work_tree)),
+        };
+        if is_its_project { Repository::around(work_tree) } else { None }
+    }
+}
+
+impl Repository {
+    fn around(dir: &Path) -> Option<Self> {
+        let (git_dir, common_dir) = git_dirs_of(work_tree_around(dir)?)?;
+        let head = fs::read_to_string(git_dir.join("HEAD")).ok()?;
+        let current = head.trim().strip_prefix("ref: refs/heads/").map(String::from);
+        // With the reftable format, HEAD says this, and only git can read the branches.
+        if current.as_deref() == Some(".invalid") {
+            return None;
+        }
+        Some(Repository { current, common_dir, packed: OnceCell::new(), asked: RefCell::default() })
+    }
+
+    fn has_ref(&self, name: &str) -> bool {
+        let packed = || {
+            let text = fs::read_to_string(self.common_dir.join("packed-refs")).unwrap_or_default();
+            text.lines().filter_map(|line| Some(line.split_once(" refs/heads/")?.1.to_owned())).collect()
+        };
+        // The name comes from an entry, and must not lead out of the folder.
+        let is_plain = name
+            .split(['/', '\\'])
+            .all(|part| !part.is_empty() && !part.starts_with('.') && !part.contains(':'));
+        is_plain
+            && (self.common_dir.join("refs/heads").join(name).is_file()
+                || self.packed.get_or_init(packed).contains(name))
+    }
+}
+
+impl Branches for Repository {
+    fn current(&self) -> Option<&str> {
+        self.current.as_deref()
+    }
+
+    fn exists(&self, name: &str) -> bool {
+        if let Some(answer) = self.asked.borrow().get(name) {
+            return *answer;
+        }
+        *self.asked.borrow_mut().entry(name.to_owned()).or_insert(self.has_ref(name))
+    }
+}
