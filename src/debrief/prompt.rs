@@ -1,10 +1,15 @@
 //! What `ulc debrief` prints: a request to review everything in force, and to say what is new.
 
+use std::borrow::Cow;
+
+use foldhash::HashSet;
 use indexmap::IndexMap;
 
 use super::KEY;
 use crate::json::Value;
-use crate::model::{Branches, Current, Entry, Item, List, NoteDates, RecordType, Severity};
+use crate::model::{
+    Branches, Current, Entry, Item, List, Log, Logged, NoteDate, NoteDates, RecordType, Severity,
+};
 use crate::text::{self, Redactor};
 
 /// Follows the example in the prompt, so that `update` can tell the prompt from a reply.
@@ -12,6 +17,7 @@ pub(super) const AFTER_EXAMPLE: &str = "Fill in the lists, and leave empty what 
 /// Chat pages turn a paste of 10,000 characters into an attachment.
 const MOST_BYTES: usize = 9_900;
 const LEFT_OUT_BYTES: usize = 400;
+const EARLIER_WORK_BYTES: usize = 2_000;
 const SUMMARY_BYTES: usize = 600;
 const NAME_BYTES: usize = 120;
 /// How much of an item's text is shown: the longest of these with which all fit, or else the last.
@@ -34,7 +40,8 @@ pub fn prompt(entry: &Entry, branches: Option<&dyn Branches>, redactor: &mut Red
 First, review. Go through every line under "In force" and ask whether it is still true, as worded, after this conversation. Put each that is not in "retire": {{"item": "its handle", "why": "a few words"}}.
 - That is anything finished, fixed, answered, replaced, or contradicted by a newer line, and anything with a name, number or date that has changed. If part of it still holds, retire it and add that part again, corrected.
 - Add "done": true for a goal that was achieved.
-- A decision that was carried out still holds. If you cannot tell whether a line holds, leave it.
+- A note tells how things stood on its day. Retire one about a passing state, such as a count, a fault or what is under way, unless you know that it is still so.
+- A decision that was carried out still holds. If you cannot tell whether any other line holds, leave it.
 
 Then add what is new. A record is {{"type": "decision", "text": "one line", "why": "the reason"}}, of one of these types:
 - decision: a choice that we made. It needs "why", and may list "alternatives".
@@ -54,7 +61,42 @@ Summary: {summary}
     let log = entry.log();
     let items = Current::of(&log, branches).items(&log);
     let room = MOST_BYTES.saturating_sub(request.len() + LEFT_OUT_BYTES);
-    request + &listing(&items, &entry.note_dates(), room, redactor)
+    let listing = listing(&items, &entry.note_dates(), room, redactor);
+    let room = room.saturating_sub(listing.len()).min(EARLIER_WORK_BYTES);
+    request + &listing + &earlier_work(&log, &items, room, redactor)
+}
+
+/// Work that is too old for the block, but may be what made a note untrue. Without it a chat cannot tell.
+fn earlier_work(log: &Log, items: &[Item], room: usize, redactor: &mut Redactor) -> String {
+    let dates = log.entry().note_dates();
+    let noted_at = |note: Cow<str>| match dates.of(&note) {
+        Some(NoteDate::At(at)) => at.timestamp_millis(),
+        Some(NoteDate::By(_)) => i64::MIN,
+        None => i64::MAX,
+    };
+    let Some(oldest_note) = log.entry().texts(List::Notes).map(noted_at).min() else { return String::new() };
+    let listed: HashSet<_> = items.iter().filter_map(|item| Some(item.as_record()?.index)).collect();
+    let is_earlier_work = |logged: &Logged| {
+        logged.is_active()
+            && logged.record_type.is_some_and(RecordType::is_routine)
+            && !listed.contains(&logged.index)
+    };
+    let mut section =
+        "\nEarlier work, newest first, to judge the notes by. There is no need to retire it:\n".to_owned();
+    let heading_length = section.len();
+    for logged in log.newest_first().take_while(|it| it.millis > oldest_note).filter(is_earlier_work) {
+        let (record, place) = (logged.record, format!("record {}", logged.record.id()));
+        let line = redactor.one_line(
+            &format!("{} {}", record.date().unwrap_or_default(), record.text()),
+            NAME_BYTES,
+            place,
+        );
+        if section.len() + line.len() + "- \n".len() > room {
+            break;
+        }
+        section.extend(["- ", &line, "\n"]);
+    }
+    if section.len() > heading_length { section } else { String::new() }
 }
 
 /// A line for as many of `items` as there is room for, and one that counts the rest.

@@ -63,6 +63,13 @@ impl<'a> Item<'a> {
         }
     }
 
+    pub fn as_record(&self) -> Option<Logged<'a>> {
+        match self {
+            Item::InList(_) => None,
+            Item::Record(logged) => Some(*logged),
+        }
+    }
+
     pub fn is_in_force(&self) -> bool {
         match self {
             Item::InList(_) => true,

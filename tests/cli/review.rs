@@ -21,6 +21,7 @@ fn home() -> Home {
 fn the_prompt_lists_all_that_the_block_shows_each_with_a_handle() {
     let prompt = home().ulc(["debrief"]).succeeds().stdout;
     has(&prompt, &["\nSummary: A summary\n", "only if the project itself has changed", "no longer holds"]);
+    has(&prompt, &["to judge the notes by", "\n- 2026-01-01 Long ago\n"]);
     lacks(&prompt, &["tested:", "verified", "alert"]);
     let lines: Vec<_> = prompt
         .lines()
