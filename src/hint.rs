@@ -72,9 +72,9 @@ impl Hint {
         self
     }
 
-    /// Whether the hint is a list of the words that are allowed, which helps a model as much as a person.
+    /// Whether the hint lists the words that are allowed, which helps a model as much as a person.
     pub fn lists_choices(&self) -> bool {
-        matches!(self.0[..], [Part::OneOf(_)])
+        self.0.iter().any(|part| matches!(part, Part::OneOf(_)))
     }
 
     /// With a `ledger_dir`, each command names it. Pasted without it, they would change the usual ledger.

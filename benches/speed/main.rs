@@ -105,6 +105,8 @@ impl Bench {
             row(label, &|home| trial(home.ulc(&Vec::from_iter(line.split(' ')))));
         }
         row("add", &|home| Bench::write(home, &ADD));
+        row("add decision", &|home| Bench::write(home, &["add", "decision", ADD[2], "--why", "To time it"]));
+        row("retire TEXT", &|home| Bench::write(home, &["retire", "load test"]));
         row("update --add-note", &|home| Bench::write(home, &["update", "--add-note", "Halfway"]));
         row("undo", &|home| Box::new(|| (run(&mut home.ulc(&ADD)), run(&mut home.ulc(&["undo"]))).1));
         println!();

@@ -54,6 +54,9 @@ impl<'a> Patch<'a> {
                 continue;
             }
             self.author.permit_ending(&item, Standing::Retired)?;
+            if retirement.is_done && item.is(RecordType::Decision) {
+                self.warn_that_decision_leaves(&item);
+            }
             let outcome = if retirement.is_done { Outcome::Done } else { Outcome::Dropped };
             let draft = self
                 .retirement_of(&item)
@@ -61,7 +64,7 @@ impl<'a> Patch<'a> {
                 .with(field::RETIRED_AS, outcome.word())
                 .with(field::AGENT, &*retirement.agent);
             self.append_retirement(&item, draft)?;
-            let (kind, text) = (item.kind(), item.text().into_owned());
+            let (kind, text) = (item.kind(), item.text_with_severity());
             self.report.effects.push(Effect::Retired { kind, text, why: retirement.why.clone(), outcome });
         }
         Ok(())
@@ -89,16 +92,7 @@ impl<'a> Patch<'a> {
         for item in &items {
             self.author.permit_ending(item, standing)?;
             if standing == Standing::Resolved && item.is(RecordType::Decision) {
-                let message = format!(
-                    "\"{}\" is a decision, and resolving it takes it out of the block",
-                    text::one_line(&item.text(), 80)
-                );
-                let hint = hint![
-                    "if it was only carried out, run ",
-                    self.command("undo"),
-                    " and leave out --resolves"
-                ];
-                self.warn(Problem::new(message).hint(hint));
+                self.warn_that_decision_leaves(item);
             }
         }
         Ok(items)
@@ -115,7 +109,7 @@ impl<'a> Patch<'a> {
                 self.append_retirement(item, draft)?
             }
         };
-        Ok(Ended { standing, id, kind: item.kind(), text: item.text().into() })
+        Ok(Ended { standing, id, kind: item.kind(), text: item.text_with_severity() })
     }
 
     fn retirement_of(&self, item: &Item) -> Draft {
@@ -147,6 +141,32 @@ impl<'a> Patch<'a> {
         self.append_to_log(&draft)?;
         self.retired.insert(item.handle(), id.clone());
         Ok(id)
+    }
+
+    fn warn_that_decision_leaves(&mut self, decision: &Item) {
+        let message = format!(
+            "\"{}\" is a decision, and this takes it out of the block",
+            text::one_line(&decision.text(), 80)
+        );
+        let hint = hint![
+            "one that was carried out still holds; once this is saved, ",
+            self.command("undo"),
+            " takes it back"
+        ];
+        self.warn(Problem::new(message).hint(hint));
+    }
+
+    /// A reply from an old clipboard looks just like one that says something is true again.
+    pub(super) fn warn_if_retired_before(&mut self, text: &str) {
+        if let Named::Ended(Item::Record(logged)) = self.names.find(self.log(), text, false)
+            && logged.standing == Standing::Retired
+        {
+            let day = logged.ended_by.unwrap_or(logged.record).date().unwrap_or_default();
+            self.warn(Problem::new(format!(
+                "\"{}\" was retired on {day}, and this brings it back",
+                text::one_line(text, 80)
+            )));
+        }
     }
 
     fn warn_of_deleted(&mut self, name: &str) {

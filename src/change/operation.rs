@@ -1,5 +1,7 @@
 //! The things that can be done to an entry. Every way in is turned into these.
 
+use std::borrow::Cow;
+
 use crate::json::{Document, Path, Value};
 use crate::model::{Draft, Field, List, Severity};
 
@@ -66,6 +68,15 @@ pub enum Carried {
 }
 
 impl Operation {
+    /// The text of the item or the record that this adds.
+    pub fn added_text(&self) -> Option<Cow<'_, str>> {
+        match self {
+            Operation::Add { item, .. } => Some(item.text.as_str().into()),
+            Operation::Record(draft) => Some(draft.text()),
+            _ => None,
+        }
+    }
+
     pub fn set_text(path: &str, text: &str) -> Self {
         Operation::Set { path: path.to_owned(), value: Value::of(text) }
     }

@@ -140,6 +140,12 @@ impl<'a> Patch<'a> {
         let repeats = self.repeats_among(&operations);
         for (position, operation) in operations.into_iter().enumerate() {
             let effects_before = self.report.effects.len();
+            if self.author.may_repeat_itself_by_accident()
+                && !repeats.contains(&position)
+                && let Some(text) = operation.added_text()
+            {
+                self.warn_if_retired_before(&text);
+            }
             match &operation {
                 Operation::Record(draft) if repeats.contains(&position) => {
                     self.warn_of_repeat("record", &draft.text())

@@ -66,7 +66,8 @@ impl Patch<'_> {
         if draft.get(field::AT).is_some() {
             return draft;
         }
-        let ahead = self.ahead.get_or_init(|| self.entry.latest_record_time_after(self.now));
+        let ahead =
+            self.ahead.get_or_init(|| self.entry.record_times_after(self.now).map(|(_, time)| time).max());
         let ordered_at = ahead.map(|latest| (latest + TimeDelta::milliseconds(1)).to_rfc3339());
         draft
             .with(field::AT, time::format(self.now))

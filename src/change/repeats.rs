@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashSet};
 use super::{Ended, Operation, Patch};
 use crate::json::Value;
 use crate::model::{
-    Digest, Draft, Identified, Item, ItemKey, List, Log, Logged, Named, NoteDate, RecordType, Standing, time,
+    Digest, Draft, Identified, Item, ItemKey, List, Log, Logged, Named, NoteDate, RecordType, Standing,
 };
 
 /// To say a note again after this long is to say that it still holds, which gives it a new date.
@@ -62,11 +62,16 @@ const MOST_TWINS: usize = 20;
 impl Patch<'_> {
     /// The positions of the operations that would add nothing.
     pub(super) fn repeats_among(&self, operations: &[Operation]) -> HashSet<usize> {
-        let mut repeats = self.repeated_notes(operations);
+        let mut repeats = HashSet::default();
         if self.author.may_repeat_itself_by_accident() {
             repeats.extend(self.repeated_records(operations));
             repeats.extend(self.ended_and_added_again(operations));
         }
+        let is_new_record = |(position, it): (usize, &Operation)| {
+            matches!(it, Operation::Record(_)) && !repeats.contains(&position)
+        };
+        let comes_with_news = operations.iter().enumerate().any(is_new_record);
+        repeats.extend(self.repeated_notes(operations, comes_with_news));
         repeats
     }
 
@@ -101,16 +106,15 @@ impl Patch<'_> {
     /// Whether a note was made just now, and nothing has been recorded since.
     fn is_still_the_news(&self, note: &str) -> bool {
         let Some(NoteDate::At(at)) = self.note_dates().of(note) else { return false };
-        let after_its_second = at + TimeDelta::milliseconds(999);
         let has_later_record = self
             .entry
-            .records()
-            .filter_map(|it| time::parse(&it.at()?))
-            .any(|it| it > after_its_second && it <= self.now);
+            .record_times_after(at)
+            .any(|(record, time)| time <= self.now && record.record_type() != Some(RecordType::Retired));
         self.now - at < NOTE_IS_FRESH_FOR && !has_later_record
     }
 
-    fn repeated_notes(&self, operations: &[Operation]) -> HashSet<usize> {
+    /// A note that `comes_with_news` gets that news's date, or the next time it would seem older than the log.
+    fn repeated_notes(&self, operations: &[Operation], comes_with_news: bool) -> HashSet<usize> {
         let (mut repeats, mut notes, mut keys) = (HashSet::default(), Vec::new(), HashSet::default());
         // From the end, since of a note that is given twice it is the later one that counts.
         for (position, operation) in operations.iter().enumerate().rev() {
@@ -123,7 +127,7 @@ impl Patch<'_> {
                 }
             }
         }
-        if notes.is_empty() {
+        if notes.is_empty() || comes_with_news {
             return repeats;
         }
         notes.reverse();

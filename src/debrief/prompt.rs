@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::KEY;
 use crate::json::Value;
 use crate::model::{
-    Branches, Current, Entry, Item, List, Log, Logged, NoteDate, NoteDates, RecordType, Severity,
+    Branches, Current, Entry, Item, List, Log, Logged, NoteDate, NoteDates, RecordType, Severity, Whereabouts,
 };
 use crate::text::{self, Redactor};
 
@@ -52,7 +52,7 @@ Then add what is new. A record is {{"type": "decision", "text": "one line", "why
 - progress: what was done in this conversation, in the past tense.
 - handoff: where things stand, with the next step in "next". End with exactly one; it replaces the last.
 A record that replaces or answers a line below names it in "supersedes": ["its handle"], which retires that line.
-Notes, goals and constraints are plain strings. Prefer the handoff to a note for what will soon change. Write dates in full, never as "tomorrow" or "next week". Do not repeat what is already there.
+Notes, goals and constraints are plain strings; a corrected constraint keeps its severity if it ends like "… (critical)". Prefer the handoff to a note for what will soon change. Write dates in full, never as "tomorrow" or "next week". Do not repeat what is already there.
 
 Add "summary": "…" only if the project itself has changed, so that this is no longer true of it. It says what the project is, not how far it has got.
 Summary: {summary}
@@ -61,7 +61,7 @@ Summary: {summary}
     let log = entry.log();
     let items = Current::of(&log, branches).items(&log);
     let room = MOST_BYTES.saturating_sub(request.len() + LEFT_OUT_BYTES);
-    let listing = listing(&items, &entry.note_dates(), room, redactor);
+    let listing = listing(&items, &entry.note_dates(), branches, room, redactor);
     let room = room.saturating_sub(listing.len()).min(EARLIER_WORK_BYTES);
     request + &listing + &earlier_work(&log, &items, room, redactor)
 }
@@ -100,7 +100,13 @@ fn earlier_work(log: &Log, items: &[Item], room: usize, redactor: &mut Redactor)
 }
 
 /// A line for as many of `items` as there is room for, and one that counts the rest.
-fn listing(items: &[Item], dates: &NoteDates, room: usize, redactor: &mut Redactor) -> String {
+fn listing(
+    items: &[Item],
+    dates: &NoteDates,
+    branches: Option<&dyn Branches>,
+    room: usize,
+    redactor: &mut Redactor,
+) -> String {
     if items.is_empty() {
         return "\nIn force: nothing yet.\n".into();
     }
@@ -109,7 +115,7 @@ fn listing(items: &[Item], dates: &NoteDates, room: usize, redactor: &mut Redact
         lines.fill(None);
         let mut used = 0;
         for at in by_turns(items) {
-            let line = line_for(&items[at], dates, text_bytes, redactor);
+            let line = line_for(&items[at], dates, branches, text_bytes, redactor);
             used += line.len();
             if used > room {
                 break;
@@ -161,7 +167,13 @@ fn group_of(item: &Item) -> &'static str {
     }
 }
 
-fn line_for(item: &Item, dates: &NoteDates, text_bytes: usize, redactor: &mut Redactor) -> String {
+fn line_for(
+    item: &Item,
+    dates: &NoteDates,
+    branches: Option<&dyn Branches>,
+    text_bytes: usize,
+    redactor: &mut Redactor,
+) -> String {
     let (handle, kind) = (item.handle(), item.kind());
     let place = format!("the {kind} {handle}");
     let (detail, text) = match item {
@@ -169,10 +181,19 @@ fn line_for(item: &Item, dates: &NoteDates, text_bytes: usize, redactor: &mut Re
             (dates.of(&note.text).map(|date| date.day()), item.text())
         }
         Item::InList(other) => (Severity::of(other.node).map(|it| it.to_string()), item.text()),
-        Item::Record(logged) => match logged.record.next_step() {
-            Some(next) => (logged.record.date(), format!("{} Next: {next}", item.text()).into()),
-            None => (logged.record.date(), item.text()),
-        },
+        Item::Record(logged) => {
+            let day = logged.record.date().unwrap_or("undated".into());
+            match (logged.whereabouts(branches), logged.record.next_step()) {
+                (Whereabouts::Here, Some(next)) => {
+                    (Some(day), format!("{} Next: {next}", item.text()).into())
+                }
+                (Whereabouts::Here, None) => (Some(day), item.text()),
+                _ if logged.record_type.is_some_and(RecordType::passes) => {
+                    (Some(day + ", on another branch"), item.text())
+                }
+                _ => (Some(day), item.text()),
+            }
+        }
     };
     let label = detail.map_or(kind.clone(), |detail| format!("{kind}, {detail}"));
     format!(

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::format::{CONSTRAINT, ENTRY, is_near_miss};
 use super::time::{self, Time};
-use super::{Entry, Field, Lid, List, Log, NoteDate, Record, Shape, field, is_placeholder};
+use super::{Entry, Field, Lid, List, Log, NoteDate, Record, RecordType, Shape, field, is_placeholder};
 use crate::json::{Kind, Node};
 use crate::{Command, Hint, Problem, hint, text};
 
@@ -114,16 +114,24 @@ impl Entry {
     /// It goes by the newest note or record, since changing the tone, say, brings nothing up to date.
     fn age_if_stale(&self, now: Time) -> Option<TimeDelta> {
         let fresh_from = now - TimeDelta::days(STALE_AFTER_DAYS);
+        // Neither tidying up nor a date from a clock that ran ahead is news.
+        let is_past = |time: &Time| *time < now + TimeDelta::days(1);
+        let is_news = |record: &Record| record.record_type() != Some(RecordType::Retired);
         let dates = self.note_dates();
         // A note that has no date yet was typed in since the last write.
-        let of_notes = self.texts(List::Notes).map(|note| dates.of(&note).map_or(now, NoteDate::time)).max();
-        if of_notes.is_some_and(|newest| newest >= fresh_from) {
+        let of_notes = self
+            .texts(List::Notes)
+            .map(|note| dates.of(&note).map_or(now, NoteDate::time))
+            .filter(is_past)
+            .max();
+        if of_notes.is_some_and(|newest| newest >= fresh_from)
+            || self.record_times_after(fresh_from).any(|(record, time)| is_past(&time) && is_news(&record))
+        {
             return None;
         }
-        let of_records = self
-            .latest_record_time_after(fresh_from)
-            .or_else(|| self.records().filter_map(|record| time::parse(&record.at()?)).max());
-        let newest = of_notes.max(of_records).or_else(|| time::parse(&self.as_of()?))?;
+        let of_records = self.records().filter(is_news).filter_map(|record| time::parse(&record.at()?));
+        let newest =
+            of_notes.max(of_records.filter(is_past).max()).or_else(|| time::parse(&self.as_of()?))?;
         (newest < fresh_from).then(|| now - newest)
     }
 

@@ -11,6 +11,7 @@
 use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Draft, Field, List, Log, Logged, Record, field};
@@ -167,13 +168,15 @@ fn shares_most_words(a: &str, b: &str) -> bool {
 }
 
 /// `text` without the differences that a reader would not count as any.
+/// Stored note dates are found by a digest of this, so to change it is to change the format.
 pub(super) fn plain_form(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         plain.extend([word, " "]);
     }
     let plain = plain.trim_end();
-    plain.strip_suffix(['.', '。']).unwrap_or(plain).to_lowercase()
+    let plain = plain.strip_suffix(['.', '。']).unwrap_or(plain).to_lowercase();
+    if is_nfc(&plain) { plain } else { plain.nfc().collect() }
 }
 
 fn digest(parts: &[&str]) -> u64 {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Entry, ItemKey, List, Logged, RecordType};
+use super::{Entry, ItemKey, List, Logged, RecordType, Severity};
 use crate::json::Node;
 
 #[derive(Clone)]
@@ -52,6 +52,16 @@ impl<'a> Item<'a> {
         match self {
             Item::InList(item) => item.text.clone(),
             Item::Record(logged) => logged.record.text(),
+        }
+    }
+
+    /// As the block shows it, so that no one ends a critical constraint unawares.
+    pub fn text_with_severity(&self) -> String {
+        match self {
+            Item::InList(item) if let Some(severity) = Severity::of(item.node) => {
+                format!("{} ({severity})", item.text)
+            }
+            _ => self.text().into_owned(),
         }
     }
 

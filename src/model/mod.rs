@@ -23,7 +23,7 @@ mod vocabulary;
 use std::borrow::Cow;
 
 pub use check::{Findings, Level};
-pub use current::{Branches, Current};
+pub use current::{Branches, Current, Whereabouts};
 pub use draft::{Draft, FieldValue};
 pub use filter::{Bound, Filter};
 pub use format::{Field, Shape};
@@ -236,14 +236,17 @@ impl Entry {
         self.get("log").into_iter().flat_map(Node::items).filter_map(Record::new)
     }
 
-    /// The latest time that a record has or is ordered by, if that is after `start`.
-    pub fn latest_record_time_after(&self, start: time::Time) -> Option<time::Time> {
+    /// Each time after `start` that a record has or is ordered by.
+    pub fn record_times_after(&self, start: time::Time) -> impl Iterator<Item = (Record<'_>, time::Time)> {
         // A time begins with its date, so nearly all are ruled out without being parsed.
-        let day_before = (start - chrono::TimeDelta::days(2)).date_naive().to_string();
-        let members = self.records().flat_map(|record| record.node().members());
-        let times = members.filter(|it| [field::AT.name, field::ORDERED_AT.name].contains(&&*it.key()));
-        let recent = times.filter_map(Node::as_str).filter(|text| **text >= *day_before);
-        recent.filter_map(|text| time::parse(&text)).max().filter(|latest| *latest > start)
+        let earliest_day = (start - chrono::TimeDelta::days(2)).date_naive().to_string();
+        let members = self.records().flat_map(|record| record.node().members().map(move |it| (record, it)));
+        members.filter_map(move |(record, member)| {
+            let is_time = [field::AT.name, field::ORDERED_AT.name].contains(&&*member.key());
+            let text = is_time.then(|| member.as_str())??;
+            let time = (*text >= *earliest_day).then(|| time::parse(&text))??;
+            (time > start).then_some((record, time))
+        })
     }
 
     pub fn log(&self) -> Log<'_> {

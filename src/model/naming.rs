@@ -8,8 +8,8 @@ use super::identity::plain_form;
 use super::item::HANDLE_LENGTH;
 use super::{Current, Entry, Item, List, Log, RecordType, Severity, time};
 
-/// An id's ending that is shorter than this could as well be a piece of text.
-const TELLING_ENDING: usize = 4;
+/// An id's ending or a piece of text that is shorter than this can fit by accident.
+const TELLING_LENGTH: usize = 4;
 
 pub enum Named<'a> {
     /// One item, or several of one kind with one text, which are one thing said more than once.
@@ -47,7 +47,7 @@ impl<'a> Names<'a> {
             return log.named(id).map_or(Named::Unknown, |it| Named::among(vec![Item::Record(it)]));
         }
         let mut candidates = Vec::from_iter(log.with_id_ending_in(name).take(10).map(Item::Record));
-        if allows_pieces && (candidates.is_empty() || name.len() < TELLING_ENDING) {
+        if allows_pieces && (candidates.is_empty() || name.len() < TELLING_LENGTH) {
             candidates.extend(with_piece(log, name));
         }
         match candidates[..] {
@@ -125,12 +125,23 @@ fn list_items(entry: &Entry) -> impl Iterator<Item = Item<'_>> {
 /// The items in force that have `piece` in their text. Records too old for a block count only if nothing else does.
 fn with_piece<'a>(log: &Log<'a>, piece: &str) -> Vec<Item<'a>> {
     let piece = plain_form(piece);
-    let fits = |item: &Item| !piece.is_empty() && plain_form(&item.text()).contains(&piece);
+    let fits = |item: &Item| has_piece(&plain_form(&item.text()), &piece);
     let current: Vec<_> = Current::of(log, None).items(log).into_iter().filter(fits).collect();
     if !current.is_empty() {
         return current;
     }
     log.newest_first().filter(|logged| logged.is_active()).map(Item::Record).filter(fits).collect()
+}
+
+/// A piece begins where a word does, and a short one also ends where one does: "no" is no piece of "not".
+fn has_piece(text: &str, piece: &str) -> bool {
+    // From Thai on, Unicode has the scripts that put no spaces between words.
+    let is_in_word = |c: Option<char>| c.is_some_and(|c| c.is_alphanumeric() && c < '\u{E00}');
+    let splits_word =
+        |at: usize| is_in_word(text[..at].chars().next_back()) && is_in_word(text[at..].chars().next());
+    let is_short = piece.chars().count() < TELLING_LENGTH;
+    let is_clear = |(at, _): (usize, &str)| !(splits_word(at) || is_short && splits_word(at + piece.len()));
+    !piece.is_empty() && text.match_indices(piece).any(is_clear)
 }
 
 /// What is between the brackets of `[handle]`, or of a whole line that begins so.

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Serialize, Serializer};
 
 use crate::json::Node;
-use crate::{Hint, Problem, text};
+use crate::{Hint, Problem, hint, text};
 
 macro_rules! vocabulary {
     ($(#[$doc:meta])* $name:ident, $noun:literal, $($variant:ident = $word:literal),+) => {
@@ -119,7 +119,7 @@ impl Severity {
 
 fn unknown_word(word: &str, noun: &str, words: &'static [&'static str]) -> Problem {
     let hint = match text::near_miss(word, words) {
-        Some(meant) => format!("did you mean {meant}?").into(),
+        Some(meant) => hint![format!("did you mean {meant}? If not, "), Hint::one_of(words)],
         None => Hint::one_of(words),
     };
     Problem::new(format!("\"{}\" is not a {noun}", text::clip(word, 80))).hint(hint)

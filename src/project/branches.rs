@@ -1,12 +1,15 @@
 //! A repository's branches, read from its files. Starting git would take longer than the whole of `wake`.
 
 use std::cell::{OnceCell, RefCell};
-use std::fs;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use chrono::DateTime;
 use foldhash::{HashMap, HashSet};
 
 use super::Workspace;
+use crate::model::time::Time;
 use crate::model::{Branches, Lid};
 use crate::store::{git_dirs_of, work_tree_around};
 
@@ -15,6 +18,8 @@ pub struct Repository {
     /// Where the branches are kept, which the worktrees of one repository share.
     common_dir: PathBuf,
     packed: OnceCell<HashSet<String>>,
+    since: OnceCell<Option<Time>>,
+    former_names: OnceCell<HashSet<String>>,
     asked: RefCell<HashMap<String, bool>>,
 }
 
@@ -48,7 +53,33 @@ impl Repository {
         if current.as_deref() == Some(".invalid") {
             return None;
         }
-        Some(Repository { current, common_dir, packed: OnceCell::new(), asked: RefCell::default() })
+        Some(Repository {
+            current,
+            common_dir,
+            packed: OnceCell::new(),
+            since: OnceCell::new(),
+            former_names: OnceCell::new(),
+            asked: RefCell::default(),
+        })
+    }
+
+    /// The current branch's reflog, oldest first. Each line is `OLD NEW WHO SECONDS ZONE`, a tab, and a message.
+    fn reflog(&self) -> impl Iterator<Item = String> {
+        let file = self
+            .current
+            .as_ref()
+            .and_then(|name| File::open(self.common_dir.join("logs/refs/heads").join(name)).ok());
+        file.into_iter().flat_map(|file| BufReader::new(file).lines().map_while(Result::ok))
+    }
+
+    fn read_start(&self) -> Option<Time> {
+        let first = self.reflog().next()?;
+        let (details, start) = first.split_once("\tbranch: Created from ")?;
+        // One that comes from a remote's branch of the same name goes on from that, which may be older.
+        if start.ends_with(&format!("/{}", self.current.as_ref()?)) {
+            return None;
+        }
+        Some(DateTime::from_timestamp(details.rsplit(' ').nth(1)?.parse().ok()?, 0)?.fixed_offset())
     }
 
     fn has_ref(&self, name: &str) -> bool {
@@ -69,6 +100,17 @@ impl Repository {
 impl Branches for Repository {
     fn current(&self) -> Option<&str> {
         self.current.as_deref()
+    }
+
+    fn current_since(&self) -> Option<Time> {
+        *self.since.get_or_init(|| self.read_start())
+    }
+
+    fn was_renamed_to_current(&self, name: &str) -> bool {
+        let old_name = |line: String| {
+            Some(line.split_once("\tBranch: renamed refs/heads/")?.1.split(' ').next()?.to_owned())
+        };
+        self.former_names.get_or_init(|| self.reflog().filter_map(old_name).collect()).contains(name)
     }
 
     fn exists(&self, name: &str) -> bool {

@@ -28,8 +28,7 @@ pub struct Plan<'a> {
     pub instructions: Vec<Cow<'a, str>>,
     pub notes: Vec<Cow<'a, str>>,
     pub note_dates: NoteDates<'a>,
-    /// The branch that is checked out.
-    pub branch: Option<&'a str>,
+    pub branches: Option<&'a dyn Branches>,
     /// Whether anything was done or noted after the handoff.
     pub next_may_be_done: bool,
     pub steps: Vec<Step>,
@@ -63,7 +62,7 @@ impl<'a> Plan<'a> {
             constraints,
             goals,
             note_dates: entry.note_dates(),
-            branch: branches.and_then(Branches::current),
+            branches,
             next_may_be_done: false,
             instructions: entry.texts(List::Instructions).collect(),
             notes: entry.texts(List::Notes).collect(),

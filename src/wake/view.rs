@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 use super::plan::{Plan, REASONS};
 use super::step::{Clip, Step};
 use super::template::Needs;
-use crate::model::{Logged, RecordType, Severity, field, time};
+use crate::model::{Branches, Logged, RecordType, Severity, Whereabouts, field, time};
 use crate::text::{self, Redactor};
 
 /// For names, ids and dates, which a hand edit could make any length.
@@ -51,7 +51,7 @@ pub struct View {
     alerts: Vec<Shown>,
     questions: Vec<Shown>,
     last_known_state: State,
-    /// For each note, in the same order: its day, if that is before the day of `as_of`.
+    /// For each note, in the same order: its day, unless that is the day of `as_of`.
     note_dates: Vec<Option<String>>,
     pub decisions: Vec<Shown>,
     facts: Vec<Shown>,
@@ -133,14 +133,14 @@ pub struct LeftOut {
 pub(super) struct Builder<'a> {
     pub needs: &'a Needs,
     pub redactor: &'a mut Redactor,
-    branch: Option<&'a str>,
+    branches: Option<&'a dyn Branches>,
     clipped: usize,
 }
 
 impl View {
     pub fn of(plan: &Plan, cut: Cut, needs: &Needs, redactor: &mut Redactor) -> Self {
         let (entry, clip) = (plan.entry, cut.clip);
-        let mut build = Builder { needs, redactor, branch: plan.branch, clipped: 0 };
+        let mut build = Builder { needs, redactor, branches: plan.branches, clipped: 0 };
         let mut view = View {
             meta: Meta {
                 source: "Universal Ledger CLI",
@@ -205,11 +205,11 @@ impl View {
         notes.sort_unstable_by_key(|(at, _)| *at);
         let day_of_as_of =
             entry.as_of().and_then(|as_of| time::parse(&as_of)).map(|as_of| as_of.date_naive());
-        let day_if_earlier = |at: u32| {
+        let day_if_other = |at: u32| {
             let date = plan.note_dates.of(&plan.notes[at as usize])?;
-            day_of_as_of.is_none_or(|day| date.time().date_naive() < day).then(|| date.day())
+            day_of_as_of.is_none_or(|day| date.time().date_naive() != day).then(|| date.day())
         };
-        view.note_dates = notes.iter().map(|(at, _)| day_if_earlier(*at)).collect();
+        view.note_dates = notes.iter().map(|(at, _)| day_if_other(*at)).collect();
         view.last_known_state.notes = notes.into_iter().map(|(_, note)| note).collect();
         let line = left_out_line(plan, cut.steps, build.clipped).filter(|_| cut.says_left_out);
         view.left_out =
@@ -255,9 +255,7 @@ impl Builder<'_> {
         let (record, clipped_before) = (logged.record, self.clipped);
         let id = record.id();
         let place = format_args!("record {id}");
-        // What lasts holds on every branch.
-        let passes = logged.record_type.is_some_and(RecordType::passes);
-        let branch = record.field(field::BRANCH.name).filter(|name| passes && self.branch != Some(name));
+        let branch = self.branch_of(logged);
         let mut reason =
             |name| Some(self.text(&record.gist(name, most_for_reasons?)?, most_for_reasons?, place).into());
         let [why, alternatives, uncertainties] = REASONS.map(&mut reason);
@@ -281,6 +279,19 @@ impl Builder<'_> {
                 .needs
                 .record_fields
                 .then(|| Box::new(self.json(record.node(), "", &format!("record {id}")))),
+        }
+    }
+
+    /// What lasts holds on every branch, and what was made on this one needs no word on that.
+    fn branch_of(&self, logged: Logged) -> Option<String> {
+        if !logged.record_type.is_some_and(RecordType::passes) {
+            return None;
+        }
+        let name = logged.record.field(field::BRANCH.name)?;
+        match logged.whereabouts(self.branches) {
+            Whereabouts::Here if self.branches.is_some_and(|it| it.current().is_some()) => None,
+            Whereabouts::Here | Whereabouts::OtherBranch => Some(name.into()),
+            Whereabouts::DeletedBranch => Some(format!("{name}, a branch that is gone")),
         }
     }
 

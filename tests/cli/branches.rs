@@ -35,7 +35,7 @@ fn each_worktree_leads_with_its_own_handoff_and_names_the_other() {
             has(
                 &block,
                 &[
-                    "] Receipts\n  Next: Print\n",
+                    "] Receipts\n  Next (may be done: work was recorded since): Print\n",
                     "Other Branches:\n",
                     "] (on feature/labels) Labels\n",
                     "progress (on feature/labels): Fonts",
@@ -58,12 +58,30 @@ fn a_deleted_branchs_next_step_is_no_ones_and_its_decisions_stay() {
     git(&home, "checkout main");
     git(&home, "branch -D trial");
     for command in ["wake", "debrief"] {
-        lacks(&ulc(&home, "project", command), &["Unplug", "Wired", "trial"]);
+        lacks(&ulc(&home, "project", command), &["Unplug"]);
     }
     has(
         &ulc(&home, "project", "wake"),
-        &["] Start\n  Next (may be done: work was recorded since): Trial\n", "] Grams\n"],
+        &[
+            "] Start\n  Next (may be done: work was recorded since): Trial\n",
+            "] Grams\n",
+            "] (on trial, a branch that is gone) Wired\n",
+        ],
     );
+}
+
+#[test]
+fn a_renamed_branch_keeps_its_handoff_and_a_new_one_of_an_old_name_has_none() {
+    let home = project();
+    git(&home, "checkout -b cart");
+    ulc(&home, "project", "add handoff Finished --next Merge");
+    git(&home, "branch -m cart basket");
+    has(&ulc(&home, "project", "wake"), &["] Finished\n  Next: Merge\n"]);
+    home.run("git", ["checkout", "-b", "cart"])
+        .within(&home, "project")
+        .env("GIT_COMMITTER_DATE", "2099-01-01T00:00:00Z")
+        .succeeds();
+    lacks(&ulc(&home, "project", "wake"), &["Latest Handoff", "Merge"]);
 }
 
 #[test]

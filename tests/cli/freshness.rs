@@ -23,7 +23,7 @@ fn notes_in(block: &str) -> Vec<&str> {
 fn an_old_note_is_shown_with_its_date_and_only_news_ends_the_stale_warning() {
     let home = with_old_notes();
     assert_eq!(notes_in(&home.block()), ["First", "Second"]);
-    home.ulc(["update", "--tone", "Plain"]).succeeds();
+    home.shell("ulc update --tone Plain --add-goal Brief && ulc retire Brief").succeeds();
     has(&home.ulc(["wake"]).succeeds().stderr, &["is stale"]);
     home.ulc(["update", "--add-note", "Third", "--add-note", "Second"]).succeeds();
     let output = home.ulc(["wake", "shop"]).succeeds();
@@ -36,7 +36,7 @@ fn an_old_note_is_shown_with_its_date_and_only_news_ends_the_stale_warning() {
         has(&home.ulc(["wake", "--template", template]).succeeds().stdout, &["by 2020-01-06"]);
     }
     home.reply(json!({"retire": ["(by 2020-01-06) First"]})).succeeds();
-    assert_eq!(home.records()[0]["noted_at"], "by 2020-01-06T10:00:00+00:00");
+    assert_eq!(home.records()[1]["noted_at"], "by 2020-01-06T10:00:00+00:00");
 }
 
 #[test]
@@ -200,4 +200,14 @@ fn a_template_that_knows_no_facts_or_questions_shows_them_among_the_other_record
         home.ulc(["wake", "--template", "old"]).succeeds().stdout,
         "question: question-1. fact: fact-0. "
     );
+}
+
+#[test]
+fn stored_dates_are_found_by_the_same_handles_in_every_release() {
+    let dates = json!({"nca64a": "2020-01-06T10:00:00+00:00"});
+    let home = Home::shop_with(
+        json!({"last_state": {"as_of": "2021-01-01", "notes": ["Cafe\u{301} opens"], "note_dates": dates}}),
+    );
+    assert_eq!(notes_in(&home.block()), ["(2020-01-06) Cafe\u{301} opens"]);
+    home.ulc(["retire", "Caf\u{E9} opens"]).succeeds();
 }

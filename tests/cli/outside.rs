@@ -26,13 +26,51 @@ fn entries_of_the_node_tool_work_and_keep_their_bytes() {
         home.ulc(["update", "--lid", lid, "--add-note", "New note"]).succeeds();
         has(&home.block(), &["- No bypassing safeguards", "- Ask when uncertain: yes", "- New note"]);
         let untouched = |text: &str| {
-            let lines = text
-                .split_inclusive('\n')
-                .filter(|line| !["modified_at", "as_of", "New note"].iter().any(|it| line.contains(it)));
+            let lines = text.split_inclusive('\n').filter(|line| {
+                !["modified_at", "as_of", "New note", "$revision"].iter().any(|it| line.contains(it))
+            });
             lines.map(|line| line.replace(",\n", "\n")).collect::<String>()
         };
-        assert_eq!(untouched(&home.text(lid)), untouched(&before));
+        let mut after = home.text(lid);
+        let dates = after.find("    \"note_dates\"").unwrap();
+        after.replace_range(dates..=dates + after[dates..].find("}").unwrap() + 1, "");
+        assert_eq!(untouched(&after), untouched(&before));
     }
+}
+
+#[test]
+#[ignore = "needs ULC_TEST_DATA"]
+fn one_review_brings_ten_weeks_of_use_to_a_short_and_true_block() {
+    let home = Home::new();
+    home.put_text("llm-spend", std::fs::read(data("ten-weeks/llm-spend.json")).unwrap());
+    let prompt = home.ulc(["debrief"]).succeeds().stdout;
+    let untrue = [
+        "Publish llm-cost",
+        "No code",
+        "Working on branch",
+        "14 tests passing",
+        "3 tests failing",
+        "is slow",
+        "version is 0.1",
+        "Renaming",
+        "Do not populate",
+        "Name the command",
+    ];
+    let handle = |words: &str| {
+        &prompt.lines().find(|line| line.starts_with('[') && line.contains(words)).unwrap()[1..7]
+    };
+    let handoff = json!({"type": "handoff", "text": "0.2 is out", "next": "Wait for feedback"});
+    let reply =
+        json!({"ulc_update": {"lid": "llm-spend", "retire": untrue.map(handle), "records": [handoff]}});
+    home.ulc(["update", "--yes"]).stdin(reply.to_string()).succeeds();
+
+    let block = home.block();
+    assert!(block.len() <= 3_300, "{}", block.len());
+    lacks(&block, &untrue);
+    has(&block, &["] 0.2 is out\n  Next: Wait for feedback\n"]);
+    let decisions = home.ulc(["log", "--type", "decision", "--active", "--json"]).json();
+    assert_eq!(column(&decisions, "why").len(), 12);
+    has(&block, &[column(&decisions, "text"), column(&decisions, "why")].concat());
 }
 
 /// Imports a collection twice, and returns its records.

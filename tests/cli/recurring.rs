@@ -72,3 +72,21 @@ fn a_decision_that_is_taken_again_is_in_force_again() {
         assert_eq!(column(&home.ulc(["log", "--active", "--json"]).json(), "text"), [text]);
     }
 }
+
+#[test]
+fn a_note_that_is_said_again_beside_new_work_is_renewed_only_once() {
+    let home = Home::shop();
+    home.ulc(["update", "--add-note", "red"]).succeeds();
+    let mut entry = home.entry("shop");
+    let a_minute_ago = json!((chrono::Utc::now() - chrono::TimeDelta::minutes(1)).to_rfc3339());
+    entry["last_state"]["note_dates"]
+        .as_object_mut()
+        .unwrap()
+        .values_mut()
+        .for_each(|date| *date = a_minute_ago.clone());
+    home.put_text("shop", entry.to_string());
+    home.ulc(["retire", "A goal"]).succeeds();
+    has(&home.ulc(["update", "--add-note", "red"]).succeeds().stdout, &["No changes"]);
+    reply_twice(&home, json!({"add_notes": ["red"], "records": [{"type": "progress", "text": "Tried"}]}));
+    assert_ne!(home.entry("shop")["last_state"]["note_dates"], entry["last_state"]["note_dates"]);
+}

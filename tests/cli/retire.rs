@@ -80,7 +80,9 @@ fn one_name_that_fits_nothing_or_too_much_changes_nothing() {
     let refusal = home.ulc(["retire", "A goal", "bank"]).fails("fits more than one thing").stderr;
     has(&refusal, &[&format!("[{}] question: Which bank?", home.handle_of("Which bank?")), "fact: The bank"]);
     home.ulc(["add", "progress", "x", "--supersedes", "A goal", "--resolves", "bank"]).fails("more than one");
-    home.ulc(["retire", ""]).exits(1);
+    for part_of_a_word in ["", "ervices", "tes"] {
+        home.ulc(["retire", part_of_a_word]).exits(1);
+    }
     assert_eq!(home.text("shop"), before);
 }
 

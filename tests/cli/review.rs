@@ -113,3 +113,15 @@ fn what_is_both_retired_and_added_stays() {
     let update = json!({"retire": [home.handle_of("A goal")], "add_goals": ["A goal"]});
     has(&home.reply(update).succeeds().stdout, &["No changes"]);
 }
+
+#[test]
+fn the_preview_warns_of_what_a_chat_may_not_have_meant() {
+    let home = home();
+    home.ulc(["retire", "No code yet"]).succeeds();
+    let update =
+        json!({"retire": [{"item": "Use Dynamo", "done": true}, "No cards"], "add_notes": ["No code yet"]});
+    has(
+        &home.reply(update).succeeds().stderr,
+        &["one that was carried out still holds", "No cards (high)", "and this brings it back"],
+    );
+}

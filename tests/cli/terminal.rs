@@ -28,7 +28,7 @@ fn the_questions_store_their_answers() {
         ("What was decided?", "Use Postgres"),
         ("Why?", "Refunds"),
         ("What does it replace?", ""),
-        ("What no longer holds?", ""),
+        ("What no longer holds?", "no"),
         ("What is next?", "Payments"),
     ] {
         terminal.answers(question, answer);
@@ -182,9 +182,9 @@ fn the_questions_ask_what_a_decision_replaces_and_what_no_longer_holds() {
     {
         terminal.answers(question, answer);
     }
-    has(&terminal.answers("What does it replace?", "dynamo"), &["It resembles", "DynamoDB"]);
-    terminal.answers("What no longer holds?", "no");
-    terminal.sees("fits more than one thing");
+    has(&terminal.answers("What does it replace?", "y"), &["It resembles", "DynamoDB"]);
+    terminal.answers("What no longer holds?", "Redis");
+    terminal.sees("goes by");
     terminal.answers("What no longer holds?", "no code");
     terminal.answers("What is next?", "");
     terminal.exits(0);

@@ -38,8 +38,10 @@ pub fn checklist<'a>(question: &str, workspace: &Workspace, entry: &'a Entry) ->
         RenderConfig::empty()
     };
     let answer = MultiSelect::new(question, lines)
+        // In a filter of two words, the space between them would tick something unseen.
+        .without_filtering()
         .with_page_size(rows)
-        .with_help_message("↑↓ move, Space ticks, typing filters, Enter goes on, Esc leaves")
+        .with_help_message("↑↓ move, Space ticks, Enter goes on, Esc leaves")
         .with_formatter(&|ticked| text::count(ticked.len(), "item"))
         .with_render_config(colours)
         .raw_prompt();

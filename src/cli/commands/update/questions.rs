@@ -51,7 +51,7 @@ pub fn ask(workspace: &Workspace, entry: &Entry) -> Result<Response> {
     };
     let decided =
         questions.ask("What was decided?")?.map(|text| questions.about_decision(text)).transpose()?;
-    let ended = questions.ask_for_items("What no longer holds?")?;
+    let ended = questions.ask_for_items("What no longer holds?", None)?;
     Ok(Response::Answers(Answers { happened, decided, ended, next: questions.ask("What is next?")? }))
 }
 
@@ -68,17 +68,23 @@ impl Questions<'_> {
 
     fn about_decision(&mut self, text: String) -> Result<Decided> {
         let why = self.ask("Why?")?;
-        if let Some(alike) = most_alike(&text, self.entry.log().newest_first()).map(Item::Record) {
-            ui::note(&format!("It resembles [{}] {}", alike.handle(), text::one_line(&alike.text(), 200)));
+        let alike = most_alike(&text, self.entry.log().newest_first()).map(Item::Record);
+        if let Some(alike) = &alike {
+            ui::note(&format!(
+                "It resembles \"{}\". Answer y if it replaces that.",
+                text::one_line(&alike.text(), 200)
+            ));
         }
-        Ok(Decided { text, why, replaces: self.ask_for_items("What does it replace?")? })
+        Ok(Decided { text, why, replaces: self.ask_for_items("What does it replace?", alike)? })
     }
 
     /// Asks until the answer names something in force, or is empty.
-    fn ask_for_items(&mut self, question: &str) -> Result<Vec<String>> {
+    fn ask_for_items(&mut self, question: &str, suggested: Option<Item>) -> Result<Vec<String>> {
         let patch = Patch::new(self.entry, Author::Person, time::now());
         while let Some(answer) = self.ask(&format!("{question} (some of its words, or ? for a list)"))? {
-            let items = match (answer.as_str(), patch.find(&answer)) {
+            let items = match (answer.to_lowercase().trim_end_matches('.'), patch.find(&answer)) {
+                ("n" | "no" | "none" | "nothing" | "-", _) => Vec::new(),
+                ("y" | "yes", _) if suggested.is_some() => Vec::from_iter(suggested),
                 ("?", _) => ui::checklist(question, self.workspace, self.entry)?,
                 (_, Ok(Named::InForce(items))) => items,
                 (_, Ok(_)) => {
