@@ -13,9 +13,7 @@ impl Patch<'_> {
     /// Checks a record, dates and names it, and appends it.
     pub(super) fn add_record(&mut self, mut draft: Draft) -> Result<()> {
         refuse_incomplete(&draft)?;
-        if !self.author.may_repeat_itself_by_accident()
-            && let Some(id) = self.id_of_twin(&draft)
-        {
+        if let Some(id) = self.id_of_twin(&draft) {
             self.warn_of_repeat(draft.record_type().word(), &draft.text());
             self.report.effects.push(Effect::Repeated { id });
             return Ok(());

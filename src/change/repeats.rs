@@ -64,8 +64,8 @@ impl Patch<'_> {
     pub(super) fn repeats_among(&self, operations: &[Operation]) -> HashSet<usize> {
         let mut repeats = HashSet::default();
         if self.author.may_repeat_itself_by_accident() {
-            repeats.extend(self.repeated_records(operations));
             repeats.extend(self.ended_and_added_again(operations));
+            repeats.extend(self.repeated_records(operations, &repeats));
         }
         let is_new_record = |(position, it): (usize, &Operation)| {
             matches!(it, Operation::Record(_)) && !repeats.contains(&position)
@@ -80,24 +80,33 @@ impl Patch<'_> {
         if !draft.record_type().lasts() {
             return None;
         }
-        let stored = self.lasting.twins_of(self.log(), draft).map(|twin| twin.record.id().into_owned());
-        let added = self.lasting.added.get(&Lasting::digest_of(draft)).cloned();
-        stored.chain(added).find(|id| !self.lasting.ended_ids.contains(id))
+        let mut ids = Vec::from_iter(self.lasting.added.get(&Lasting::digest_of(draft)).cloned());
+        // Otherwise `repeats_among` has judged the log already, with all of the operations in view.
+        if !self.author.may_repeat_itself_by_accident() {
+            ids.extend(self.lasting.twins_of(self.log(), draft).map(|twin| twin.record.id().into_owned()));
+        }
+        ids.into_iter().find(|id| !self.lasting.ended_ids.contains(id))
     }
 
     /// What is both ended and added stays, or giving the same operations again would change the entry again.
     fn ended_and_added_again(&self, operations: &[Operation]) -> Vec<usize> {
         let mut added = HashSet::default();
         for operation in operations {
-            if let Operation::Add { list, item } = operation {
-                added.insert(list.handle_of(list.key_of(&item.text)));
+            match operation {
+                Operation::Add { list, item } => _ = added.insert(list.handle_of(list.key_of(&item.text))),
+                Operation::Record(draft) => added.extend(
+                    self.lasting.twins_of(self.log(), draft).map(|twin| Item::Record(*twin).handle()),
+                ),
+                _ => {}
             }
         }
-        let is_added =
-            |list: List, name: &str| list.handles_named_by(name).any(|handle| added.contains(&handle));
         let is_void = |operation: &Operation| match operation {
-            Operation::Remove { list, text } => is_added(*list, text),
-            Operation::Retire(it) => List::OF_STATEMENTS.into_iter().any(|list| is_added(list, &it.name)),
+            Operation::Remove { list, text } => {
+                list.handles_named_by(text).any(|handle| added.contains(&handle))
+            }
+            Operation::Retire(it) => {
+                matches!(self.find(&it.name), Ok(Named::InForce(items)) if items.iter().all(|item| added.contains(&item.handle())))
+            }
             _ => false,
         };
         (0..operations.len()).filter(|position| is_void(&operations[*position])).collect()
@@ -144,7 +153,7 @@ impl Patch<'_> {
         repeats
     }
 
-    fn repeated_records(&self, operations: &[Operation]) -> Vec<usize> {
+    fn repeated_records(&self, operations: &[Operation], void: &HashSet<usize>) -> Vec<usize> {
         let (mut drafts, mut names_ended) = (Vec::new(), Vec::new());
         for (position, operation) in operations.iter().enumerate() {
             match operation {
@@ -152,7 +161,9 @@ impl Patch<'_> {
                     drafts.push((position, draft));
                     names_ended.extend(names_in(draft));
                 }
-                Operation::Retire(retirement) => names_ended.push(&retirement.name),
+                Operation::Retire(retirement) if !void.contains(&position) => {
+                    names_ended.push(&retirement.name)
+                }
                 _ => {}
             }
         }

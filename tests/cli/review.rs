@@ -112,6 +112,15 @@ fn what_is_both_retired_and_added_stays() {
     let home = home();
     let update = json!({"retire": [home.handle_of("A goal")], "add_goals": ["A goal"]});
     has(&home.reply(update).succeeds().stdout, &["No changes"]);
+
+    let reasoned_anew = json!({"type": "decision", "text": "Use Dynamo", "why": "A better reason"});
+    for _ in 0..2 {
+        home.reply(json!({"retire": ["Use Dynamo"], "records": [reasoned_anew, reasoned_anew]})).succeeds();
+        assert_eq!(
+            column(&home.ulc(["log", "--type", "decision", "--active", "--json"]).json(), "why"),
+            ["A better reason"]
+        );
+    }
 }
 
 #[test]
