@@ -143,6 +143,8 @@ impl<'a> Side<'a> {
         let id = self.log.named(target)?.record.id();
         match self.new_ids.get(&*id) {
             Some(new_id) => Some(new_id.clone()),
+            // A new id may end the same way.
+            None if !(self.new_ids.is_empty() && other.new_ids.is_empty()) => Some(id.into_owned()),
             None if other.log.named(target).is_some_and(|it| it.record.id() == id) => None,
             None => other.log.has_id_ending_in(target).then(|| id.into_owned()),
         }
