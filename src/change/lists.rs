@@ -82,11 +82,7 @@ impl Patch<'_> {
             (None, Some(severity)) => Value::of(&GradedConstraint { text: &item.text, severity }),
             (None, None) => Value::of(&item.text),
         };
-        let shown = match item.severity {
-            Some(severity) => format!("{} ({severity})", item.text),
-            None => item.text,
-        };
-        self.report.effects.push(Effect::Added(list, shown));
+        self.report.effects.push(Effect::Added(list, Severity::join(&item.text, item.severity)));
         self.edit.append(&Path::dotted(list.path()), stored)
     }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
 use super::{Author, Carried, Operation, Report, ids, lists, note_dates, repeats};
-use crate::json::{Edit, Kind, Path, Value};
+use crate::json::{Edit, Path, Value};
 use crate::model::time::{self, Time};
 use crate::model::{Entry, Item, List, Log, Logged, NOTE_DATES_PATH, Names, NoteDate, NoteDates, Record};
 use crate::{Command, Problem, hint, text};
@@ -192,7 +192,7 @@ impl<'a> Patch<'a> {
     pub fn finish(mut self) -> Result<(Edit, Report)> {
         if !self.edit.is_empty() && self.author.dates_the_entry() {
             self.stamp("modified_at")?;
-            if self.entry.get("last_state").is_none_or(|state| state.kind() == Kind::Object) {
+            if self.entry.has_room_for_notes() {
                 self.stamp("last_state.as_of")?;
                 self.date_the_notes()?;
             }

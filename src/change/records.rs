@@ -13,12 +13,12 @@ impl Patch<'_> {
     /// Checks a record, dates and names it, and appends it.
     pub(super) fn add_record(&mut self, mut draft: Draft) -> Result<()> {
         refuse_incomplete(&draft)?;
-        if let Some(id) = self.id_of_twin(&draft) {
+        let as_given = draft.record_type().lasts().then(|| Lasting::digest_of(&draft));
+        if let Some(id) = as_given.and_then(|digest| self.id_of_twin(&draft, digest)) {
             self.warn_of_repeat(draft.record_type().word(), &draft.text());
             self.report.effects.push(Effect::Repeated { id });
             return Ok(());
         }
-        let as_given = draft.record_type().lasts().then(|| Lasting::digest_of(&draft));
         // All that can refuse the record comes before any change.
         let (mut targets, mut ids_in_this_patch) = (Vec::new(), Vec::new());
         for (field, standing) in Standing::LINKS {

@@ -75,12 +75,9 @@ impl Patch<'_> {
         repeats
     }
 
-    /// The id of the record in force that says all that `draft` does.
-    pub(super) fn id_of_twin(&self, draft: &Draft) -> Option<String> {
-        if !draft.record_type().lasts() {
-            return None;
-        }
-        let mut ids = Vec::from_iter(self.lasting.added.get(&Lasting::digest_of(draft)).cloned());
+    /// The id of the record in force that says all that `draft` does, for a `draft` of a type that lasts.
+    pub(super) fn id_of_twin(&self, draft: &Draft, digest: u64) -> Option<String> {
+        let mut ids = Vec::from_iter(self.lasting.added.get(&digest).cloned());
         // Otherwise `repeats_among` has judged the log already, with all of the operations in view.
         if !self.author.may_repeat_itself_by_accident() {
             ids.extend(self.lasting.twins_of(self.log(), draft).map(|twin| twin.record.id().into_owned()));

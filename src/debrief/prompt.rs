@@ -61,14 +61,20 @@ Summary: {summary}
     let log = entry.log();
     let items = Current::of(&log, branches).items(&log);
     let room = MOST_BYTES.saturating_sub(request.len() + LEFT_OUT_BYTES);
-    let listing = listing(&items, &entry.note_dates(), branches, room, redactor);
+    let dates = entry.note_dates();
+    let listing = listing(&items, &dates, branches, room, redactor);
     let room = room.saturating_sub(listing.len()).min(EARLIER_WORK_BYTES);
-    request + &listing + &earlier_work(&log, &items, room, redactor)
+    request + &listing + &earlier_work(&log, &items, &dates, room, redactor)
 }
 
 /// Work that is too old for the block, but may be what made a note untrue. Without it a chat cannot tell.
-fn earlier_work(log: &Log, items: &[Item], room: usize, redactor: &mut Redactor) -> String {
-    let dates = log.entry().note_dates();
+fn earlier_work(
+    log: &Log,
+    items: &[Item],
+    dates: &NoteDates,
+    room: usize,
+    redactor: &mut Redactor,
+) -> String {
     let noted_at = |note: Cow<str>| match dates.of(&note) {
         Some(NoteDate::At(at)) => at.timestamp_millis(),
         Some(NoteDate::By(_)) => i64::MIN,

@@ -57,8 +57,7 @@ impl Reply {
             let hint = "paste it into the chat, then copy the chat's reply and pipe that in";
             return Err(Problem::new("this is the debrief prompt, not a chat's reply").hint(hint));
         }
-        let is_last = |at: usize| at + 1 == objects.len();
-        let refused = (0..objects.len()).rfind(|at| !is_last(*at) && objects[*at].after.contains(REFUSAL));
+        let refused = objects[..objects.len() - 1].iter().rposition(|it| it.after.contains(REFUSAL));
         objects.drain(..refused.map_or(0, |at| at + 1));
         Reply::only_one_among(objects.into_iter().map(|found| found.json), agent).map_err(for_chat)
     }

@@ -58,10 +58,8 @@ impl<'a> Item<'a> {
     /// As the block shows it, so that no one ends a critical constraint unawares.
     pub fn text_with_severity(&self) -> String {
         match self {
-            Item::InList(item) if let Some(severity) = Severity::of(item.node) => {
-                format!("{} ({severity})", item.text)
-            }
-            _ => self.text().into_owned(),
+            Item::InList(item) => Severity::join(&item.text, Severity::of(item.node)),
+            Item::Record(logged) => logged.record.text().into_owned(),
         }
     }
 

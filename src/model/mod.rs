@@ -161,6 +161,11 @@ impl Entry {
         self.get(path)?.text()
     }
 
+    /// False if someone has typed text or a list where the object `last_state` belongs.
+    pub fn has_room_for_notes(&self) -> bool {
+        self.get("last_state").is_none_or(|state| state.kind() == Kind::Object)
+    }
+
     /// The entry that the file says it is. In a copy, that is not the one that its name says.
     pub fn stated_lid(&self) -> Option<Cow<'_, str>> {
         self.text("lid")

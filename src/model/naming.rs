@@ -36,7 +36,7 @@ impl<'a> Names<'a> {
         if let Some(item) = by_id.clone().filter(is_whole_id) {
             return Named::among(vec![item]);
         }
-        if let Some(items) = self.with_handle(log, in_brackets(name).unwrap_or(name)) {
+        if let Some(items) = self.with_handle(log, without_brackets(name)) {
             return Named::among(items.to_vec());
         }
         let by_text = self.by_text.get_or_init(|| grouped(log, |item| plain_form(&item.text())));
@@ -91,7 +91,7 @@ impl<'a> Named<'a> {
 impl Item<'_> {
     /// Whether `name` is the item's id, an ending of that, its handle or its whole text.
     pub fn answers_to(&self, name: &str) -> bool {
-        let name = in_brackets(name.trim()).unwrap_or(name.trim());
+        let name = without_brackets(name);
         let has_ending =
             matches!(self, Item::Record(it) if it.record.id().to_lowercase().ends_with(&name.to_lowercase()));
         let text = plain_form(&self.text());
@@ -104,7 +104,7 @@ impl Item<'_> {
 impl List {
     /// The handles that an item of this list would have, if `name` names it by its handle or its whole text.
     pub fn handles_named_by(self, name: &str) -> impl Iterator<Item = String> {
-        let as_handle = in_brackets(name.trim()).unwrap_or(name.trim()).to_lowercase();
+        let as_handle = without_brackets(name).to_lowercase();
         spellings(name).map(move |text| self.handle_of(self.key_of(text))).chain([as_handle])
     }
 }
@@ -147,6 +147,10 @@ fn has_piece(text: &str, piece: &str) -> bool {
 /// What is between the brackets of `[handle]`, or of a whole line that begins so.
 fn in_brackets(name: &str) -> Option<&str> {
     Some(name.strip_prefix('[')?.split_once(']')?.0)
+}
+
+fn without_brackets(name: &str) -> &str {
+    in_brackets(name.trim()).unwrap_or(name.trim())
 }
 
 /// `text`, then the same without what the block puts around it, since a model quotes what it sees.

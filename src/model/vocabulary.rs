@@ -105,7 +105,12 @@ impl RecordType {
 }
 
 impl Severity {
-    /// Takes apart `text (severity)`, which is how the block shows a constraint.
+    /// `text (severity)`, which is how the block shows a constraint, or just the text if it has none.
+    pub fn join(text: &str, severity: Option<Severity>) -> String {
+        severity.map_or_else(|| text.to_owned(), |severity| format!("{text} ({severity})"))
+    }
+
+    /// The reverse of [`Self::join`].
     pub fn split_from(text: &str) -> Option<(&str, Severity)> {
         let (bare, word) = text.strip_suffix(')')?.rsplit_once(" (")?;
         Some((bare, Severity::of_word(word)?))

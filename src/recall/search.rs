@@ -101,7 +101,7 @@ impl Found {
         let mut logs: HashMap<_, _> =
             in_parallel(&entries, |(shard, entry)| (**shard, Indexed::of(entry))).into_iter().collect();
         let matched: HashSet<_> = self.best.iter().map(|scored| (scored.shard, scored.spot)).collect();
-        let (mut hits, mut in_force) = (Vec::new(), HashMap::default());
+        let (mut hits, mut walked) = (Vec::new(), HashSet::default());
         for &Scored { shard, spot, score } in &self.best {
             let (Some(entry), Some(Indexed { log, by_position, lists })) =
                 (self.entries.get(&shard), logs.get_mut(&shard))
@@ -119,15 +119,9 @@ impl Found {
             let Some(&index) = by_position.get(position as usize) else { continue };
             // Each record is walked past once, however many hits lie on its chain.
             let chain = [log.get(index)].into_iter().chain(log.successors(index));
-            let unwalked: Vec<_> =
-                chain.clone().take_while(|it| !in_force.contains_key(&(shard, it.index))).collect();
-            let current = chain
-                .clone()
-                .nth(unwalked.len())
-                .map(|it| in_force[&(shard, it.index)])
-                .or(unwalked.last().map(|it| it.record));
+            let unwalked: Vec<_> = chain.take_while(|it| walked.insert((shard, it.index))).collect();
+            let current = log.in_force_for(index).record;
             for logged in unwalked.into_iter().rev() {
-                in_force.extend(current.map(|current| ((shard, logged.index), current)));
                 let has_matched = |it: Logged| matched.contains(&(shard, Spot::Record(it.position as u32)));
                 // A retirement repeats the words of the record that it ends, whose hit tells of it.
                 let is_echo =
@@ -135,7 +129,7 @@ impl Found {
                 if (has_matched(logged) && !is_echo) || (logged.is_active() && self.filter.admits(&logged)) {
                     hits.push(Hit {
                         entry,
-                        subject: Subject::Record { logged, current: logged.ended_by.and(current) },
+                        subject: Subject::Record { logged, current: logged.ended_by.and(Some(current)) },
                         score,
                     });
                 }

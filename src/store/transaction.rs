@@ -1,7 +1,7 @@
 //! The one way in which an entry is written: under the lock, parsed, within the limit, atomic, durable and kept.
 //!
-//! `update`, `incoming` and `undo` work out the new version. Each hands it to [`Transaction::commit`] as an
-//! [`Entry`], and only text that parses can be one.
+//! `update` and `incoming` work out the new version, and hand it to [`Transaction::commit`] as an [`Entry`], which
+//! only text that parses can be. `undo` puts back a version that is kept already, by [`Transaction::replace_with`].
 
 use std::fs::{self, File};
 use std::path::PathBuf;

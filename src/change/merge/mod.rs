@@ -21,7 +21,6 @@ use self::spot::Spot;
 use self::values::Merger;
 use super::note_dates::changes_to_table;
 use super::{Author, Operation, Patch};
-use crate::json::Kind;
 use crate::model::{Draft, Entry, List, NoteDate, NoteDates, RecordType, time};
 use crate::{Command, Problem, hint, text};
 
@@ -59,7 +58,7 @@ pub fn merge(base: &Base, ours: &Entry, theirs: &Entry, prefer: Prefer) -> Resul
     let has_news = !changes.is_empty() || !notes.is_empty() || matches!(ours, Cow::Owned(_));
 
     let entry = applied(Cow::Borrowed(&ours), changes.into_iter().chain(timestamps).map(Operation::Carry))?;
-    let has_room_for_notes = entry.get("last_state").is_none_or(|state| state.kind() == Kind::Object);
+    let has_room_for_notes = entry.has_room_for_notes();
     let keep = |note: &String| {
         if has_room_for_notes {
             Operation::add(List::Notes, note)
