@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::Hint;
+use crate::{Hint, text};
 
 /// An error or a warning. Front ends decide how to show it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -23,36 +23,68 @@ pub struct Place {
     pub file: String,
     pub line: usize,
     pub column: usize,
+    /// `None` where the line is not to be shown.
     #[serde(skip)]
+    pub excerpt: Option<Excerpt>,
+}
+
+/// Part of a line, with its credentials redacted.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Excerpt {
     pub before: String,
-    #[serde(skip)]
     pub marked: String,
-    #[serde(skip)]
     pub after: String,
 }
 
 /// Characters kept on each side of a mark, since a minified file is one enormous line.
 const EXCERPT_CHARS: usize = 50;
 
+/// How much text on each side of a mark is looked at for credentials that reach into the excerpt.
+const SCANNED_BYTES: usize = 4096;
+
 impl Place {
     pub fn new(file: &str, text: &str, span: Range<usize>) -> Self {
-        let (head, tail) = text.split_at(text.floor_char_boundary(span.start));
-        let line_head = &head[head.rfind(['\n', '\r']).map_or(0, |at| at + 1)..];
-        let column = line_head.chars().count();
-        let mut rest = tail.char_indices().take_while(|(_, c)| !matches!(c, '\n' | '\r')).peekable();
-        let marked = std::iter::from_fn(|| rest.next_if(|(at, _)| *at < span.len()))
-            .take(EXCERPT_CHARS)
-            .map(|(_, c)| c)
-            .collect();
+        let start = text.floor_char_boundary(span.start);
+        let (head, tail) = text.split_at(start);
+        let line_start = head.rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        let line_end = start + tail.find(['\n', '\r']).unwrap_or(tail.len());
+        let end = text.ceil_char_boundary(span.end).clamp(start, line_end);
+        let [before, marked, after] = redacted_pieces(text, [line_start..start, start..end, end..line_end]);
+        let (marked, rest) =
+            marked.split_at(marked.char_indices().nth(EXCERPT_CHARS).map_or(marked.len(), |it| it.0));
         Place {
             file: file.to_owned(),
             line: memchr::memchr_iter(b'\n', head.as_bytes()).count() + 1,
-            column: column + 1,
-            before: line_head.chars().skip(column.saturating_sub(EXCERPT_CHARS)).collect(),
-            marked,
-            after: rest.take(EXCERPT_CHARS).map(|(_, c)| c).collect(),
+            column: head[line_start..].chars().count() + 1,
+            excerpt: Some(Excerpt {
+                before: before.chars().skip(before.chars().count().saturating_sub(EXCERPT_CHARS)).collect(),
+                marked: marked.to_owned(),
+                after: rest.chars().chain(after.chars()).take(EXCERPT_CHARS).collect(),
+            }),
         }
     }
+
+    /// The position alone.
+    pub fn without_excerpt(self) -> Self {
+        Place { excerpt: None, ..self }
+    }
+}
+
+/// The text before, at and after a mark, as far as it is near. A credential may lie across the mark.
+fn redacted_pieces(text: &str, pieces: [Range<usize>; 3]) -> [String; 3] {
+    let mark = pieces[1].start;
+    let offset = text.floor_char_boundary(mark.saturating_sub(SCANNED_BYTES));
+    let near = &text[offset..text.floor_char_boundary(mark + SCANNED_BYTES)];
+    // The text is usually JSON that does not parse, so its strings are read in place: these keep every position.
+    let unescaped = near.replace("\\n", " \n").replace("\\t", "  ").replace("\": \"", "\":\n\n");
+    let found = text::merged_spans([text::credentials(near), text::credentials(&unescaped)].concat());
+    pieces.map(|piece| {
+        let [start, end] = [piece.start, piece.end].map(|at| at.saturating_sub(offset).min(near.len()));
+        let within = found.iter().filter(|span| span.start.max(start) < span.end.min(end));
+        let spans: Vec<_> =
+            within.map(|span| span.start.max(start) - start..span.end.min(end) - start).collect();
+        text::without(&near[start..end], &spans)
+    })
 }
 
 impl Problem {
@@ -71,6 +103,12 @@ impl Problem {
     /// Puts what the problem is about in front of its message.
     pub fn about(self, subject: impl fmt::Display) -> Self {
         Problem { message: format!("{subject}: {}", self.message), ..self }
+    }
+
+    /// Without the line of the file, and without a key that the message quotes.
+    pub fn without_quotations(self) -> Self {
+        let message = self.message.split('"').next().unwrap_or_default().trim_end().to_owned();
+        Problem { message, place: self.place.map(|place| Box::new(place.without_excerpt())), ..self }
     }
 
     /// The place, message and hint as plain lines, for a reader that has no terminal.

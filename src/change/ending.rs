@@ -16,7 +16,7 @@ const MOST_CANDIDATES: usize = 8;
 impl<'a> Patch<'a> {
     /// What `name` names for this patch's author. It is an error if that is nothing, or several things.
     pub fn find(&self, name: &str) -> Result<Named<'a>, Problem> {
-        let (shown, lid) = (text::one_line(name, 80), self.entry.lid());
+        let (shown, lid) = (text::excerpt(name, 80), self.entry.lid());
         match self.names.find(self.log(), name, self.author.may_name_by_piece()) {
             Named::Unknown if self.was_in_a_list(&List::OF_STATEMENTS, name) => Ok(Named::Unknown),
             Named::Unknown => Err(Problem::new(format!(
@@ -25,7 +25,7 @@ impl<'a> Patch<'a> {
             .hint(hint![Command::new("debrief").arg(lid), " lists what is in force, each with its handle"])),
             Named::Ambiguous(candidates) => {
                 let line = |item: &Item| {
-                    format!("\n  [{}] {}: {}", item.handle(), item.kind(), text::one_line(&item.text(), 80))
+                    format!("\n  [{}] {}: {}", item.handle(), item.kind(), text::excerpt(&item.text(), 80))
                 };
                 let lines: String = candidates.iter().take(MOST_CANDIDATES).map(line).collect();
                 Err(Problem::new(format!("\"{shown}\" fits more than one thing in {lid}:{lines}"))
@@ -40,7 +40,7 @@ impl<'a> Patch<'a> {
             Named::InForce(items) => items,
             Named::Ended(item) => {
                 let message =
-                    format!("the {} \"{}\" has already ended", item.kind(), text::one_line(&item.text(), 80));
+                    format!("the {} \"{}\" has already ended", item.kind(), text::excerpt(&item.text(), 80));
                 self.warn(Problem::new(message));
                 return Ok(());
             }
@@ -146,7 +146,7 @@ impl<'a> Patch<'a> {
     fn warn_that_decision_leaves(&mut self, decision: &Item) {
         let message = format!(
             "\"{}\" is a decision, and this takes it out of the block",
-            text::one_line(&decision.text(), 80)
+            text::excerpt(&decision.text(), 80)
         );
         let hint = hint![
             "one that was carried out still holds; once this is saved, ",
@@ -164,12 +164,12 @@ impl<'a> Patch<'a> {
             let day = logged.ended_by.unwrap_or(logged.record).date().unwrap_or_default();
             self.warn(Problem::new(format!(
                 "\"{}\" was retired on {day}, and this brings it back",
-                text::one_line(text, 80)
+                text::excerpt(text, 80)
             )));
         }
     }
 
     fn warn_of_deleted(&mut self, name: &str) {
-        self.warn(Problem::new(format!("\"{}\" has already been removed", text::one_line(name, 80))));
+        self.warn(Problem::new(format!("\"{}\" has already been removed", text::excerpt(name, 80))));
     }
 }

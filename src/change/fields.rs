@@ -4,8 +4,8 @@ use anyhow::{Result, bail};
 
 use super::{Effect, Patch};
 use crate::json::{Node, Path, Value};
-use crate::model::{Field, SCHEMA_PATH, time};
-use crate::{Problem, hint};
+use crate::model::{Field, SCHEMA_PATH, handle_of_value, time};
+use crate::{Problem, hint, text};
 
 impl Patch<'_> {
     pub(super) fn begin_entry(&mut self, project: &str, summary: &str) -> Result<()> {
@@ -50,7 +50,9 @@ impl Patch<'_> {
             );
         }
         self.edit.set(&path, value)?;
-        self.warn_of_credential(&new, &format!("`{dotted}`"));
+        if !text::credentials_in_field(dotted, &new).is_empty() {
+            self.warn_of_credential(&format!("`{dotted}`"), &handle_of_value(&new));
+        }
         let old = old.and_then(Node::text).map(String::from);
         self.report.effects.push(Effect::Set { path: dotted.to_owned(), old, new });
         Ok(())

@@ -76,7 +76,9 @@ impl Patch<'_> {
         }
         contents.added.insert(key);
 
-        self.warn_of_credential(&item.text, &format!("the new {noun}"));
+        if text::has_credential(&item.text) {
+            self.warn_of_credential(&format!("the new {noun}"), &list.handle_of(key));
+        }
         let stored = match (item.whole, item.severity) {
             (Some(whole), _) => whole,
             (None, Some(severity)) => Value::of(&GradedConstraint { text: &item.text, severity }),
@@ -143,7 +145,7 @@ impl Patch<'_> {
     }
 
     fn refuse_or_warn_of_missing(&mut self, list: List, text: &str) -> Result<()> {
-        let message = format!("there is no {} \"{}\" to remove", list.noun(), text::one_line(text, 80));
+        let message = format!("there is no {} \"{}\" to remove", list.noun(), text::excerpt(text, 80));
         let mut warning = Problem::new(message);
         // A suggestion costs a comparison with every item, so it is only for the first few misses.
         if self.report.warnings.len() < 10

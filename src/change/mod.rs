@@ -2,6 +2,7 @@
 //! A [`Patch`] asks the policy about each one, and gathers them into one edit for the store to save.
 
 mod ending;
+pub mod erase;
 mod fields;
 mod ids;
 mod lists;
@@ -13,6 +14,7 @@ mod policy;
 mod records;
 mod repeats;
 mod report;
+mod withheld;
 
 pub use operation::{Carried, NewItem, Operation, Retirement};
 pub use patch::{Past, Patch};

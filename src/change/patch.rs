@@ -5,11 +5,11 @@ use std::cell::OnceCell;
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
-use super::{Author, Carried, Operation, Report, ids, lists, note_dates, repeats};
+use super::{Author, Carried, Operation, Report, ids, lists, note_dates, repeats, withheld};
 use crate::json::{Edit, Path, Value};
 use crate::model::time::{self, Time};
 use crate::model::{Entry, Item, List, Log, Logged, NOTE_DATES_PATH, Names, NoteDate, NoteDates, Record};
-use crate::{Command, Problem, hint, text};
+use crate::{Command, Problem, text};
 
 pub struct Patch<'a> {
     pub(super) entry: &'a Entry,
@@ -27,6 +27,7 @@ pub struct Patch<'a> {
     pub(super) retired: HashMap<String, String>,
     /// The latest time in the log, if that is ahead of this machine's clock.
     pub(super) ahead: OnceCell<Option<Time>>,
+    pub(super) withheld: withheld::Withheld,
     past: Option<&'a dyn Past>,
     former_handles: OnceCell<HashSet<String>>,
     note_dates: OnceCell<NoteDates<'a>>,
@@ -55,6 +56,7 @@ impl<'a> Patch<'a> {
             lasting: repeats::Lasting::default(),
             retired: HashMap::default(),
             ahead: OnceCell::new(),
+            withheld: withheld::Withheld::default(),
             past: None,
             former_handles: OnceCell::new(),
             note_dates: OnceCell::new(),
@@ -110,6 +112,10 @@ impl<'a> Patch<'a> {
     /// A record that is refused leaves the patch as it was, so a batch can go on without it.
     pub fn apply(&mut self, operation: Operation) -> Result<()> {
         self.author.permit(&operation, self.entry.lid())?;
+        if self.holds_back(&operation) {
+            return Ok(());
+        }
+        self.check_for_redacted_text(&operation)?;
         match operation {
             Operation::Begin { project, summary } => self.begin_entry(&project, &summary),
             Operation::Set { path, value } => self.set(&path, value),
@@ -155,7 +161,7 @@ impl<'a> Patch<'a> {
                 }
                 _ if repeats.contains(&position) => {}
                 Operation::Record(draft) => {
-                    let subject = format!("the record \"{}\"", text::one_line(&draft.text(), 40));
+                    let subject = format!("the record \"{}\"", text::excerpt(&draft.text(), 40));
                     self.apply(operation).map_err(|error| Problem::from(error).about(subject))?;
                 }
                 _ => self.apply(operation)?,
@@ -172,16 +178,7 @@ impl<'a> Patch<'a> {
     }
 
     pub(super) fn warn_of_repeat(&mut self, noun: &str, text: &str) {
-        self.warn(Problem::new(format!("the {noun} \"{}\" is already there", text::one_line(text, 80))));
-    }
-
-    pub(super) fn warn_of_credential(&mut self, value: &str, place: &str) {
-        if text::has_credential(value) {
-            self.warn(
-                Problem::new(format!("{place} has what looks like a credential; models will see [redacted]"))
-                    .hint(hint!["it is stored as plain text, and ", self.command("undo"), " takes it back"]),
-            );
-        }
+        self.warn(Problem::new(format!("the {noun} \"{}\" is already there", text::excerpt(text, 80))));
     }
 
     pub(super) fn command(&self, words: &'static str) -> Command {

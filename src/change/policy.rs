@@ -2,7 +2,9 @@
 
 use super::Operation;
 use crate::json::Value;
-use crate::model::{Draft, Field, Item, Lid, List, ListItem, REVISION_KEY, RecordType, Standing, field};
+use crate::model::{
+    Draft, FORGOTTEN_KEY, Field, Item, Lid, List, ListItem, REVISION_KEY, RecordType, Standing, field,
+};
 use crate::{Command, Problem, hint};
 
 /// Where a change comes from.
@@ -107,6 +109,17 @@ impl Author {
         self == Author::Chat
     }
 
+    /// Whether what this author writes is likely to be copied from output in which credentials were replaced.
+    /// A person who types `[redacted]` may be doing just that.
+    pub(super) fn may_have_read_redacted_text(self) -> bool {
+        self.is_model() || self == Author::Batch
+    }
+
+    /// A file that is read a second time has not changed its mind. Someone who says a thing again has.
+    pub(super) fn may_add_what_was_forgotten(self) -> bool {
+        !matches!(self, Author::Import | Author::Batch)
+    }
+
     /// A merge brings changes that were dated where they were made.
     pub(super) fn dates_the_entry(self) -> bool {
         self != Author::Merge
@@ -135,6 +148,10 @@ fn permit_field(dotted: &str) -> Result<(), Problem> {
             .hint("rename the file, then --set lid to its new name")),
         Some("log") => Err(Problem::new("`log` is append-only")
             .hint(hint![Command::new("add"), " appends a record, and can supersede another"])),
+        Some(FORGOTTEN_KEY) => {
+            Err(Problem::new(format!("`{FORGOTTEN_KEY}` keeps what was erased from coming back"))
+                .hint("leave it as it is; what you add again yourself stays"))
+        }
         Some(REVISION_KEY) => {
             Err(Problem::new(format!("`{REVISION_KEY}` is set by each write")).hint("leave it out"))
         }

@@ -5,9 +5,10 @@ use chrono::TimeDelta;
 
 use super::repeats::Lasting;
 use super::{Effect, Ended, Patch};
-use crate::json::{Path, Value};
-use crate::model::{Draft, Field, RecordId, RecordType, Standing, field, time};
-use crate::{Hint, Problem, text};
+use crate::json::{self, Path, Value};
+use crate::model::{Draft, Field, Record, RecordId, RecordType, Standing, field, handle_of_record, time};
+use crate::text::Redactor;
+use crate::{Hint, Problem};
 
 impl Patch<'_> {
     /// Checks a record, dates and names it, and appends it.
@@ -84,9 +85,6 @@ impl Patch<'_> {
     pub(super) fn append_record(&mut self, draft: Draft, ends: Vec<Ended>) -> Result<()> {
         let (id, record) =
             (draft.get(field::ID).unwrap_or_default().into_owned(), self.append_to_log(&draft)?);
-        if let Some(part) = draft.texts().find(|part| text::has_credential(part)) {
-            self.warn_of_credential(part, &format!("the record {id}"));
-        }
         self.report.effects.push(Effect::Recorded { id, record_type: draft.record_type(), record, ends });
         Ok(())
     }
@@ -94,6 +92,11 @@ impl Patch<'_> {
     pub(super) fn append_to_log(&mut self, draft: &Draft) -> Result<Value> {
         let record = Value::of(draft);
         self.edit.append(&Path::dotted("log"), record.clone())?;
+        if json::credentials(record.as_json(), &mut Redactor::default()).next().is_some() {
+            let handle = record.parse().ok().and_then(|it| Some(handle_of_record(Record::new(it.root())?)));
+            let id = draft.get(field::ID).unwrap_or_default();
+            self.warn_of_credential(&format!("the record {id}"), &handle.unwrap_or_default());
+        }
         Ok(record)
     }
 

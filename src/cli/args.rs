@@ -4,11 +4,14 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValue, TypedValueParser};
 use clap_complete::{ArgValueCandidates, CompletionCandidate};
+use serde::Serialize;
 use ulc::Problem;
 use ulc::agents::{AGENTS, Agent};
 use ulc::model::{Bound, Filter, Lid, RecordType, Severity};
+use ulc::text::Redactor;
 
 use super::Context;
+use super::ui::{self, Page};
 
 #[derive(clap::Args)]
 pub struct WhichEntry {
@@ -31,6 +34,33 @@ pub struct WhichEntryByPosition {
 impl WhichEntryByPosition {
     pub fn lid(&self) -> Option<Lid> {
         self.positional.clone().or(self.lid.clone())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ShowSecrets {
+    /// Leave credentials as they are, also when the output is not a terminal
+    #[arg(long)]
+    show_secrets: bool,
+}
+
+impl ShowSecrets {
+    pub fn page(&self) -> Page {
+        let page = Page::for_stdout();
+        if self.show_secrets { page.with_redactor(Redactor::new(true)) } else { page }
+    }
+
+    /// A script that copies the output has to learn that it is not what is stored.
+    pub fn print(&self, page: Page) -> anyhow::Result<()> {
+        if page.redactor.has_redacted() {
+            let message = "redacted what looks like a credential, since the output is not a terminal";
+            ui::warn(&Problem::new(message).hint("add --show-secrets to get the text as it is stored"));
+        }
+        page.print()
+    }
+
+    pub fn print_json(&self, value: &impl Serialize) -> anyhow::Result<()> {
+        self.print(self.page().with_json(value)?)
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
-use ulc::model::Lid;
+use ulc::model::{Entry, Lid};
 use ulc::project::{Choice, Reach, Workspace};
 use ulc::store::{DraftFile, Ledger};
 use ulc::text::{self, Limit};
@@ -73,6 +73,11 @@ impl Context {
         }
     }
 
+    /// The entry that is named or bound, and whose text may therefore be shown even if it is private.
+    pub fn chosen(&self, flag: Option<Lid>) -> Result<Option<Lid>> {
+        self.workspace.named_or_bound(self.named(flag)?)
+    }
+
     /// Shows what reading and writing entries has brought to light so far.
     pub fn tell_notices(&self) {
         ui::warn_all(self.ledger().take_notices().values().flatten());
@@ -105,7 +110,7 @@ impl Context {
     pub fn reach(&self, flag: Option<Lid>) -> Result<Reach<'_>> {
         let reach = match flag {
             Some(lid) => Reach::only(self.ledger(), lid)?,
-            None => Reach::all(self.ledger(), self.workspace.named_or_bound(self.named(None)?)?)?,
+            None => Reach::all(self.ledger(), self.chosen(None)?)?,
         };
         ui::warn_all(&reach.warnings);
         Ok(reach)
@@ -123,7 +128,10 @@ impl Context {
             );
         };
         let describe = |lid: &Lid| {
-            (lid.to_string(), self.ledger().read(lid).map(|it| it.project().into_owned()).unwrap_or_default())
+            let about = |entry: Entry| {
+                if entry.is_private() { "(private)".into() } else { entry.project().into_owned() }
+            };
+            (lid.to_string(), self.ledger().read(lid).map(about).unwrap_or_default())
         };
         let lid =
             lids[keyboard.choose("Which entry?", &lids.iter().map(describe).collect::<Vec<_>>())?].clone();

@@ -11,6 +11,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::CompleteEnv;
+use ulc::text;
 
 use self::commands::*;
 use self::context::Context;
@@ -84,6 +85,8 @@ enum Command {
     Edit(edit::Args),
     /// Take back the last write
     Undo(undo::Args),
+    /// Erase something for good, such as a secret that was pasted by mistake
+    Forget(forget::Args),
     /// Check the entries for mistakes
     Validate(validate::Args),
     /// Choose the docs that say what the project stands for
@@ -111,11 +114,25 @@ enum Command {
 pub fn main() -> ExitCode {
     CompleteEnv::with_factory(Cli::command).var(COMPLETE_VARIABLE).complete();
     let args: Vec<_> = std::env::args_os().collect();
-    slips::refuse_flag_as_text(&args).unwrap_or_else(|error| error.exit());
-    run(Cli::parse_from(args)).unwrap_or_else(|error| {
+    let cli = match slips::refuse_flag_as_text(&args).and_then(|()| Cli::try_parse_from(args)) {
+        Ok(cli) => cli,
+        Err(error) => return tell_of_usage(&error),
+    };
+    run(cli).unwrap_or_else(|error| {
         ui::error(&error.into());
         ExitCode::FAILURE
     })
+}
+
+/// Prints help, or a usage error. That quotes the argument which it could not place.
+fn tell_of_usage(error: &clap::Error) -> ExitCode {
+    let message = error.to_string();
+    if error.use_stderr() && text::has_credential(&message) {
+        ui::note(text::redacted(&message).trim_end());
+    } else {
+        _ = error.print();
+    }
+    ExitCode::from(error.exit_code() as u8)
 }
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
@@ -141,6 +158,7 @@ fn dispatch(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
         Command::Completions(args) => args.run(),
         Command::Debrief(args) => args.run(context),
         Command::Edit(args) => args.run(context),
+        Command::Forget(args) => args.run(context),
         Command::Ground(args) => args.run(context),
         Command::Import(args) => args.run(context),
         Command::Init(args) => args.run(context),

@@ -92,11 +92,9 @@ fn earlier_work(
     let heading_length = section.len();
     for logged in log.newest_first().take_while(|it| it.millis > oldest_note).filter(is_earlier_work) {
         let (record, place) = (logged.record, format!("record {}", logged.record.id()));
-        let line = redactor.one_line(
-            &format!("{} {}", record.date().unwrap_or_default(), record.text()),
-            NAME_BYTES,
-            place,
-        );
+        let text = redactor.short(&record.text(), NAME_BYTES, &place);
+        let line =
+            redactor.one_line(&format!("{} {text}", record.date().unwrap_or_default()), NAME_BYTES, place);
         if section.len() + line.len() + "- \n".len() > room {
             break;
         }
@@ -191,7 +189,8 @@ fn line_for(
             let day = logged.record.date().unwrap_or("undated".into());
             match (logged.whereabouts(branches), logged.record.next_step()) {
                 (Whereabouts::Here, Some(next)) => {
-                    (Some(day), format!("{} Next: {next}", item.text()).into())
+                    let [text, next] = [item.text(), next].map(|it| redactor.short(&it, text_bytes, &place));
+                    (Some(day), format!("{text} Next: {next}").into())
                 }
                 (Whereabouts::Here, None) => (Some(day), item.text()),
                 _ if logged.record_type.is_some_and(RecordType::passes) => {

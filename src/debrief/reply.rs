@@ -125,6 +125,7 @@ fn for_chat(problem: Problem) -> Problem {
     let near = problem
         .place
         .as_ref()
+        .and_then(|place| place.excerpt.as_ref())
         .map(|at| format!(", near `{}{}{}`", at.before.trim_start(), at.marked, at.after));
     let choices = problem.hint.as_ref().filter(|hint| hint.lists_choices()).map(|hint| format!("; {hint}"));
     let cause: String = [Some(&problem.message), near.as_ref(), choices.as_ref()]

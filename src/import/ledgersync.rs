@@ -169,7 +169,7 @@ impl Source for LedgerSync {
         let mut known: HashSet<_> = patch.entry().records().map(|record| record.import_key()).collect();
         let mut tally = Tally::default();
         for record in &self.records {
-            if known.insert(record.import_key()) {
+            if known.insert(record.import_key()) && !patch.has_forgotten_record(record) {
                 let id = patch.reserve_id(record);
                 patch.apply(Operation::Import(record.clone().with(field::ID, id)))?;
                 tally.added += 1;

@@ -89,7 +89,7 @@ impl Fault {
                 return (problem("a comma is missing", "put a comma here"), value_end..value_end);
             }
             Cause::DuplicateKey(key) => problem(
-                &format!("duplicate key \"{}\"", crate::text::clip(&key, 80)),
+                &format!("duplicate key \"{}\"", crate::text::excerpt(&key, 80)),
                 "keep one of the two, with both values if you need them",
             ),
             Cause::ExpectedColon => problem("expected a colon after the key", "write \"key\": value"),

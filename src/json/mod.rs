@@ -11,6 +11,7 @@ mod lexer;
 mod node;
 mod parse;
 mod path;
+mod redact;
 mod splice;
 mod value;
 
@@ -19,4 +20,5 @@ pub use edit::Edit;
 pub use node::{Kind, Node, NodeId};
 pub use parse::{Document, MAX_DEPTH};
 pub use path::Path;
+pub use redact::{credentials, redacted};
 pub use value::Value;

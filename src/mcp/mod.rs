@@ -19,7 +19,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use ulc::Problem;
 use ulc::model::Lid;
 use ulc::project::Workspace;
-use ulc::text::Redactor;
+use ulc::text::{self, Redactor};
 
 use self::opening::Opening;
 use self::scope::Scope;
@@ -59,7 +59,7 @@ pub fn serve(server: Server) -> Result<()> {
 
 /// Stderr is the server's log, which is for the user.
 fn log_warning(warning: &Problem) {
-    _ = writeln!(io::stderr(), "warning: {}", ulc::text::for_terminal(&warning.to_string()));
+    _ = writeln!(io::stderr(), "warning: {}", text::for_terminal(&text::redacted(&warning.to_string())));
 }
 
 fn identity() -> Implementation {
@@ -106,7 +106,7 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = self.tools().find(|tool| tool.name == request.name) else {
             return Err(ErrorData::invalid_params(
-                format!("unknown tool {}", ulc::text::clip(&request.name, 128)),
+                format!("unknown tool {}", text::excerpt(&request.name, 128)),
                 None,
             ));
         };
@@ -120,12 +120,12 @@ impl ServerHandler for Server {
             Ok(text) => {
                 let warning = redactor
                     .warning()
-                    .map(|warning| format!("\nwarning: {}\n", ulc::text::clip(&warning.message, 500)));
+                    .map(|warning| format!("\nwarning: {}\n", text::clip(&warning.message, 500)));
                 CallToolResult::success(vec![ContentBlock::text(text + &warning.unwrap_or_default())])
             }
             Err(error) => {
                 let text = redactor.clean(&Problem::from(error).with_hint_text(), "the error");
-                CallToolResult::error(vec![ContentBlock::text(ulc::text::clip(&text, 2_000))])
+                CallToolResult::error(vec![ContentBlock::text(text::clip(&text, 2_000))])
             }
         };
         Ok(result.with_meta(signature()).into())

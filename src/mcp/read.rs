@@ -49,7 +49,9 @@ pub fn list(scope: &Scope, given: arguments::List, redactor: &mut Redactor) -> R
     let (entries, broken) = reach.open_all();
     let unread = unread(&reach, &broken)?;
     let mut describe = |entry: &Entry| {
-        let line = format!("{} ({}): {}", entry.lid(), entry.project(), entry.summary());
+        let [project, summary] =
+            [entry.project(), entry.summary()].map(|it| redactor.short(&it, 300, "a summary"));
+        let line = format!("{} ({project}): {summary}", entry.lid());
         format!("- {}\n", redactor.one_line(&line, 300, "a summary"))
     };
     if given.entries == Some(true) {
@@ -82,7 +84,8 @@ pub fn show(scope: &Scope, given: arguments::Show, redactor: &mut Redactor) -> R
     let id = logged.record.id();
     let mut whole = format!("lid: {}\nstanding: {}\n", entry.lid(), logged.standing.word());
     for (name, value) in logged.record.fields() {
-        _ = writeln!(whole, "{}", redactor.clean(&format!("{name}: {value}"), &id).replace('\n', "\n  | "));
+        let value = redactor.clean_field(&name, &value, &id).replace('\n', "\n  | ");
+        _ = writeln!(whole, "{}: {value}", redactor.one_line(&name, ITEM_BYTES, &id));
     }
     let mut excerpts = Excerpts { max_bytes: ITEM_BYTES / 2, ranker: None, redactor };
     let later: Vec<Logged> = log.successors(logged.index).collect();

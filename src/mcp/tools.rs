@@ -110,5 +110,6 @@ fn add(scope: &Scope, mut given: JsonObject, redactor: &mut Redactor) -> Result<
         .iter()
         .take(10)
         .map(|it| format!("\nwarning: {}", redactor.one_line(&it.message, 300, "a warning")));
-    Ok([outcome.report.record_ids().concat()].into_iter().chain(warnings).collect())
+    let warnings: String = warnings.collect();
+    Ok(redactor.one_line(&outcome.report.record_ids().concat(), 250, "the id") + &warnings)
 }

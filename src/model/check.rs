@@ -8,7 +8,10 @@ use serde::Serialize;
 
 use super::format::{CONSTRAINT, ENTRY, is_near_miss};
 use super::time::{self, Time};
-use super::{Entry, Field, Lid, List, Log, NoteDate, Record, RecordType, Shape, field, is_placeholder};
+use super::{
+    Entry, Field, Lid, List, Log, NoteDate, Record, RecordType, Shape, field, is_bare_placeholder,
+    is_placeholder,
+};
 use crate::json::{Kind, Node};
 use crate::{Command, Hint, Problem, hint, text};
 
@@ -99,7 +102,12 @@ impl Entry {
         }
         let goals: Vec<_> = self.items_in_force(List::Goals).map(|goal| goal.text).collect();
         if let Some(goal) = goals.iter().find(|goal| is_placeholder(goal)) {
-            let remedy = update("--add-goal", "A real goal").flag("--remove-goal", goal);
+            let name = if is_bare_placeholder(goal) {
+                goal.to_string()
+            } else {
+                List::Goals.handle_of(List::Goals.key_of(goal))
+            };
+            let remedy = update("--add-goal", "A real goal").flag("--remove-goal", name);
             warn("a goal is still a TODO placeholder", remedy);
         } else if goals.is_empty() {
             warn("there are no goals", update("--add-goal", "What the work is for"));
@@ -236,7 +244,7 @@ fn check_links(lid: &Lid, log: &Log, findings: &mut Findings) {
     for link in log.links() {
         let record = log.get(link.from).record;
         let node = record.node().get("supersedes").or(record.node().get("resolves")).unwrap_or(record.node());
-        let (id, target) = (record.id(), text::clip(&link.target, 80));
+        let (id, target) = (record.id(), text::excerpt(&link.target, 80));
         if link.to.is_none() {
             let message = format!("{id} has a dangling link: no one record has the id {target}");
             findings.warn_at(node, message, hint!["correct the id with ", edit.clone()]);

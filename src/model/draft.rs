@@ -162,9 +162,12 @@ impl FieldValue {
             Shape::Texts => FieldValue::Texts(node.texts().map(String::from).collect()),
             Shape::Fraction => node.number().into(),
             Shape::Flag => node.flag().map_or(FieldValue::Missing, FieldValue::Flag),
-            Shape::ByteCount | Shape::Goals | Shape::Constraints | Shape::Records | Shape::Object(_) => {
-                FieldValue::Json(Value::of(&node))
-            }
+            Shape::ByteCount
+            | Shape::Goals
+            | Shape::Constraints
+            | Shape::Records
+            | Shape::Tombstones
+            | Shape::Object(_) => FieldValue::Json(Value::of(&node)),
         })
     }
 

@@ -1,6 +1,6 @@
 //! The format as a table, from which the checks, the JSON Schema and `--set` all work.
 
-use super::{List, REVISION_KEY, Severity, field, time};
+use super::{FORGOTTEN_KEY, List, REVISION_KEY, Severity, field, time};
 use crate::json::{Kind, Node};
 
 #[derive(Clone, Copy)]
@@ -23,6 +23,7 @@ pub enum Shape {
     Goals,
     Constraints,
     Records,
+    Tombstones,
     Object(&'static [Field]),
 }
 
@@ -40,6 +41,11 @@ pub(super) const ENTRY: &[Field] = &[
         REVISION_KEY,
         Shape::Text,
         "Set by ulc, to tell which writes this file includes. Leave it as it is.",
+    ),
+    optional(
+        FORGOTTEN_KEY,
+        Shape::Tombstones,
+        "Set by `ulc forget`: digests of what was erased, so that it stays erased.",
     ),
     required("lid", Shape::Text, "The entry's name. It should equal the file's name without .json."),
     required("project", Shape::Text, "The project's name."),
@@ -152,6 +158,7 @@ impl Shape {
             }
             Shape::Constraints => (node.items().all(|it| it.kind() != Kind::Array), "a list of constraints"),
             Shape::Records => (node.kind().is_container(), "a list of records"),
+            Shape::Tombstones => (node.kind() == Kind::Array, "a list"),
             Shape::Object(_) => (node.kind() == Kind::Object, "an object"),
         };
         (!fits).then(|| expected.to_owned())
@@ -166,8 +173,8 @@ pub(super) fn byte_count(node: Node) -> Option<usize> {
 pub(super) fn is_near_miss(found: &str, name: &str) -> bool {
     let bare = |word: &str| word.to_lowercase().replace(['_', '-', ' '], "");
     let allowed = usize::from(name.len() >= 5 && name != "$schema");
-    if name == REVISION_KEY {
-        // No one types it, and `revision` is a likely name for a field of one's own.
+    if [REVISION_KEY, FORGOTTEN_KEY].contains(&name) {
+        // No one types these, and `revision` is a likely name for a field of one's own.
         return false;
     }
     (name == "why" && ["reason", "rationale"].contains(&found))

@@ -24,7 +24,7 @@ pub struct ItemKey(pub u64);
 
 /// Equal for two records that state the same thing for the same reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Wording(u64);
+pub struct Wording(pub(super) u64);
 
 /// Equal for two imports of one thing. The text is part of it, since a source can give two things one name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Entry, ItemKey, List, Logged, RecordType, Severity};
+use super::{Entry, ItemKey, List, Logged, Record, RecordType, Severity};
 use crate::json::Node;
 
 #[derive(Clone)]
@@ -102,11 +102,15 @@ impl<'a> Item<'a> {
     pub fn handle(&self) -> String {
         match self {
             Item::InList(item) => item.list.handle_of(item.key()),
-            Item::Record(logged) => match logged.record.retired_item() {
-                Some((list, key)) => list.handle_of(key),
-                None => handle("record", xxh3_64(logged.record.id().as_bytes())),
-            },
+            Item::Record(logged) => handle_of_record(logged.record),
         }
+    }
+}
+
+pub fn handle_of_record(record: Record) -> String {
+    match record.retired_item() {
+        Some((list, key)) => list.handle_of(key),
+        None => handle("record", xxh3_64(record.id().as_bytes())),
     }
 }
 
@@ -115,7 +119,7 @@ const HANDLE_DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 pub(super) const HANDLE_LENGTH: usize = 6;
 
 /// The first letter of `noun`, then digits from `digest`. Unlike ids, two handles are seldom one slip apart.
-fn handle(noun: &str, digest: u64) -> String {
+pub(super) fn handle(noun: &str, digest: u64) -> String {
     let digit = |place: usize| char::from(HANDLE_DIGITS[(digest >> (5 * place)) as usize % 32]);
     noun.chars().take(1).chain((1..HANDLE_LENGTH).map(digit)).collect()
 }

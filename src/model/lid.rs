@@ -49,7 +49,7 @@ impl FromStr for Lid {
             _ if lid.len() > MAX_BYTES => "is over the limit of 200 bytes",
             _ => return Ok(Lid(lid.to_owned())),
         };
-        Err(Problem::new(format!("the lid \"{}\" {fault}", text::clip(lid, 80)))
+        Err(Problem::new(format!("the lid \"{}\" {fault}", text::excerpt(lid, 80)))
             .hint("a lid is a plain name, such as shop or 2027-01-02-notes"))
     }
 }

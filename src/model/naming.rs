@@ -6,7 +6,8 @@ use foldhash::HashMap;
 
 use super::identity::plain_form;
 use super::item::HANDLE_LENGTH;
-use super::{Current, Entry, Item, List, Log, RecordType, Severity, time};
+use super::{Current, Entry, Erasable, Item, List, Log, RecordType, Severity, time};
+use crate::text::{self, REDACTED};
 
 /// An id's ending or a piece of text that is shorter than this can fit by accident.
 const TELLING_LENGTH: usize = 4;
@@ -24,6 +25,7 @@ pub enum Named<'a> {
 pub struct Names<'a> {
     by_handle: OnceCell<HashMap<String, Vec<Item<'a>>>>,
     by_text: OnceCell<HashMap<String, Vec<Item<'a>>>>,
+    by_redacted_text: OnceCell<HashMap<String, Vec<Item<'a>>>>,
 }
 
 impl<'a> Names<'a> {
@@ -42,6 +44,14 @@ impl<'a> Names<'a> {
         let by_text = self.by_text.get_or_init(|| grouped(log, |item| plain_form(&item.text())));
         if let Some(items) = spellings(name).find_map(|text| by_text.get(&plain_form(text))) {
             return Named::among(items.clone());
+        }
+        if name.contains(REDACTED) {
+            // A model quotes what it was shown.
+            let as_shown = |item: &Item| plain_form(&text::redacted(&item.text()));
+            let shown = self.by_redacted_text.get_or_init(|| grouped(log, as_shown));
+            if let Some(items) = spellings(name).find_map(|text| shown.get(&plain_form(text))) {
+                return Named::among(items.clone());
+            }
         }
         if let Some(id) = in_brackets(name) {
             return log.named(id).map_or(Named::Unknown, |it| Named::among(vec![Item::Record(it)]));
@@ -98,6 +108,42 @@ impl Item<'_> {
         has_ending
             || self.handle().eq_ignore_ascii_case(name)
             || spellings(name).any(|it| plain_form(it) == text)
+    }
+}
+
+/// How a name fits a thing, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    IdOrHandle,
+    WholeText,
+    EndOfId,
+    Piece,
+}
+
+impl Erasable<'_> {
+    pub fn fit(&self, name: &str) -> Option<Fit> {
+        let (bare, id) =
+            (without_brackets(name).to_lowercase(), self.record.map(|it| it.id().to_lowercase()));
+        if self.handle() == bare || id.as_ref() == Some(&bare) {
+            return Some(Fit::IdOrHandle);
+        }
+        let text = plain_form(&self.text());
+        if !text.is_empty() && spellings(name.trim()).any(|it| plain_form(it) == text) {
+            return Some(Fit::WholeText);
+        }
+        if bare.len() >= TELLING_LENGTH && id.is_some_and(|id| id.ends_with(&bare)) {
+            return Some(Fit::EndOfId);
+        }
+        // Someone may remember only the middle of a key.
+        let piece = plain_form(name);
+        let has_it = |text: &str| {
+            has_piece(text, &piece) || (piece.len() >= 2 * TELLING_LENGTH && text.contains(&piece))
+        };
+        let texts = self.texts();
+        let mut own_words = texts
+            .iter()
+            .filter(|(field, _)| !["id", "at", "type", "supersedes", "resolves"].contains(&&**field));
+        own_words.any(|(_, text)| has_it(&plain_form(text))).then_some(Fit::Piece)
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Lid, Logged, Outcome, RecordId, RecordType, Severity, field, time};
 use crate::json::{Kind, Node, Value};
+use crate::text::{self, Redactor};
 
 /// Marks a decision that has not been accepted yet.
 pub const PROPOSED_TAG: &str = "proposed";
@@ -32,13 +33,14 @@ impl<'a> Record<'a> {
     }
 
     /// A field for a display of about `bytes`. One from a Markdown document loses its markup, which would fill them.
-    pub fn gist(self, name: &str, bytes: usize) -> Option<Cow<'a, str>> {
+    /// It is redacted first, since a password's asterisks and a key's line breaks look like markup.
+    pub fn gist(self, name: &str, bytes: usize, redactor: &mut Redactor) -> Option<Cow<'a, str>> {
         let value = self.field(name)?;
-        Some(if self.has_markdown_in(name) && bytes < usize::MAX {
-            crate::text::without_markup(&value, bytes).into()
-        } else {
-            value
-        })
+        if !self.has_markdown_in(name) || bytes == usize::MAX {
+            return Some(value);
+        }
+        let markdown = redactor.redact_beginning(&value, bytes, format_args!("record {}", self.id()));
+        Some(text::without_markup(&markdown, bytes).into())
     }
 
     pub fn has_markdown_in(self, field: &str) -> bool {
@@ -80,6 +82,11 @@ impl<'a> Record<'a> {
     /// The type, or for a `retired` record the kind of thing that was retired.
     pub fn kind(self) -> String {
         self.retired_kind().map_or_else(|| self.type_word(), String::from)
+    }
+
+    /// Such as "decision", or "retired goal".
+    pub fn described(self) -> String {
+        self.retired_kind().map_or_else(|| self.type_word(), |kind| format!("retired {kind}"))
     }
 
     pub fn retired_kind(self) -> Option<Cow<'a, str>> {

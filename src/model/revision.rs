@@ -31,7 +31,7 @@ pub struct WriteId {
 }
 
 /// A digest of a file's bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Digest(pub u64);
 
 /// One version of an entry, as other versions refer to it.

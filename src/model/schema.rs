@@ -52,6 +52,7 @@ fn shape(shape: Shape) -> Value {
         Shape::Goals => list(json!({ "anyOf": [{ "type": "string" }, object(GOAL)] })),
         Shape::Constraints => list(json!({ "anyOf": [{ "type": "string" }, object(CONSTRAINT)] })),
         Shape::Records => list(object(field::ALL)),
+        Shape::Tombstones => list(json!({ "type": "object" })),
         Shape::Object(fields) => object(fields),
     }
 }

@@ -127,7 +127,7 @@ fn unknown_word(word: &str, noun: &str, words: &'static [&'static str]) -> Probl
         Some(meant) => hint![format!("did you mean {meant}? If not, "), Hint::one_of(words)],
         None => Hint::one_of(words),
     };
-    Problem::new(format!("\"{}\" is not a {noun}", text::clip(word, 80))).hint(hint)
+    Problem::new(format!("\"{}\" is not a {noun}", text::excerpt(word, 80))).hint(hint)
 }
 
 impl Default for RecordType {

@@ -42,7 +42,21 @@ impl<'a> Reach<'a> {
 
     /// `None` for an entry that is private, and someone else's.
     pub fn open(&self, lid: &Lid) -> Result<Option<Entry>> {
-        Ok(Some(self.ledger.read(lid)?).filter(|entry| self.is_chosen(lid) || !entry.is_private()))
+        Ok(Some(self.read(lid)?).filter(|entry| self.may_show(entry)))
+    }
+
+    /// Even an entry whose text may not be shown. An error quotes none of such an entry.
+    pub fn read(&self, lid: &Lid) -> Result<Entry, Problem> {
+        self.ledger.read(lid).map_err(|error| self.discreet(lid, error.into()))
+    }
+
+    pub fn may_show(&self, entry: &Entry) -> bool {
+        self.is_chosen(entry.lid()) || !entry.is_private()
+    }
+
+    /// A problem with an entry's file, without the line that it quotes if that is not to be shown.
+    pub fn discreet(&self, lid: &Lid, problem: Problem) -> Problem {
+        if self.is_chosen(lid) { problem } else { self.ledger.without_private_text(lid, problem) }
     }
 
     /// The entry in which to look for `ending`: the chosen one, unless only another has it.

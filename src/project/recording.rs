@@ -69,7 +69,7 @@ fn possible_contradictions(patch: &Patch) -> Vec<Problem> {
         });
         if let Some(alike) = most_alike(&record.text(), staying) {
             let (id, [new, old]) =
-                (alike.record.id(), [record, alike.record].map(|it| text::one_line(&it.text(), 100)));
+                (alike.record.id(), [record, alike.record].map(|it| text::excerpt(&it.text(), 100)));
             let message = format!(
                 "\"{new}\" resembles the {} {id}, which is still in force: \"{old}\"",
                 alike.record.type_word()

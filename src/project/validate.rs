@@ -1,13 +1,15 @@
 //! Every check that there is, of an entry and of its place in the ledger.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::{ProjectDir, Workspace};
+use super::{ProjectDir, Reach, Workspace};
 use crate::model::{Entry, Findings, Level, Lid, List, time};
 use crate::store::{CaseTwins, DraftFile};
-use crate::{Command, Place, Problem, hint, in_parallel, text};
+use crate::text::{self, Redactor};
+use crate::{Command, Problem, hint, in_parallel, json};
 
 /// Each costs a count of the lines above it.
 const MOST_CREDENTIALS: usize = 100;
@@ -19,15 +21,17 @@ pub struct Validation {
 }
 
 impl Workspace {
-    /// Checks one entry, or with `None` all of them.
-    pub fn validate(&self, only: Option<&Lid>) -> Result<Validation> {
+    /// Checks one entry, or with `None` all of them. Of a private entry that is not `chosen`, no text is quoted.
+    pub fn validate(&self, only: Option<&Lid>, chosen: Option<Lid>) -> Result<Validation> {
+        let reach = Reach::all_of(&self.ledger, Vec::new(), chosen);
         let listing = self.ledger.listing()?;
         let lids = only.map_or(&listing.lids[..], std::slice::from_ref);
         let twins = CaseTwins::among(&listing.lids);
         let check = |lid: &Lid| {
-            let mut findings = match self.ledger.read(lid) {
-                Ok(entry) => self.check(&entry),
-                Err(error) => Findings(vec![(Level::Error, error.into())]),
+            let mut findings = match reach.read(lid) {
+                Ok(entry) if reach.may_show(&entry) => self.check(&entry),
+                Ok(entry) => self.check_without_quoting(&entry),
+                Err(problem) => Findings(vec![(Level::Error, problem)]),
             };
             findings.0.extend(twins.problem_with(lid).map(|twin| (Level::Warning, twin)));
             (lid.clone(), findings)
@@ -48,9 +52,31 @@ impl Workspace {
 
     fn check(&self, entry: &Entry) -> Findings {
         let mut findings = entry.check_for_wake(time::now());
+        self.check_contents(entry, &mut findings);
+        findings
+    }
+
+    fn check_without_quoting(&self, entry: &Entry) -> Findings {
+        let of_fields = entry.check_for_wake(time::now()).0.into_iter();
+        let mut findings = Findings(of_fields.map(|(level, it)| (level, it.without_quotations())).collect());
+        // These name ids and files in their messages, so they are only counted.
+        let (lid, mut others) = (entry.lid(), Findings::default());
+        self.check_contents(entry, &mut others);
+        if !others.0.is_empty() {
+            let message = format!(
+                "{lid} is private, and has {} about what is in it",
+                text::count(others.0.len(), "warning")
+            );
+            findings.warn(Problem::new(message).hint(hint![Command::new("validate").on(lid), " says more"]));
+        }
+        findings
+    }
+
+    /// The log, the grounding docs and any credentials.
+    fn check_contents(&self, entry: &Entry, findings: &mut Findings) {
         let project =
             self.project_dir(entry.lid()).map_err(|error| findings.warn(error.into())).ok().flatten();
-        entry.check_log(project.as_ref().map(ProjectDir::path), &mut findings);
+        entry.check_log(project.as_ref().map(ProjectDir::path), findings);
         let mut docs = entry.texts(List::Grounding);
         match &project {
             Some(project) => {
@@ -58,21 +84,26 @@ impl Workspace {
             }
             None => docs.next().into_iter().for_each(|_| findings.warn(ProjectDir::missing_for(entry.lid()))),
         }
-        for span in text::credentials(entry.document().text()).take(MOST_CREDENTIALS) {
-            // The rest of the line may hold another.
-            let place = Place {
-                before: String::new(),
-                marked: "[redacted]".into(),
-                after: String::new(),
-                ..entry.document().place(span)
-            };
-            let hint = hint![
-                "take it out with ",
-                Command::new("edit").arg(entry.lid()),
-                ", and revoke it if it is real"
-            ];
-            findings.warn(Problem::new("this looks like a credential").at(place).hint(hint));
-        }
-        findings
+        check_for_credentials(entry, findings);
+    }
+}
+
+fn check_for_credentials(entry: &Entry, findings: &mut Findings) {
+    let (document, lid) = (entry.document(), entry.lid());
+    let mut redactor = Redactor::default();
+    let in_values = json::credentials(document.text(), &mut redactor).map(|(span, _)| span);
+    let in_comments = document.comments().filter(|(_, comment)| text::has_credential(comment));
+    let spans = in_values.chain(in_comments.map(|(at, comment)| at..at + comment.len()));
+    let things = OnceCell::new();
+    for span in spans.take(MOST_CREDENTIALS) {
+        let things: &Vec<_> = things.get_or_init(|| entry.erasables().collect());
+        let hint = match things.iter().find(|thing| thing.node.member_span().contains(&span.start)) {
+            Some(thing) => hint!["erase it with: ", Command::new("forget").arg(thing.handle()).on(lid)],
+            None => hint!["take it out with ", Command::new("edit").arg(lid)],
+        };
+        // No excerpt, since a JSON string may hide what marks the credential from a reader of the bare line.
+        let place = document.place(span).without_excerpt();
+        let warning = Problem::new("this looks like a credential").at(place);
+        findings.warn(warning.hint(hint!["if it is real, revoke it, and ", hint]));
     }
 }

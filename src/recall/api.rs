@@ -1,14 +1,12 @@
 //! One call to the Messages API. This is the only network code in ulc.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use ureq::http::{Response, Uri};
-use ureq::tls::{TlsConfig, TlsProvider};
 
-use super::Prompt;
+use super::{Prompt, connection};
 use crate::{Command, Problem, hint, text};
 
 const DEFAULT_BASE_URL: &str = "https://api.anthropic.com";
@@ -110,7 +108,7 @@ impl Api {
             system: Prompt::SYSTEM,
             messages,
         })?;
-        let agent = self.agent(&url);
+        let agent = connection::agent_for(&url, self.timeout)?;
         let mut attempt = 0;
         loop {
             match self.attempt(&agent, &url, &body, Duration::from_millis(500 << attempt)) {
@@ -125,25 +123,6 @@ impl Api {
             }
             attempt += 1;
         }
-    }
-
-    #[allow(
-        deprecated,
-        reason = "ring has no post-quantum key exchange, but needs no build tools beyond the linker's"
-    )]
-    fn agent(&self, url: &Uri) -> ureq::Agent {
-        let tls = TlsConfig::builder()
-            .provider(TlsProvider::Rustls)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        let config = ureq::Agent::config_builder()
-            .tls_config(tls.build())
-            .timeout_global(Some(self.timeout))
-            .http_status_as_error(false)
-            // A redirect would take the ledger's text, and the key, to a host that the user did not name.
-            .max_redirects(0)
-            .user_agent(concat!("ulc/", env!("CARGO_PKG_VERSION")));
-        let is_local = matches!(url.host(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        if is_local { config.proxy(None) } else { config }.build().new_agent()
     }
 
     fn attempt(
@@ -164,9 +143,19 @@ impl Api {
             request = request.header("anthropic-workspace-id", workspace);
         }
         let host = url.host().unwrap_or_default();
-        let unreachable = |error: ureq::Error| match error {
+        let proxy = agent.config().proxy().filter(|proxy| !proxy.is_no_proxy(url));
+        let route = proxy
+            .map(|proxy| format!(" through the proxy {}:{}", proxy.host(), proxy.port()))
+            .unwrap_or_default();
+        let unreachable = |error: ureq::Error| {
+            match error {
+            error if is_about_certificate(&error) => Failure {
+                problem: Problem::new(format!("{host} is not trusted, so nothing was sent: {error}"))
+                    .hint("if your network has its own authority, add that to the system's certificates, or name its PEM file in SSL_CERT_FILE"),
+                retry_in: None,
+            },
             ureq::Error::Timeout(_) => Failure {
-                problem: Problem::new(format!("{host} timed out after {} s", self.timeout.as_secs()))
+                problem: Problem::new(format!("{host}{route} timed out after {} s", self.timeout.as_secs()))
                     .hint("try again, or allow more time with --timeout SECONDS"),
                 retry_in: None,
             },
@@ -174,7 +163,7 @@ impl Api {
                 retry_in: matches!(error, ureq::Error::Io(_) | ureq::Error::ConnectionFailed)
                     .then_some(backoff),
                 problem: Problem::new(format!(
-                    "cannot reach {host}: {}",
+                    "cannot reach {host}{route}: {}",
                     self.without_key(&error.to_string())
                 ))
                 .hint(hint![
@@ -183,6 +172,7 @@ impl Api {
                     " works offline"
                 ]),
             },
+        }
         };
         let mut response = request.send(body).map_err(unreachable)?;
         let body = response.body_mut().read_to_vec().map_err(unreachable)?;
@@ -253,9 +243,18 @@ impl Api {
     /// Servers echo a key that they reject. A very short one is a local server's stand-in, and may be any word.
     fn without_key(&self, text: &str) -> String {
         let text = match &self.key {
-            Some(Key::Api(key) | Key::Bearer(key)) if key.len() >= 8 => &text.replace(key, "[redacted]"),
+            Some(Key::Api(key) | Key::Bearer(key)) if key.len() >= 8 => &text.replace(key, text::REDACTED),
             _ => text,
         };
         text::Redactor::default().clean(text, "the answer")
     }
+}
+
+fn is_about_certificate(error: &ureq::Error) -> bool {
+    let tls_error = match error {
+        ureq::Error::Rustls(error) => Some(error),
+        ureq::Error::Io(error) => error.get_ref().and_then(|inner| inner.downcast_ref()),
+        _ => None,
+    };
+    matches!(tls_error, Some(rustls::Error::InvalidCertificate(_)))
 }

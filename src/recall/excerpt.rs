@@ -20,14 +20,18 @@ pub fn telling_fields<'a>(
     record: Record<'a>,
     usual: &[&str],
     ranker: Option<&dyn Ranker>,
+    redactor: &mut Redactor,
 ) -> Vec<(Cow<'a, str>, Cow<'a, str>)> {
     let is_wanted =
         |name: &str| usual.contains(&name) || (ranker.is_some() && name != "text" && rank::is_searched(name));
     let mut fields = Vec::new();
     for (name, value) in record.fields().filter(|(name, _)| is_wanted(name)) {
         let enough = if ranker.is_some() { value.len() } else { 1_000 };
-        let value =
-            if record.has_markdown_in(&name) { text::without_markup(&value, enough).into() } else { value };
+        let value = if record.has_markdown_in(&name) {
+            record.gist(&name, enough, redactor).unwrap_or(value)
+        } else {
+            value
+        };
         let matches = ranker.is_some_and(|ranker| !ranker.highlights(&value).is_empty());
         fields.extend(
             (matches || usual.contains(&&*name)).then_some(((name != "why", !matches), (name, value))),
@@ -72,7 +76,7 @@ impl Excerpts<'_> {
     pub fn record(&mut self, logged: &Logged, project: Option<&str>) -> String {
         let (record, id) = (logged.record, logged.record.id());
         let own = [
-            Some(logged.described()),
+            Some(record.described()),
             record.label().map(str::to_owned),
             record.date(),
             record.agent().map(|agent| format!("by {agent}")),
@@ -81,7 +85,7 @@ impl Excerpts<'_> {
         let mut excerpt = self.heading(&id, own.into_iter().flatten(), project);
         let mut parts = [("text".into(), record.text())]
             .into_iter()
-            .chain(telling_fields(record, &USUAL_FIELDS, self.ranker))
+            .chain(telling_fields(record, &USUAL_FIELDS, self.ranker, self.redactor))
             .peekable();
         while let Some((name, value)) = parts.next() {
             let name = self.redactor.one_line(&name, LABEL_BYTES, &id);

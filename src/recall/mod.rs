@@ -2,6 +2,8 @@
 
 #[cfg(feature = "ask")]
 pub mod api;
+#[cfg(feature = "ask")]
+mod connection;
 mod excerpt;
 mod hit;
 mod prompt;

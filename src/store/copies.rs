@@ -34,6 +34,24 @@ impl Ledger {
         self.as_copy(file).map_or(Ok(()), |copy| Err(copy.warning()))
     }
 
+    /// The copies of an entry that have been merged and set aside. Each has a number in front of its name.
+    pub(super) fn merged_copies_of(&self, lid: &Lid) -> Vec<PathBuf> {
+        let is_its_copy = |path: &PathBuf| {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let by_name = stem.split_once('-').and_then(|(_, name)| marked_original(name));
+            let by_content = || self.read_at(lid, path).ok()?.stated_lid()?.parse().ok();
+            by_name.or_else(by_content).is_some_and(|of| of == *lid)
+        };
+        self.merged_dir()
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|file| file.path())
+            .filter(is_its_copy)
+            .collect()
+    }
+
     /// The file with this name, if it is a copy.
     pub(super) fn copy_named(&self, lid: &Lid) -> Option<ConflictCopy> {
         if self.begins_with_own_lid(lid) {

@@ -51,6 +51,12 @@ impl DraftFile {
         drafts
     }
 
+    /// Each draft of an entry, and the version that it started from.
+    pub(super) fn files_of(ledger: &Ledger, lid: &Lid) -> Vec<PathBuf> {
+        let drafts = DraftFile::all(ledger).into_iter().filter(|draft| draft.lid == *lid);
+        drafts.flat_map(|draft| [draft.base_path(), draft.path]).collect()
+    }
+
     fn all(ledger: &Ledger) -> Vec<Self> {
         let draft = |path: PathBuf| {
             let (lid, serial) = path.file_name()?.to_str()?.strip_suffix(".json")?.rsplit_once('.')?;

@@ -8,6 +8,7 @@ use super::history::{Ancestor, Origin, Side};
 use super::overwritten::{Restored, restored};
 use super::tracked::{Stage, Tracked};
 use super::transaction::OnDisk;
+use crate::change::erase;
 use crate::change::merge::{Prefer, merge};
 use crate::json::Edit;
 use crate::model::{Entry, Identified};
@@ -24,7 +25,8 @@ pub struct Received {
 impl Transaction<'_> {
     /// Makes another machine's version the entry, to the byte.
     pub fn take(&mut self, theirs: Entry) -> Result<Received> {
-        let warnings = Vec::from_iter(self.on_disk.entry().and_then(|ours| deleted_records(ours, &theirs)));
+        let warnings =
+            self.on_disk.entry().map(|ours| losses(ours, &theirs)).transpose()?.unwrap_or_default();
         self.commit(theirs, Origin::Taken)?;
         Ok(Received { has_news: true, warnings })
     }
@@ -35,7 +37,7 @@ impl Transaction<'_> {
         let (ours, their_side) = (self.history.own_side(ours), Side::of(&theirs));
         let base = self.history.base_for(&ours, &their_side, git_base.map(Ancestor::of));
         let mut merged = merge(&base, ours.entry, &theirs, Prefer::Later)?;
-        merged.warnings.extend(deleted_records(ours.entry, &merged.entry));
+        merged.warnings.extend(losses(ours.entry, &merged.entry)?);
         let has_new_writes = their_side.id.write.is_some_and(|write| !ours.revision.has_write(write));
         // A sync tool may have made theirs the entry and ours the copy, and then that is what is new here.
         let is_new_here = self.history.latest().is_none_or(|latest| latest.id != ours.id);
@@ -113,6 +115,19 @@ impl Transaction<'_> {
         }
         Ok(())
     }
+}
+
+/// What the other side has taken away.
+fn losses(before: &Entry, after: &Entry) -> Result<Vec<Problem>> {
+    let Some(erased) = erase::catch_up(before, after, &|_| true)? else {
+        return Ok(Vec::from_iter(deleted_records(before, after)));
+    };
+    let mut warnings = Vec::from_iter(deleted_records(&erased.entry, after));
+    if !erased.gone.is_empty() {
+        let count = text::count(erased.gone.len(), "item");
+        warnings.push(Problem::new(format!("{}: erased {count} that the other side forgot", after.lid())));
+    }
+    Ok(warnings)
 }
 
 /// Only a hand edit or an undo takes a record out of a log, so it is worth a word.

@@ -36,6 +36,15 @@ impl Ledger {
         self.dir.join(".local")
     }
 
+    pub(super) fn history_dir(&self) -> PathBuf {
+        self.local_dir().join("history")
+    }
+
+    /// Where a conflict copy goes once it is merged.
+    pub fn merged_dir(&self) -> PathBuf {
+        self.local_dir().join("merged")
+    }
+
     pub fn path(&self, lid: &Lid) -> PathBuf {
         self.dir.join(lid.file_name())
     }
@@ -95,6 +104,14 @@ impl Ledger {
         notices.insert(lid.clone(), Vec::from_iter(warnings));
     }
 
+    pub(super) fn notice_too(&self, lid: &Lid, warning: Problem) {
+        let mut notices = self.notices.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = notices.entry(lid.clone()).or_default();
+        if !known.contains(&warning) {
+            known.push(warning);
+        }
+    }
+
     /// The warnings that reading and opening entries have given rise to, by entry. A front end shows them once.
     pub fn take_notices(&self) -> BTreeMap<Lid, Vec<Problem>> {
         std::mem::take(&mut self.notices.lock().unwrap_or_else(PoisonError::into_inner))
@@ -103,6 +120,10 @@ impl Ledger {
     /// There once `ulc sync` has run, and held while it does.
     pub fn sync_lock_path(&self) -> PathBuf {
         self.local_dir().join("sync.lock")
+    }
+
+    pub(super) fn has_sync_repository(&self) -> bool {
+        self.sync_lock_path().exists() && self.dir.join(".git").exists()
     }
 
     pub(super) fn machine(&self) -> u32 {

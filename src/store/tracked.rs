@@ -23,7 +23,7 @@ pub(super) enum Stage {
 impl<'a> Tracked<'a> {
     /// `None` outside a repository, and in that of `ulc sync`, where git never writes an entry.
     pub fn of(ledger: &'a Ledger, lid: &'a Lid) -> Option<Self> {
-        let is_in_repository = work_tree_around(ledger.dir()).is_some() && !ledger.sync_lock_path().exists();
+        let is_in_repository = work_tree_around(ledger.dir()).is_some() && !ledger.has_sync_repository();
         is_in_repository.then_some(Tracked { ledger, lid })
     }
 

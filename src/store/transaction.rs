@@ -13,6 +13,7 @@ use super::history::{History, Origin, Side};
 use super::overwritten::{Restored, restored};
 use super::replace::{remove_temporary_files, size_and_age};
 use super::{Ledger, Privacy, real_path, replace_file};
+use crate::change::erase;
 use crate::json::{Edit, Path, Value};
 use crate::model::{Entry, Lid, REVISION_KEY, Revision, VersionId};
 use crate::text::{self, Limit};
@@ -109,6 +110,7 @@ impl<'a> Transaction<'a> {
 
     /// Makes `entry` the entry, and keeps it in the history.
     pub(super) fn commit(&mut self, entry: Entry, origin: Origin) -> Result<()> {
+        let entry = self.without_what_was_forgotten(entry)?;
         let (id, bytes) = (entry.version_id(), entry.bytes());
         Limit::ENTRY.check(bytes.len() as u64, format_args!("with this change, {}", self.lid))?;
         self.keep_what_is_there()?;
@@ -122,7 +124,15 @@ impl<'a> Transaction<'a> {
         }
         drop(bytes);
         self.on_disk = OnDisk::Sound(entry, id);
+        self.sweep_or_warn();
         Ok(())
+    }
+
+    /// A version that replaces the entry whole, such as a backup or a fresh start, gets the tombstones too.
+    fn without_what_was_forgotten(&self, entry: Entry) -> Result<Entry> {
+        let Some(current) = self.on_disk.entry() else { return Ok(entry) };
+        let erased = erase::catch_up(&entry, current, &|_| true)?.map(|it| it.entry);
+        Ok(erased.unwrap_or(entry))
     }
 
     /// The part of a commit that `undo` shares, whose version is in the history already.

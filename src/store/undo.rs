@@ -7,13 +7,22 @@ use anyhow::{Result, bail};
 use super::history::{History, Origin, Version};
 use super::transaction::OnDisk;
 use super::{Ledger, Transaction};
+use crate::change::merge::Base;
 use crate::model::{Entry, Lid};
 use crate::{Command, Problem, hint};
 
+/// What `undo` took back.
+pub enum Undone {
+    Deletion,
+    /// The version that the write had made is kept at this path.
+    Write(PathBuf),
+    /// The write was a `forget`, or was of something that has been forgotten since, so the entry is the same.
+    Nothing,
+}
+
 impl Ledger {
-    /// Takes back the last write, and returns where the version that it had made is kept.
-    /// An entry that was deleted comes back.
-    pub fn undo(&self, lid: &Lid) -> Result<Option<PathBuf>> {
+    /// Takes back the last write. An entry that was deleted comes back.
+    pub fn undo(&self, lid: &Lid) -> Result<Undone> {
         if History::of(self, lid).is_empty() {
             self.ensure_has(lid)?;
         }
@@ -22,13 +31,15 @@ impl Ledger {
 }
 
 impl Transaction<'_> {
-    fn undo(mut self) -> Result<Option<PathBuf>> {
+    fn undo(mut self) -> Result<Undone> {
+        // Or a `forget` that was cut short could be taken back.
+        self.sweep()?;
         let line: Vec<_> = self.history.line().take(2).collect();
         let (latest, previous) = (line.first().copied(), line.get(1).copied());
         if let OnDisk::Nothing = self.on_disk {
             let latest = latest.ok_or_else(|| self.ledger.no_such_entry(&self.lid))?;
             self.replace_with(&self.read_kept(latest)?)?;
-            return Ok(None);
+            return Ok(Undone::Deletion);
         }
         if let Some(reason) = self.reason_to_refuse(latest, previous) {
             let mut hint = hint!["use ", Command::new("edit").arg(&self.lid)];
@@ -53,7 +64,11 @@ impl Transaction<'_> {
             return Err(error);
         }
         self.history.drop_format_1_undone();
-        Ok(Some(self.history.path(undone)))
+        let is_the_same = |later: &Entry| Base::of(later).distance_to(&Base::of(&earlier)) == 0;
+        if earlier.tombstones().next().is_some() && self.on_disk.entry().is_some_and(is_the_same) {
+            return Ok(Undone::Nothing);
+        }
+        Ok(Undone::Write(self.history.path(undone)))
     }
 
     fn reason_to_refuse(&self, latest: Option<Version>, previous: Option<Version>) -> Option<String> {

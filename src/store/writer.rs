@@ -44,6 +44,8 @@ impl Writer<'_> {
     pub fn open(&mut self, lid: &Lid) -> Result<Transaction<'_>> {
         let mut transaction = self.open_as_it_is(lid)?;
         transaction.restore()?;
+        // A sync tool or git may have brought a tombstone.
+        transaction.sweep_or_warn();
         Ok(transaction)
     }
 

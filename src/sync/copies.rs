@@ -13,9 +13,10 @@ pub fn fold_in(ledger: &Ledger, copy: &ConflictCopy) -> Result<Vec<Problem>> {
     if !ledger.has(&copy.of) {
         ledger.ensure_name_is_free(&copy.of)?;
     }
-    let received = writer.open(&copy.of)?.merge_in(ledger.read_at(&copy.of, &copy.path)?, None)?;
+    let mut transaction = writer.open(&copy.of)?;
+    let received = transaction.merge_in(ledger.read_at(&copy.of, &copy.path)?, None)?;
     // Kept, since it may be the only place that has something which the entry had since removed.
-    let dir = ledger.local_dir().join("merged");
+    let dir = ledger.merged_dir();
     let name = copy.path.file_name().unwrap_or_default().to_string_lossy();
     let kept = (1..)
         .map(|serial| dir.join(format!("{serial}-{name}")))
@@ -24,5 +25,6 @@ pub fn fold_in(ledger: &Ledger, copy: &ConflictCopy) -> Result<Vec<Problem>> {
     platform::create_private_dir(&dir)
         .and_then(|()| fs::rename(&copy.path, &kept))
         .with_context(|| format!("cannot move {}", copy.path.display()))?;
+    transaction.sweep_again();
     Ok(received.warnings)
 }

@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::Arrival;
 use crate::Problem;
 use crate::model::{Entry, Lid};
-use crate::store::Writer;
+use crate::store::{Writer, mentions_privacy};
 
 /// An entry's bytes when the two sides last agreed, and on the remote now. They differ.
 pub struct Versions<'a> {
@@ -39,7 +39,7 @@ pub fn receive(
         stays("changed", "deleted");
         return Ok(None);
     };
-    let theirs = Entry::from_bytes(lid, theirs.to_vec(), &format!("the remote's {}", lid.file_name()))?;
+    let theirs = parse_remote(lid, theirs)?;
     let Some(ours) = ours else {
         if !theirs.is_recognisable() {
             bail!(NotAnEntry);
@@ -60,6 +60,13 @@ pub fn receive(
     let received = transaction.merge_in(theirs, base.as_ref())?;
     warnings.extend(received.warnings);
     Ok(received.has_news.then_some(Arrival::Merged))
+}
+
+fn parse_remote(lid: &Lid, bytes: &[u8]) -> Result<Entry, Problem> {
+    Entry::from_bytes(lid, bytes.to_vec(), &format!("the remote's {}", lid.file_name())).map_err(|error| {
+        let problem = Problem::from(error);
+        if mentions_privacy(bytes) { problem.without_quotations() } else { problem }
+    })
 }
 
 /// An emptied file must not pass for the deletion of everything that was in it.

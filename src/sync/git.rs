@@ -27,6 +27,10 @@ impl TreeItem {
     pub fn file(oid: Oid) -> Self {
         TreeItem { mode_and_type: "100644 blob".into(), oid }
     }
+
+    pub fn is_file(&self) -> bool {
+        self.mode_and_type.ends_with("blob")
+    }
 }
 
 pub struct Git<'a> {
@@ -49,8 +53,14 @@ impl Git<'_> {
             .map(drop)
     }
 
-    pub fn has_remote(&self) -> Result<bool> {
-        Ok(self.has_repository() && self.ask(&["config", "remote.origin.url"])?.is_some())
+    pub fn remote_url(&self) -> Result<Option<String>> {
+        if self.has_repository() { self.ask(&["config", "remote.origin.url"]) } else { Ok(None) }
+    }
+
+    /// Goes back to the remote that there was before, or to none, and drops the branches that were fetched.
+    pub fn restore_remote(&self, url: Option<&str>) -> Result<()> {
+        self.run(&["remote", "remove", "origin"])?;
+        url.map_or(Ok(()), |url| self.init(url))
     }
 
     pub fn branch(&self) -> Result<String> {
@@ -83,6 +93,13 @@ impl Git<'_> {
 
     pub fn merge_base(&self, ours: &str, theirs: &str) -> Result<Option<Oid>> {
         if ours == theirs { Ok(Some(ours.to_owned())) } else { self.ask(&["merge-base", ours, theirs]) }
+    }
+
+    /// The oldest commit up to `tip` that has any of the first few of `names`.
+    pub fn first_commit_with(&self, tip: &str, names: &[String]) -> Result<Oid> {
+        let mut args = vec!["--literal-pathspecs", "rev-list", "--topo-order", tip, "--"];
+        args.extend(names.iter().take(100).map(String::as_str));
+        Ok(self.run(&args)?.lines().next_back().unwrap_or(tip).to_owned())
     }
 
     pub fn tree(&self, commit: Option<&str>) -> Result<Tree> {

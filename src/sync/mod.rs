@@ -7,6 +7,7 @@ mod git;
 mod held;
 mod markers;
 mod remote;
+mod vetting;
 
 pub use copies::fold_in;
 pub use markers::resolve_markers;

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::exchange::{self, NotAnEntry, Versions};
 use super::git::{Git, Oid, Tree, TreeItem};
 use super::held::{self, Held};
+use super::vetting;
 use crate::model::Lid;
 use crate::store::{CaseTwins, Ledger, Listing, Writer};
 use crate::text::Limit;
@@ -35,15 +36,24 @@ pub struct Synced {
 
 struct Run<'a> {
     ledger: &'a Ledger,
-    git: Git<'a>,
+    git: &'a Git<'a>,
+    /// Whether the command line named it.
+    is_new_remote: bool,
     head: Option<Oid>,
     held: Held,
     synced: &'a mut Synced,
 }
 
+enum Ending {
+    InStep,
+    /// The remote is not a ledger's.
+    Refused(Problem),
+}
+
 pub fn sync(ledger: &Ledger, remote: Option<&str>, synced: &mut Synced) -> Result<()> {
     let git = Git { dir: ledger.dir(), disk_syncs: true };
-    if remote.is_none() && !git.has_remote()? {
+    let (had_repository, url_before) = (git.has_repository(), git.remote_url()?);
+    if remote.is_none() && url_before.is_none() {
         let hint = hint!["make an empty private repository, then run: ", Command::new("sync --remote URL")];
         bail!(
             Problem::new(format!("the ledger {} has no remote of its own", ledger.dir().display()))
@@ -57,10 +67,24 @@ pub fn sync(ledger: &Ledger, remote: Option<&str>, synced: &mut Synced) -> Resul
     let git = Git { disk_syncs: lock.file.sync_all().is_ok(), ..git };
     git.clear_stale_locks(lock.file.metadata()?.len() > 0);
     lock.file.set_len(1)?;
-    let run = || {
+    let mut run = || {
         remote.map(|url| git.init(url)).transpose()?;
         synced.warnings.extend(ledger.listing()?.copies.iter().map(|copy| copy.warning()));
-        Run { ledger, head: git.head()?, git, held: held::load(ledger)?, synced }.until_pushed()
+        let run = Run {
+            ledger,
+            head: git.head()?,
+            git: &git,
+            held: held::load(ledger)?,
+            is_new_remote: remote.is_some(),
+            synced,
+        };
+        let Ending::Refused(refusal) = run.until_pushed()? else { return Ok(()) };
+        if had_repository {
+            git.restore_remote(url_before.as_deref())?;
+        } else {
+            std::fs::remove_dir_all(ledger.dir().join(".git")).context("cannot remove the new repository")?;
+        }
+        bail!(refusal)
     };
     let result = run();
     lock.file.set_len(0)?;
@@ -68,7 +92,7 @@ pub fn sync(ledger: &Ledger, remote: Option<&str>, synced: &mut Synced) -> Resul
 }
 
 impl Run<'_> {
-    fn until_pushed(mut self) -> Result<()> {
+    fn until_pushed(mut self) -> Result<Ending> {
         let own_branch = self.git.branch()?;
         let committed = self.git.tree(self.head.as_deref())?;
         let mut tree = self.snapshot(&mut self.ledger.lock()?, committed.clone())?;
@@ -91,22 +115,32 @@ impl Run<'_> {
             if refused.as_ref().is_some_and(|(tip, _)| tip.as_ref() == theirs) {
                 break;
             }
+            let base = self.head.as_ref().zip(theirs).map(|(head, theirs)| self.git.merge_base(head, theirs));
+            let base = base.transpose()?.flatten();
+            // The first contact may come later than `--remote`, if that was offline.
+            if (self.is_new_remote || base.is_none())
+                && let Some(refusal) = vetting::refusal(self.git, &branches)?
+            {
+                return Ok(Ending::Refused(refusal));
+            }
             let their_tree = self.git.tree(theirs.map(String::as_str))?;
             if let Some(theirs) = theirs {
-                tree = self.merge(tree, theirs, &their_tree)?;
+                tree = self.merge(tree, base, theirs, &their_tree)?;
             }
-            let Some(head) = self.head.as_ref().filter(|head| Some(*head) != theirs) else { return Ok(()) };
+            let Some(head) = self.head.as_ref().filter(|head| Some(*head) != theirs) else {
+                return Ok(Ending::InStep);
+            };
             match self.git.push(head, branch) {
                 Ok(()) => {
                     let names: BTreeSet<_> = tree.keys().chain(their_tree.keys()).collect();
                     let sent = names.into_iter().filter(|name| tree.get(*name) != their_tree.get(*name));
                     self.synced.sent = sent.filter_map(|name| Lid::of_entry_file(name)).collect();
-                    return Ok(());
+                    return Ok(Ending::InStep);
                 }
                 Err(error) => refused = Some((theirs.cloned(), error)),
             }
         }
-        refused.map_or(Ok(()), |(_, error)| Err(error.context("the remote rejected the push")))
+        refused.map_or(Ok(Ending::InStep), |(_, error)| Err(error.context("the remote rejected the push")))
     }
 
     fn advance(&mut self, commit: Oid) -> Result<()> {
@@ -146,8 +180,7 @@ impl Run<'_> {
     }
 
     /// Takes in what the remote changed, commits the result, and returns its tree.
-    fn merge(&mut self, ours: Tree, theirs: &Oid, their_tree: &Tree) -> Result<Tree> {
-        let base = self.head.as_ref().map(|head| self.git.merge_base(head, theirs)).transpose()?.flatten();
+    fn merge(&mut self, ours: Tree, base: Option<Oid>, theirs: &Oid, their_tree: &Tree) -> Result<Tree> {
         let has_theirs = base.as_ref() == Some(theirs);
         if has_theirs && self.held.is_empty() {
             return Ok(ours);

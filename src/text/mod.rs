@@ -1,18 +1,20 @@
 //! Text on its way in from files, and on its way out to terminals and models.
 
-mod clean;
 mod markup;
 mod read;
+mod redactor;
 mod secrets;
 mod shorten;
+mod terminal;
 
 use std::ops::Range;
 
-pub use clean::{Redactor, for_terminal, json_for_terminal};
 pub use markup::without_markup;
 pub use read::{Decoded, Encoding, Limit, decode, read_bytes, read_file, read_stream};
-pub use secrets::{credentials, has_credential};
+pub use redactor::{Redactor, excerpt, redacted};
+pub use secrets::{REDACTED, credentials, credentials_in_field, has_credential, without};
 pub use shorten::{clip, one_line};
+pub use terminal::{for_terminal, json_for_terminal};
 
 /// The candidate that `typed` most likely meant, if any is close.
 pub fn near_miss<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {

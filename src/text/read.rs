@@ -62,6 +62,14 @@ pub enum Encoding {
 }
 
 impl Encoding {
+    /// One for each way in which text becomes bytes.
+    pub const ALL: [Encoding; 3] = [Encoding::Utf8, Encoding::Utf16Le, Encoding::Utf16Be];
+
+    /// `text` as it stands in the middle of a file, with no byte order mark.
+    pub fn encode_part(self, text: &str) -> Vec<u8> {
+        self.encode(text)[self.encode("").len()..].to_vec()
+    }
+
     pub fn encode(self, text: &str) -> Cow<'_, [u8]> {
         let utf16 = || std::iter::once(0xFEFF).chain(text.encode_utf16());
         match self {

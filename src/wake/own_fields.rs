@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 use super::view::Builder;
 use crate::json::{Kind, Node, Value};
 use crate::model::Field;
+use crate::text::REDACTED;
 
 impl Builder<'_> {
     pub(super) fn own_fields(&mut self, root: Node) -> IndexMap<String, Json> {
@@ -30,6 +31,7 @@ impl Builder<'_> {
             (_, Some(text)) => self.needs.quoting.item(self.redactor.clean_field(name, &text, place)).into(),
             (Kind::Object, _) => self.object(node.members(), place),
             (Kind::Array, _) => node.items().map(|item| self.json(item, name, place)).collect(),
+            _ if self.redactor.redact_field(name, node.source(), place) == REDACTED => REDACTED.into(),
             // A number that would not print as it is written, such as 1.10, stays text.
             _ => serde_json::from_str(node.source())
                 .ok()

@@ -256,8 +256,10 @@ impl Builder<'_> {
         let id = record.id();
         let place = format_args!("record {id}");
         let branch = self.branch_of(logged);
-        let mut reason =
-            |name| Some(self.text(&record.gist(name, most_for_reasons?)?, most_for_reasons?, place).into());
+        let mut reason = |name| {
+            let gist = record.gist(name, most_for_reasons?, self.redactor)?;
+            Some(self.text(&gist, most_for_reasons?, place).into())
+        };
         let [why, alternatives, uncertainties] = REASONS.map(&mut reason);
         Shown {
             id: self.label(&id, place).into(),

@@ -5,13 +5,13 @@ use std::process::{Child, ChildStdout, Stdio};
 
 use crate::support::*;
 
-struct Client {
+pub struct Client {
     server: Child,
     answers: BufReader<ChildStdout>,
 }
 
 impl Client {
-    fn start(home: &Home, dir: &str, flags: &[&str]) -> Self {
+    pub fn start(home: &Home, dir: &str, flags: &[&str]) -> Self {
         let mut run = home.ulc([&["mcp"], flags].concat()).within(home, dir);
         let mut server =
             run.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
@@ -32,7 +32,7 @@ impl Client {
         serde_json::from_str(&line).unwrap()
     }
 
-    fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
         let result = &self.request("tools/call", json!({"name": tool, "arguments": arguments}))["result"];
         let text = result["content"][0]["text"].as_str().unwrap().to_owned();
         assert!(text.len() <= 20_000 && result.get("structuredContent").is_none());

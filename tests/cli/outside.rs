@@ -179,3 +179,29 @@ fn completion_scripts_load_in_real_shells() {
         &["ulc"],
     );
 }
+
+#[test]
+#[ignore = "needs ULC_TEST_DATA"]
+fn fewer_than_one_line_of_prose_in_five_thousand_is_redacted() {
+    let mut lines = Vec::new();
+    for file in walkdir::WalkDir::new(data("adr")).into_iter().flatten().filter(|it| it.file_type().is_file())
+    {
+        lines.extend(String::from_utf8_lossy(&std::fs::read(file.path()).unwrap()).lines().map(String::from));
+    }
+    for file in data("recall").read_dir().unwrap() {
+        let mut unread = vec![serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap()];
+        while let Some(value) = unread.pop() {
+            match value {
+                Value::String(text) => lines.extend(text.lines().map(String::from)),
+                Value::Array(items) => unread.extend(items),
+                Value::Object(members) => unread.extend(members.into_values()),
+                _ => {}
+            }
+        }
+    }
+    lines.retain(|line| !line.trim().is_empty());
+    let redacted = crate::secrets::as_redacted(&lines);
+    let changed: Vec<_> = lines.iter().zip(&redacted).filter(|(line, redacted)| line != redacted).collect();
+    println!("{} of {} lines were redacted: {changed:#?}", changed.len(), lines.len());
+    assert!(lines.len() > 15_000 && changed.len() * 5_000 < lines.len());
+}

@@ -114,3 +114,17 @@ fn the_agents_files_still_work_and_can_be_taken_out() {
     assert_eq!(home.read("project/AGENTS.md"), "# Notes for agents\n\nRun the tests first.\n");
     assert_eq!(home.shell("LC_ALL=C ls -A project").succeeds().stdout, ".git\nAGENTS.md\nadr\ndocs\n");
 }
+
+#[test]
+fn forget_reaches_the_old_history_on_both_machines() {
+    let home = home_of_1_0_0();
+    in_project(&home, "forget DynamoDB --yes").succeeds();
+    in_project(&home, "sync").succeeds();
+    on_laptop(&home, "sync").succeeds();
+    for (path, bytes) in
+        home.files("").into_iter().filter(|(path, _)| !path.to_string_lossy().contains(".git"))
+    {
+        assert!(!String::from_utf8_lossy(&bytes).contains("DynamoDB"), "{path:?}");
+    }
+    has(&home.read("laptop/.ulc/ledger/shop.json"), &["Use Postgres for orders", "Not yet synced"]);
+}

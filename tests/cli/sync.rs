@@ -5,17 +5,17 @@ use std::fs;
 
 use crate::support::*;
 
-struct Remote(Home);
+pub struct Remote(Home);
 
 impl Remote {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let remote = Remote(Home::new());
         remote.0.git("", &["init", "--bare", "remote.git"]);
         remote
     }
 
     fn join(&self, machine: Home) -> Home {
-        machine.ulc(["sync", "--remote", self.0.path("remote.git").to_str().unwrap()]).succeeds();
+        machine.ulc(["sync", "--remote", &self.url()]).succeeds();
         machine
     }
 
@@ -27,14 +27,14 @@ impl Remote {
     }
 }
 
-fn two_machines() -> (Remote, Home, Home) {
+pub fn two_machines() -> (Remote, Home, Home) {
     let remote = Remote::new();
     let (a, b) = (remote.join(Home::shop()), remote.join(Home::new()));
     (remote, a, b)
 }
 
 /// Syncs each in turn, and returns what they warned of.
-fn sync(machines: &[&Home]) -> String {
+pub fn sync(machines: &[&Home]) -> String {
     machines.iter().map(|machine| machine.ulc(["sync"]).succeeds().stderr).collect()
 }
 
@@ -279,21 +279,75 @@ fn the_same_work_on_both_machines_is_not_doubled_and_a_fork_is_noted() {
     );
 }
 
+impl Remote {
+    /// Commits and pushes files, as someone with a clone would.
+    fn receives(&self, branch: &str, files: &[(&str, &str)]) {
+        self.0.shell("rm -rf clone && git clone -q remote.git clone").succeeds();
+        files.iter().for_each(|(name, text)| _ = self.0.write(&format!("clone/{name}"), text));
+        let target = format!("HEAD:refs/heads/{branch}");
+        for args in [&["add", "."][..], &["commit", "-m", "files"], &["push", "origin", &target]] {
+            self.0.git("clone", args);
+        }
+    }
+
+    pub fn url(&self) -> String {
+        self.0.path("remote.git").display().to_string()
+    }
+
+    fn commits(&self) -> String {
+        self.0.git("remote.git", &["for-each-ref"])
+    }
+}
+
 #[test]
-fn other_files_on_the_remote_stay_there_and_are_no_entries() {
+fn files_that_are_added_to_a_ledgers_remote_stay_there_and_are_no_entries() {
     let remote = Remote::new();
-    remote.0.git("", &["clone", "remote.git", "clone"]);
-    ["README.md", "package.json"]
-        .iter()
-        .for_each(|name| _ = remote.0.write(&format!("clone/{name}"), "{\"name\": \"x\"}"));
-    [&["add", "."][..], &["commit", "-m", "start"], &["push", "origin", "HEAD"]]
-        .iter()
-        .for_each(|args| _ = remote.0.git("clone", args));
+    remote.receives("master", &[("README.md", "My ledger"), ("LICENSE", "None"), (".gitignore", "*~")]);
     let home = remote.join(Home::shop());
+    remote.receives("master", &[("package.json", "{\"name\": \"x\"}"), ("notes/a.txt", "A")]);
     home.add(["progress", "x"]);
     sync(&[&home]);
     assert_eq!(
         remote.0.git("remote.git", &["ls-tree", "--name-only", "HEAD"]),
-        "README.md\npackage.json\nshop.json\n"
+        ".gitignore\nLICENSE\nREADME.md\nnotes\npackage.json\nshop.json\n"
     );
+    assert_eq!(remote.join(Home::new()).text("shop"), home.text("shop"));
+}
+
+#[test]
+fn a_remote_that_holds_something_else_is_refused_and_not_remembered() {
+    let settings = "{\"project\": \"web\"}";
+    for (branch, name) in [("master", "src/main.c"), ("develop", "app.py"), ("master", "project.json")] {
+        let (remote, home) = (Remote::new(), Home::shop());
+        remote.receives("master", &[("README.md", "Code")]);
+        remote.receives(branch, &[(name, settings)]);
+        let before = remote.commits();
+        home.ulc(["sync", "--remote", &remote.url()]).fails("holds something other than a ledger");
+        home.ulc(["sync"]).fails("has no remote");
+        assert_eq!(remote.commits(), before);
+        assert!(!home.path(".ulc/ledger/.git").exists() && !home.entry_path("project").exists());
+    }
+}
+
+#[test]
+fn a_refused_remote_does_not_replace_the_one_in_use() {
+    let ((_remote, a, b), code) = (two_machines(), Remote::new());
+    code.receives("master", &[("main.c", "x")]);
+    // An entry that was pushed there by mistake does not make it a ledger.
+    code.receives("master", &[("shop.json", &a.text("shop"))]);
+    a.ulc(["sync", "--remote", &code.url()]).fails("master has main.c");
+    a.add(["progress", "Still in step"]);
+    sync(&[&a, &b]);
+    has(&b.text("shop"), &["Still in step"]);
+}
+
+#[test]
+fn a_remote_that_was_out_of_reach_at_first_is_checked_when_it_answers() {
+    let (code, home) = (Remote::new(), Home::shop());
+    code.receives("master", &[("main.c", "x")]);
+    let (before, later) = (code.commits(), code.0.path("later.git"));
+    home.ulc(["sync", "--remote", later.to_str().unwrap()]).fails("cannot reach the remote");
+    std::os::unix::fs::symlink(code.url(), later).unwrap();
+    home.ulc(["sync"]).fails("holds something other than a ledger");
+    assert_eq!(code.commits(), before);
 }

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
+use super::values::Conflict;
 use super::{Base, applied};
 use crate::change::{Carried, Operation};
 use crate::json::{Kind, Path, Value};
@@ -14,7 +15,7 @@ use crate::model::{Entry, Identified, Log, Record, Standing, field};
 pub(super) struct Agreed<'a> {
     pub ours: Cow<'a, Entry>,
     pub theirs: Cow<'a, Entry>,
-    pub notes: Vec<String>,
+    pub conflicts: Vec<Conflict>,
 }
 
 struct Side<'a> {
@@ -30,15 +31,15 @@ pub(super) fn agree<'a>(base: &Base, ours: &'a Entry, theirs: &'a Entry) -> Resu
     let (mut ours, mut theirs) = (Side::of(ours), Side::of(theirs));
     ours.follow_renaming_in(&theirs);
     theirs.follow_renaming_in(&ours);
-    let notes = separate_namesakes(base, &mut ours, &mut theirs);
+    let conflicts = separate_namesakes(base, &mut ours, &mut theirs);
     join_repeated_imports(&mut ours, &mut theirs);
-    Ok(Agreed { ours: ours.renamed(&theirs)?, theirs: theirs.renamed(&ours)?, notes })
+    Ok(Agreed { ours: ours.renamed(&theirs)?, theirs: theirs.renamed(&ours)?, conflicts })
 }
 
 /// Two records under one id are both kept. Which gets a longer id goes by what they hold, and not by
 /// side, so that machines which merge them separately agree.
-fn separate_namesakes(base: &Base, ours: &mut Side, theirs: &mut Side) -> Vec<String> {
-    let mut notes = Vec::new();
+fn separate_namesakes(base: &Base, ours: &mut Side, theirs: &mut Side) -> Vec<Conflict> {
+    let mut conflicts = Vec::new();
     // An id that was shared before may have stood for another record in the base.
     let shared_before: HashSet<_> =
         ours.entry.records().chain(theirs.entry.records()).filter_map(Record::shorter_id).collect();
@@ -58,10 +59,10 @@ fn separate_namesakes(base: &Base, ours: &mut Side, theirs: &mut Side) -> Vec<St
         } else {
             (&mut theirs.new_ids, their_record.longer_id())
         };
-        notes.push(format!("Merge conflict: two records had one id, so one is now {longer}"));
+        conflicts.push(Conflict::about(format!("two records had one id, so one is now {longer}")));
         new_ids.insert(id.into_owned(), longer);
     }
-    notes
+    conflicts
 }
 
 /// An undated record gets another id on each machine that imports it. The lesser id stays.

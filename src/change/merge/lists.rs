@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::spot::{Role, Spot};
-use super::values::{Merger, Side};
+use super::values::{Conflict, Merger, Side};
 use crate::change::Carried;
 use crate::json::{Kind, Node, Value};
 use crate::model::{ItemKey, List, NoteDate, Record, field};
@@ -106,11 +106,11 @@ impl Merger<'_> {
         let replaced: HashMap<_, _> = replacements(ours).collect();
         for (old, their_record) in replacements(theirs) {
             if let Some(our_record) = replaced.get(&old).filter(|own| own.id() != their_record.id()) {
-                self.notes.push(format!(
-                    "Merge conflict: {} and {} each supersede {old}, and both are in force",
+                self.conflicts.push(Conflict::about(format!(
+                    "{} and {} each supersede {old}, and both are in force",
                     our_record.id(),
                     their_record.id()
-                ));
+                )));
             }
         }
     }

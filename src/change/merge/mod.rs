@@ -18,10 +18,10 @@ use foldhash::HashMap;
 pub use self::base::Base;
 use self::retired::Retired;
 use self::spot::Spot;
-use self::values::Merger;
+use self::values::{Conflict, Merger};
 use super::note_dates::changes_to_table;
-use super::{Author, Operation, Patch};
-use crate::model::{Draft, Entry, List, NoteDate, NoteDates, RecordType, time};
+use super::{Author, Operation, Patch, erase};
+use crate::model::{Draft, Entry, List, NoteDate, NoteDates, Record, RecordType, time};
 use crate::{Command, Problem, hint, text};
 
 /// Whose value stays where both sides changed one. The other becomes a note.
@@ -42,7 +42,13 @@ pub struct Merged {
 
 /// What is in `base` and on one side only was deleted by the other. With an empty base, everything is kept.
 pub fn merge(base: &Base, ours: &Entry, theirs: &Entry, prefer: Prefer) -> Result<Merged> {
-    let ids::Agreed { ours, theirs, notes } = ids::agree(base, ours, theirs)?;
+    // An editor's save has no record that is another machine's under the same id.
+    let is_edited = |record: Record| prefer == Prefer::Ours || base.has_record_id(record);
+    let ours_erased = erase::catch_up(ours, theirs, &is_edited)?.map(|it| it.entry);
+    let theirs_erased = erase::catch_up(theirs, ours, &is_edited)?.map(|it| it.entry);
+    let (ours, theirs) = (ours_erased.as_ref().unwrap_or(ours), theirs_erased.as_ref().unwrap_or(theirs));
+
+    let ids::Agreed { ours, theirs, conflicts } = ids::agree(base, ours, theirs)?;
     let changed_at = |entry: &Entry| entry.modified_at().and_then(|at| time::parse(&at));
     let mut merger = Merger {
         base,
@@ -51,35 +57,42 @@ pub fn merge(base: &Base, ours: &Entry, theirs: &Entry, prefer: Prefer) -> Resul
         note_dates: [ours.note_dates(), theirs.note_dates()],
         changes: comments::new_comments(base, &ours, &theirs),
         timestamps: Vec::new(),
-        notes,
+        conflicts,
     };
     merger.objects(&Spot::root(), Some(ours.root()), Some(theirs.root()));
-    let Merger { changes, timestamps, notes, note_dates, .. } = merger;
-    let has_news = !changes.is_empty() || !notes.is_empty() || matches!(ours, Cow::Owned(_));
+    let Merger { changes, timestamps, conflicts, note_dates, .. } = merger;
+    let has_news = !changes.is_empty()
+        || !conflicts.is_empty()
+        || matches!(ours, Cow::Owned(_))
+        || ours_erased.is_some();
 
     let entry = applied(Cow::Borrowed(&ours), changes.into_iter().chain(timestamps).map(Operation::Carry))?;
     let has_room_for_notes = entry.has_room_for_notes();
-    let keep = |note: &String| {
+    let keep = |conflict: &Conflict| {
+        let note = &conflict.as_note();
         if has_room_for_notes {
             Operation::add(List::Notes, note)
         } else {
             Operation::Record(Draft::new(RecordType::Status, note))
         }
     };
-    let entry = applied(entry, notes.iter().map(keep))?;
+    let entry = applied(entry, conflicts.iter().map(keep))?;
     let dates = dates_of_merged_notes(&entry, [&ours, &theirs], &note_dates);
     let changes = if has_room_for_notes { changes_to_table(&entry, &dates) } else { Vec::new() };
     let entry = applied(entry, changes.into_iter().map(Operation::Carry))?.into_owned();
 
     let lid = entry.lid();
-    let warning = |note: &String| {
-        Problem::new(format!("{lid}: {}", text::one_line(note, 200))).hint(hint![
+    let warning = |conflict: &Conflict| {
+        // A sync merges every entry, whichever project it is run from.
+        let told =
+            if entry.is_private() { conflict.what.clone() } else { text::excerpt(&conflict.as_note(), 200) };
+        Problem::new(format!("{lid}: {told}")).hint(hint![
             "this is kept as a note; ",
             Command::new("edit").arg(lid),
             " to settle it"
         ])
     };
-    let warnings = notes.iter().map(warning).collect();
+    let warnings = conflicts.iter().map(warning).collect();
     Ok(Merged { entry, has_news, warnings })
 }
 

@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::json::{Kind, Node, Path};
-use crate::model::{Field, List, NOTE_DATES_PATH, REVISION_KEY, Record};
+use crate::model::{FORGOTTEN_KEY, Field, List, NOTE_DATES_PATH, REVISION_KEY, Record};
 
 /// A digest of the keys that lead to a value. A list's items go by their identity, since their positions differ.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ pub(super) enum Role {
     Log,
     /// `modified_at` or `as_of`, which every write moves.
     Timestamp,
-    /// The revision and the notes' dates, which are worked out afresh for the result.
+    /// The revision, the tombstones and the notes' dates, which are worked out afresh for the result.
     Bookkeeping,
     Other,
 }
@@ -69,7 +69,7 @@ impl Role {
         match (dotted.as_str(), Field::at(&dotted)) {
             ("log", _) => Role::Log,
             ("modified_at" | "last_state.as_of", _) => Role::Timestamp,
-            (REVISION_KEY | NOTE_DATES_PATH, _) => Role::Bookkeeping,
+            (REVISION_KEY | NOTE_DATES_PATH | FORGOTTEN_KEY, _) => Role::Bookkeeping,
             (_, Some(field)) if field.shape.is_object() => Role::Section(field.name),
             _ => Role::Other,
         }

@@ -20,7 +20,26 @@ pub(super) struct Merger<'a> {
     pub changes: Vec<Carried>,
     pub timestamps: Vec<Carried>,
     /// What a person has to settle.
-    pub notes: Vec<String>,
+    pub conflicts: Vec<Conflict>,
+}
+
+pub(super) struct Conflict {
+    /// It names fields and ids, and has none of the entry's text.
+    pub what: String,
+    pub other_value: Option<String>,
+}
+
+impl Conflict {
+    pub fn about(what: String) -> Self {
+        Conflict { what: format!("Merge conflict: {what}"), other_value: None }
+    }
+
+    pub fn as_note(&self) -> String {
+        match &self.other_value {
+            Some(value) => format!("{}, and the other value was: {value}", self.what),
+            None => self.what.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -93,9 +112,8 @@ impl Merger<'_> {
         let winner = settled_by_rule(&name, ours, theirs).unwrap_or_else(|| {
             let (winner, loser) = if self.theirs_wins { (Side::Theirs, ours) } else { (Side::Ours, theirs) };
             let value = loser.as_str().map_or(Value::of(&loser).to_string(), String::from);
-            self.notes.push(format!(
-                "Merge conflict: `{name}` was changed on both sides, and the other value was: {value}"
-            ));
+            let conflict = Conflict::about(format!("`{name}` was changed on both sides"));
+            self.conflicts.push(Conflict { other_value: Some(value), ..conflict });
             winner
         });
         if winner == Side::Theirs {

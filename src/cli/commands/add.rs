@@ -166,7 +166,7 @@ fn tell_what_texts_meant(report: &Report, names: &[String]) {
                 "{} the {} \"{}\"",
                 ended.standing.verb(),
                 ended.kind,
-                text::one_line(&ended.text, 200)
+                text::excerpt(&ended.text, 200)
             ));
         }
     }
@@ -180,9 +180,8 @@ fn add_batch(context: &Context, lid: &Lid, from: &Path, provenance: &Provenance)
             (name.clone(), text::read_stream(file, &name, Limit::INPUT)?)
         }
     };
-    let mut failures = Vec::new();
+    let (mut failures, mut number) = (Vec::new(), 0);
     let add_all = |patch: &mut Patch| {
-        let mut number = 0;
         Ok(json::for_each_in_batch(&input, &name, |line, item| {
             number += 1;
             let add = |node| patch.apply(Operation::Record(provenance.fill(Draft::read(node)?)));
@@ -193,7 +192,7 @@ fn add_batch(context: &Context, lid: &Lid, from: &Path, provenance: &Provenance)
     };
     let outcome = context.workspace.update(lid, Author::Batch, add_all)?;
     let ids = outcome.report.record_ids();
-    if ids.is_empty() && failures.is_empty() {
+    if number == 0 {
         bail!(
             Problem::new(format!("there are no records in {name}"))
                 .hint("give a JSON array, or one object on each line")

@@ -6,8 +6,9 @@ use ulc::Problem;
 use ulc::recall::{Prompt, Sent};
 use ulc::text::Redactor;
 
-use super::recall::{Search, print_hits};
-use crate::cli::{Context, ui};
+use super::recall::{Search, draw_hits};
+use crate::cli::Context;
+use crate::cli::ui::{self, Page};
 
 #[derive(clap::Args)]
 #[command(
@@ -75,7 +76,7 @@ impl Args {
             _ if self.json => ui::print_json(&output),
             (Some(answer), _) => ui::print_line(answer),
             (_, Some(prompt)) => ui::print(prompt),
-            _ => print_hits(&found, hits, |text| redactor.clean(text, "")),
+            _ => draw_hits(Page::for_stdout().with_redactor(redactor), &found, hits).print(),
         }?;
         ui::warn_all(&warnings);
         Ok(())

@@ -1,9 +1,9 @@
 use anyhow::Result;
 use ulc::model::{self, Filter, Listed, time};
-use ulc::{Command, hint, text};
+use ulc::{Command, hint};
 
 use crate::cli::Context;
-use crate::cli::args::{Filters, WhichEntry, limit};
+use crate::cli::args::{Filters, ShowSecrets, WhichEntry, limit};
 use crate::cli::ui::{self, BOLD, DIM, PLAIN, Page};
 
 #[derive(clap::Args)]
@@ -35,6 +35,8 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    secrets: ShowSecrets,
 
     #[command(flatten)]
     filters: Filters,
@@ -58,9 +60,9 @@ impl Args {
         );
         let (records, has_more) = model::timeline(&entries, &filter, page);
         if self.json {
-            return ui::print_json(&records);
+            return self.secrets.print_json(&records);
         }
-        draw(&records, self.all).print()?;
+        self.secrets.print(draw(self.secrets.page(), &records, self.all))?;
         match records.len() {
             0 if filter == Filter::default() && self.offset == 0 => {
                 ui::advise(hint!["no records yet; ", Command::new("add"), " appends one"])
@@ -74,8 +76,8 @@ impl Args {
     }
 }
 
-fn draw(records: &[Listed], names_entries: bool) -> Page {
-    let (mut page, mut last_day) = (Page::for_stdout(), None);
+fn draw(mut page: Page, records: &[Listed], names_entries: bool) -> Page {
+    let mut last_day = None;
     for Listed { lid, logged } in records {
         let record = logged.record;
         let stored = record.at().unwrap_or_default();
@@ -88,25 +90,21 @@ fn draw(records: &[Listed], names_entries: bool) -> Page {
         let clock =
             at.filter(|_| stored.contains(':')).map(|at| at.format("%R").to_string()).unwrap_or_default();
         page.put(DIM, &format!("  {clock:5} ")).bullet(logged);
-        page.put(Page::colour_of(logged), &format!("{:9} ", text::one_line(&record.type_word(), 20)));
+        let type_word = page.short(&record.type_word(), 20);
+        page.put(Page::colour_of(logged), &format!("{type_word:9} "));
         let label = record.label();
         let retired_kind = record.retired_kind();
         let words: Vec<_> = retired_kind.as_deref().into_iter().chain(label).collect();
         let prefix = if words.is_empty() { String::new() } else { format!("({}) ", words.join(", ")) };
-        page.wrap(
-            MARGIN,
-            if logged.is_active() { PLAIN } else { DIM },
-            &(prefix + &text::one_line(&record.text(), TEXT_BYTES)),
-        );
-        for (name, value) in
-            ["why", "next"].iter().filter_map(|name| Some((name, record.gist(name, REASON_BYTES)?)))
-        {
-            page.put(DIM, MARGIN).wrap(
-                MARGIN,
-                DIM,
-                &format!("{name}: {}", text::one_line(&value, REASON_BYTES)),
-            );
+        let text = prefix + &page.short(&record.text(), TEXT_BYTES);
+        page.wrap(MARGIN, if logged.is_active() { PLAIN } else { DIM }, &text);
+        for name in ["why", "next"] {
+            if let Some(value) = record.gist(name, REASON_BYTES, &mut page.redactor) {
+                let line = format!("{name}: {}", page.short(&value, REASON_BYTES));
+                page.put(DIM, MARGIN).wrap(MARGIN, DIM, &line);
+            }
         }
+
         let mut facts = vec![record.id().into_owned()];
         facts.extend(names_entries.then(|| lid.to_string()));
         facts.extend(record.agent().into_iter().chain(record.field("ticket")).map(String::from));
@@ -117,7 +115,8 @@ fn draw(records: &[Listed], names_entries: bool) -> Page {
                 .map(|at| format!("UTC{}", at.offset())),
         );
         facts.extend(logged.ending());
-        page.put(DIM, MARGIN).wrap(MARGIN, DIM, &text::one_line(&facts.join(" · "), TEXT_BYTES));
+        let facts = page.short(&facts.join(" · "), TEXT_BYTES);
+        page.put(DIM, MARGIN).wrap(MARGIN, DIM, &facts);
     }
     page
 }

@@ -2,6 +2,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use ulc::model::Lid;
+use ulc::project::Reach;
 use ulc::store::ConflictCopy;
 use ulc::{Problem, sync};
 
@@ -36,15 +37,22 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         let listing = context.ledger().listing()?;
         let is_wanted = |lid: &Lid| self.lid.as_ref().is_none_or(|wanted| wanted == lid);
+        let reach = Reach::all_of(context.ledger(), Vec::new(), context.chosen(self.lid.clone())?);
+        let discreet =
+            |lid: &Lid, error: anyhow::Error| anyhow::Error::from(reach.discreet(lid, error.into()));
         let mut results = Vec::new();
         for lid in listing.lids.iter().filter(|lid| is_wanted(lid)) {
             results.extend(match context.ledger().read(lid) {
                 Ok(_) => self.restore(context, lid).transpose(),
-                Err(error) => Some(self.resolve(context, lid, error)),
+                Err(error) => Some(self.resolve(context, lid, error).map_err(|it| discreet(lid, it))),
             });
         }
         results.extend(
-            listing.copies.iter().filter(|copy| is_wanted(&copy.of)).map(|copy| self.fold_in(context, copy)),
+            listing
+                .copies
+                .iter()
+                .filter(|copy| is_wanted(&copy.of))
+                .map(|copy| self.fold_in(context, copy).map_err(|it| discreet(&copy.of, it))),
         );
         if results.is_empty() {
             self.lid.as_ref().map(|lid| context.ledger().ensure_has(lid)).transpose()?;

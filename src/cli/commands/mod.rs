@@ -6,6 +6,7 @@ pub mod bind;
 pub mod completions;
 pub mod debrief;
 pub mod edit;
+pub mod forget;
 pub mod ground;
 pub mod import;
 pub mod init;

@@ -4,7 +4,7 @@ use ulc::recall::{Found, Hit, Subject, around_matches, recall, telling_fields};
 use ulc::{Command, hint, text};
 
 use crate::cli::Context;
-use crate::cli::args::{Filters, lids, limit, parse};
+use crate::cli::args::{Filters, ShowSecrets, lids, limit, parse};
 use crate::cli::ui::{self, BOLD, CYAN, DIM, PLAIN, Page};
 
 #[derive(clap::Args)]
@@ -25,6 +25,8 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    secrets: ShowSecrets,
 
     #[command(flatten)]
     search: Search,
@@ -80,7 +82,10 @@ impl Args {
         }
         let found = self.search.run(context, limit(self.limit))?;
         let hits = found.hits();
-        if self.json { ui::print_json(&hits) } else { print_hits(&found, &hits, str::to_owned) }
+        if self.json {
+            return self.secrets.print_json(&hits);
+        }
+        self.secrets.print(draw_hits(self.secrets.page(), &found, &hits))
     }
 }
 
@@ -88,8 +93,7 @@ const MARGIN: &str = "    ";
 const TEXT_BYTES: usize = 400;
 const REASON_BYTES: usize = 240;
 
-/// `clean` sees each text before it is cut.
-pub fn print_hits(found: &Found, hits: &[Hit], mut clean: impl FnMut(&str) -> String) -> Result<()> {
+pub fn draw_hits(mut page: Page, found: &Found, hits: &[Hit]) -> Page {
     if hits.is_empty() {
         let private = format!(
             "; {} left out (name one with --lid to search it)",
@@ -97,7 +101,7 @@ pub fn print_hits(found: &Found, hits: &[Hit], mut clean: impl FnMut(&str) -> St
         );
         ui::note(&format!("no matches{}", if found.private > 0 { &private } else { "" }));
     }
-    let (mut page, ranker) = (Page::for_stdout(), &*found.ranker);
+    let ranker = &*found.ranker;
     let marks = |line: &str| ranker.highlights(line);
     for (number, hit) in (1..).zip(hits) {
         page.put(PLAIN, if number > 1 { "\n" } else { "" }).put(DIM, &format!("{number:>2}. "));
@@ -109,15 +113,14 @@ pub fn print_hits(found: &Found, hits: &[Hit], mut clean: impl FnMut(&str) -> St
                 (record.kind() + &label, record.text(), record.date(), logged.standing)
             }
         };
-        page.wrap_marked(
-            MARGIN,
-            if standing == Standing::Active { BOLD } else { DIM },
-            &around_matches(ranker, &clean(&text), TEXT_BYTES),
-            marks,
-        );
+        let text = around_matches(ranker, &page.field("text", &text), TEXT_BYTES);
+        page.wrap_marked(MARGIN, if standing == Standing::Active { BOLD } else { DIM }, &text, marks);
         if let Subject::Record { logged, current } = &hit.subject {
-            for (name, value) in telling_fields(logged.record, &["why"], Some(ranker)).iter().take(3) {
-                let line = format!("{name}: {}", around_matches(ranker, &clean(value), REASON_BYTES));
+            for (name, value) in
+                telling_fields(logged.record, &["why"], Some(ranker), &mut page.redactor).iter().take(3)
+            {
+                let line =
+                    format!("{name}: {}", around_matches(ranker, &page.field(name, value), REASON_BYTES));
                 page.put(DIM, MARGIN).wrap_marked(MARGIN, PLAIN, &line, marks);
             }
             if let Some(current) = current {
@@ -127,18 +130,14 @@ pub fn print_hits(found: &Found, hits: &[Hit], mut clean: impl FnMut(&str) -> St
                     }
                     _ => (standing.word(), current.text()),
                 };
-                let line =
-                    format!("{verb} by {}: {}", current.id(), text::one_line(&clean(&said), REASON_BYTES));
+                let line = format!("{verb} by {}: {}", current.id(), page.short(&said, REASON_BYTES));
                 page.put(DIM, MARGIN).wrap(MARGIN, CYAN, &line);
             }
         }
-        let project = text::one_line(&hit.entry.project(), 60);
+        let project = page.short(&hit.entry.project(), 60);
         let facts = [Some(project), date, Some(kind), Some(standing.word().into()), Some(hit.id().into())];
-        page.put(DIM, MARGIN).wrap(
-            MARGIN,
-            DIM,
-            &text::one_line(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · "), TEXT_BYTES),
-        );
+        let facts = page.short(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · "), TEXT_BYTES);
+        page.put(DIM, MARGIN).wrap(MARGIN, DIM, &facts);
     }
-    page.print()
+    page
 }

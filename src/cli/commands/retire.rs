@@ -57,7 +57,7 @@ impl Args {
         for effect in &outcome.report.effects {
             if let Effect::Retired { kind, text, outcome, .. } = effect {
                 let verb = if *outcome == Outcome::Done { "Done" } else { "Retired" };
-                ui::print_saved(&format!("{verb}: {kind} \"{}\"", text::one_line(text, 200)));
+                ui::print_saved(&format!("{verb}: {kind} \"{}\"", text::excerpt(text, 200)));
             }
         }
         if !outcome.is_changed {
@@ -88,7 +88,7 @@ impl Args {
         let mut retirements = Vec::new();
         for item in chosen {
             let is_goal = matches!(&item, Item::InList(item) if item.list == List::Goals);
-            let question = format!("Was \"{}\" achieved?", text::one_line(&item.text(), 60));
+            let question = format!("Was \"{}\" achieved?", text::excerpt(&item.text(), 60));
             let is_done = self.done || (is_goal && keyboard.confirm(&question, true)?);
             retirements.push(self.retirement(&item.exact_name(), is_done));
         }

@@ -2,10 +2,9 @@ use anyhow::Result;
 use serde::Serialize;
 use ulc::model::{Listed, Logged, RecordId, time};
 use ulc::project::Reach;
-use ulc::text;
 
 use crate::cli::Context;
-use crate::cli::args::WhichEntry;
+use crate::cli::args::{ShowSecrets, WhichEntry};
 use crate::cli::ui::{self, BOLD, DIM, PLAIN, Page};
 
 #[derive(clap::Args)]
@@ -26,6 +25,8 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    secrets: ShowSecrets,
 }
 
 #[derive(Serialize)]
@@ -59,10 +60,10 @@ impl Args {
                 replaces: earlier.into_iter().map(listed).collect(),
                 replaced_by: later.into_iter().map(listed).collect(),
             };
-            return ui::print_json(&Output { record: listed(logged), chain });
+            return self.secrets.print_json(&Output { record: listed(logged), chain });
         }
 
-        let (mut page, record) = (Page::for_stdout(), logged.record);
+        let (mut page, record) = (self.secrets.page(), logged.record);
         page.put(Page::colour_of(&logged), &record.type_word()).put(BOLD, &format!(" {}", record.id()));
         page.put(
             DIM,
@@ -75,13 +76,14 @@ impl Args {
             record.fields().filter(|(name, _)| !["id", "type", "text"].contains(&&**name)).collect();
         let width = fields.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0).min(16);
         for (name, value) in fields {
+            let value = page.field(&name, &value);
             page.put(DIM, &format!("  {name:width$}  ")).wrap(&" ".repeat(width + 4), PLAIN, &value);
         }
         if !(earlier.is_empty() && later.is_empty()) {
             let chain: Vec<_> = later.into_iter().rev().chain([logged]).chain(earlier).collect();
             draw_chain(page.end_line(), &chain, logged.index);
         }
-        page.print()
+        self.secrets.print(page)
     }
 }
 
@@ -95,7 +97,8 @@ fn draw_chain(page: &mut Page, chain: &[Logged], shown: usize) {
         }
         let date = record.at().map(|at| time::date_of(&at) + "  ").unwrap_or_default();
         page.put(PLAIN, "  ").bullet(logged).put(DIM, &format!("{}  {date}", record.id()));
-        page.put(if logged.index == shown { BOLD } else { PLAIN }, &text::one_line(&record.text(), 100));
+        let text = page.short(&record.text(), 100);
+        page.put(if logged.index == shown { BOLD } else { PLAIN }, &text);
         page.put(ui::CYAN, if logged.index == shown { "  ◀ this" } else { "" }).end_line();
     }
 }

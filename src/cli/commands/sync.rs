@@ -9,7 +9,7 @@ use crate::cli::{Context, ui};
 #[derive(clap::Args)]
 #[command(
     after_help = "Commits, fetches, merges field by field and pushes, with your own git. Private entries are \
-synced too, so use a private remote. If a sync is cut short, the next one finishes it.
+synced too, so use a private remote. One that holds anything but a ledger is refused. If a sync is cut short, the next one finishes it.
 
 Examples:
   ulc sync --remote git@example.com:me/ledger.git    # once, on each machine
@@ -30,7 +30,8 @@ impl Args {
         let result = sync(context.ledger(), self.remote.map(absolute).as_deref(), &mut synced);
         ui::warn_all(&synced.warnings);
         for (lid, problem) in &synced.left_behind {
-            ui::error(&problem.clone().about(format_args!("{lid} was not synced")));
+            let problem = context.ledger().without_private_text(lid, problem.clone());
+            ui::error(&problem.about(format_args!("{lid} was not synced")));
         }
         for (lid, received) in &synced.received {
             let verb = match received {

@@ -1,4 +1,5 @@
 use anyhow::Result;
+use ulc::store::Undone;
 
 use crate::cli::args::WhichEntry;
 use crate::cli::{Context, ui};
@@ -20,8 +21,17 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let (ledger, lid) = (context.ledger(), context.lid(self.entry.lid)?);
-        if let Some(undone) = ledger.undo(&lid)? {
-            ui::note(&format!("for now, what was taken back is in {}", context.shorten(&undone)));
+        match ledger.undo(&lid)? {
+            Undone::Deletion => {}
+            Undone::Write(kept) => {
+                ui::note(&format!("for now, what was taken back is in {}", context.shorten(&kept)))
+            }
+            Undone::Nothing => {
+                ui::note(
+                    "that write was of something forgotten, which does not come back; the next undo takes back the one before",
+                );
+                return ui::print_line(&format!("No changes: {}", ledger.path(&lid).display()));
+            }
         }
         ui::print_saved(&format!("Restored: {}", ledger.path(&lid).display()));
         Ok(())

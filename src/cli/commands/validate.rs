@@ -50,7 +50,8 @@ struct Finding {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
-        let Validation { entries, by_entry } = context.workspace.validate(self.lid.as_ref())?;
+        let Validation { entries, by_entry } =
+            context.workspace.validate(self.lid.as_ref(), context.chosen(self.lid.clone()).ok().flatten())?;
         let mut output = Output { ok: true, entries, errors: Vec::new(), warnings: Vec::new() };
         for (lid, findings) in by_entry {
             for (level, problem) in findings.0 {

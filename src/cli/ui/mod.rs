@@ -19,8 +19,8 @@ pub use keyboard::Keyboard;
 pub use page::Page;
 pub use review::{diff, effects};
 use serde::Serialize;
-use ulc::text::{self, for_terminal};
-use ulc::{Hint, Problem};
+use ulc::text::{self, Redactor, for_terminal};
+use ulc::{Hint, Place, Problem};
 use unicode_width::UnicodeWidthStr;
 #[cfg(feature = "ask")]
 pub use waiting::while_waiting;
@@ -49,7 +49,9 @@ pub fn print(text: &str) -> Result<()> {
 }
 
 pub fn print_line(line: &str) -> Result<()> {
-    print(&format!("{}\n", for_terminal(line)))
+    let mut page = Page::for_stdout();
+    page.put(PLAIN, line).end_line();
+    page.print()
 }
 
 /// Reports a write that has been saved. Failing now would make someone write it twice.
@@ -58,7 +60,7 @@ pub fn print_saved(line: &str) {
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<()> {
-    print(&text::json_for_terminal(serde_json::to_string_pretty(value)? + "\n"))
+    Page::for_stdout().with_json(value)?.print()
 }
 
 fn wants_colour<S: anstream::stream::RawStream>(stream: S) -> bool {
@@ -97,25 +99,31 @@ pub fn warn_all<'a>(problems: impl IntoIterator<Item = &'a Problem>) {
 }
 
 fn tell(level: &str, colour: Style, problem: &Problem) {
-    let mut page = Page::for_stderr();
+    // On a terminal too, since people paste an error into a chat to ask what it means.
+    let mut page = Page::for_stderr().with_redactor(Redactor::default());
     page.put(colour.bold(), level).put(BOLD, ": ").put(BOLD, &problem.message).end_line();
     if let Some(place) = &problem.place {
-        let shown = |part: &str| for_terminal(part).replace('\t', "    ").replace('\n', " ");
-        let (before, marked) = (shown(&place.before), shown(&place.marked));
-        let (number, gutter) = (place.line.to_string(), " ".repeat(place.line.to_string().len()));
-        page.put(CYAN, &format!("{gutter}--> "))
-            .put(PLAIN, &format!("{}:{}:{}", place.file, place.line, place.column))
-            .end_line();
-        page.put(CYAN, &format!("{number} | "))
-            .put(PLAIN, &[&*before, &marked, &shown(&place.after)].concat())
-            .end_line();
-        page.put(CYAN, &format!("{gutter} | ")).put(PLAIN, &" ".repeat(before.width()));
-        page.put(colour.bold(), &"^".repeat(marked.width().max(1))).end_line();
+        draw_place(&mut page, place, colour);
     }
     if let Some(hint) = &problem.hint {
         page.put(CYAN.bold(), "hint").put(PLAIN, ": ").put(PLAIN, &spelled_out(hint)).end_line();
     }
     page.tell();
+}
+
+fn draw_place(page: &mut Page, place: &Place, colour: Style) {
+    let (number, gutter) = (place.line.to_string(), " ".repeat(place.line.to_string().len()));
+    page.put(CYAN, &format!("{gutter}--> "))
+        .put(PLAIN, &format!("{}:{}:{}", place.file, place.line, place.column))
+        .end_line();
+    let Some(excerpt) = &place.excerpt else { return };
+    let shown = |part: &str| for_terminal(part).replace('\t', "    ").replace('\n', " ");
+    let (before, marked) = (shown(&excerpt.before), shown(&excerpt.marked));
+    page.put(CYAN, &format!("{number} | "))
+        .put(PLAIN, &[&*before, &marked, &shown(&excerpt.after)].concat())
+        .end_line();
+    page.put(CYAN, &format!("{gutter} | ")).put(PLAIN, &" ".repeat(before.width()));
+    page.put(colour.bold(), &"^".repeat(marked.width().max(1))).end_line();
 }
 
 static LEDGER_DIR: OnceLock<PathBuf> = OnceLock::new();

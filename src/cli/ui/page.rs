@@ -1,50 +1,88 @@
-//! Output as it is put together. All text goes through here, so none of it can drive the terminal.
+//! Output as it is put together. All text goes through here, so none of it can drive the terminal,
+//! and no credential goes down a pipe, where it may be an agent that reads.
 
 use std::fmt::Write as _;
-use std::io::{self, Write as _};
+use std::io::{self, IsTerminal, Write as _};
 use std::ops::Range;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
+use serde::Serialize;
+use terminal_size::{Height, Width};
 use textwrap::{Options, WordSplitter};
+use ulc::json;
 use ulc::model::{Logged, RecordType};
-use ulc::text::for_terminal;
+use ulc::text::{Redactor, for_terminal, json_for_terminal};
 
 use super::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, YELLOW, wants_colour};
 
 /// Lines longer than this are hard to read, however wide the window.
 const WIDEST: usize = 120;
 
+/// What a page calls the place of a credential.
+const OUTPUT: &str = "the output";
+
 pub struct Page {
     text: String,
     has_colour: bool,
     /// `None` in a pipe, where lines stay whole for `grep`.
     width: Option<usize>,
+    /// All that is put on the page passes it. Text that is cut first has to pass it before that, too.
+    pub redactor: Redactor,
 }
 
 impl Page {
     pub fn for_stdout() -> Self {
-        Page::new(wants_colour(io::stdout()), terminal_size::terminal_size_of(io::stdout()))
+        let size = terminal_size::terminal_size_of(io::stdout());
+        Page::new(wants_colour(io::stdout()), size, io::stdout().is_terminal())
     }
 
     pub fn for_stderr() -> Self {
-        Page::new(wants_colour(io::stderr()), terminal_size::terminal_size_of(io::stderr()))
+        let size = terminal_size::terminal_size_of(io::stderr());
+        Page::new(wants_colour(io::stderr()), size, io::stderr().is_terminal())
     }
 
-    fn new(has_colour: bool, size: Option<(terminal_size::Width, terminal_size::Height)>) -> Self {
+    fn new(has_colour: bool, size: Option<(Width, Height)>, show_secrets: bool) -> Self {
         Page {
             text: String::new(),
             has_colour,
             width: size.map(|(width, _)| usize::from(width.0).min(WIDEST)),
+            redactor: Redactor::new(show_secrets),
         }
     }
 
+    pub fn with_redactor(self, redactor: Redactor) -> Self {
+        Page { redactor, ..self }
+    }
+
     pub fn put(&mut self, style: Style, text: &str) -> &mut Self {
-        match self.has_colour && style != PLAIN && !text.is_empty() {
-            true => _ = write!(self.text, "{style}{}{style:#}", for_terminal(text)),
-            false => self.text.push_str(&for_terminal(text)),
+        let text = self.redactor.redact(text, OUTPUT);
+        self.put_redacted(style, &text)
+    }
+
+    fn put_redacted(&mut self, style: Style, text: &str) -> &mut Self {
+        if self.has_colour && style != PLAIN && !text.is_empty() {
+            _ = write!(self.text, "{style}{}{style:#}", for_terminal(text));
+        } else {
+            self.text.push_str(&for_terminal(text));
         }
         self
+    }
+
+    /// Makes the page `value`, as JSON.
+    pub fn with_json(mut self, value: &impl Serialize) -> Result<Self> {
+        let json = json::redacted(serde_json::to_string_pretty(value)? + "\n", &mut self.redactor);
+        Ok(Page { text: json_for_terminal(json), ..self })
+    }
+
+    /// The beginning of `text` on one line, as this page may show it.
+    pub fn short(&mut self, text: &str, max_bytes: usize) -> String {
+        self.redactor.short(text, max_bytes, OUTPUT)
+    }
+
+    /// The value of a field, as this page may show it.
+    pub fn field(&mut self, name: &str, value: &str) -> String {
+        self.redactor.redact_field(name, value, OUTPUT).into_owned()
     }
 
     /// The columns left on a line that is `used` long, if lines have an end.
@@ -71,7 +109,8 @@ impl Page {
         text: &str,
         marks: impl Fn(&str) -> Vec<Range<usize>>,
     ) -> &mut Self {
-        let text = for_terminal(text);
+        let text = self.redactor.redact(text, OUTPUT);
+        let text = for_terminal(&text);
         let lines = match self.room_after(margin.chars().count()) {
             // Ids have dashes in them, and must stay whole to be copied.
             Some(room) => {
@@ -80,13 +119,14 @@ impl Page {
             None => text.split('\n').map(Into::into).collect(),
         };
         for (number, line) in lines.iter().enumerate() {
-            self.put(DIM, if number == 0 { "" } else { margin });
+            self.put_redacted(DIM, if number == 0 { "" } else { margin });
             let mut done = 0;
             for mark in if self.has_colour { marks(line) } else { Vec::new() } {
-                self.put(style, &line[done..mark.start]).put(YELLOW.bold(), &line[mark.clone()]);
+                self.put_redacted(style, &line[done..mark.start])
+                    .put_redacted(YELLOW.bold(), &line[mark.clone()]);
                 done = mark.end;
             }
-            self.put(style, &line[done..]).end_line();
+            self.put_redacted(style, &line[done..]).end_line();
         }
         self
     }

@@ -3,7 +3,7 @@
 use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
 use ulc::change::Effect;
 use ulc::model::{Outcome, Record};
-use ulc::text;
+use ulc::{json, text};
 
 use super::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 
@@ -20,6 +20,7 @@ pub fn effects<'a>(
 ) {
     let margin = " ".repeat(if number.is_some() { 17 } else { 15 });
     let detail = |page: &mut Page, name: &str, value: &str| {
+        let value = page.field(name, value);
         page.put(PLAIN, &margin).wrap(&margin, DIM, &format!("{name}: {value}"));
     };
     for effect in effects {
@@ -58,7 +59,7 @@ pub fn effects<'a>(
                     detail(
                         page,
                         ended.standing.verb(),
-                        &format!("{} ({})", text::one_line(&ended.text, 200), ended.kind),
+                        &format!("{} ({})", text::excerpt(&ended.text, 200), ended.kind),
                     );
                 }
             }
@@ -69,7 +70,12 @@ pub fn effects<'a>(
 /// A unified diff of one file.
 pub fn diff(page: &mut Page, name: &str, before: &str, after: &str) {
     page.put(BOLD, &format!("--- {name}\n+++ {name}")).end_line();
-    let input = InternedInput::new(before, after);
+    // Whole, since a line of a private key does not say what it is.
+    let [before, after] = [before, after].map(|text| {
+        let text = json::redacted(text.to_owned(), &mut page.redactor);
+        page.field("", &text)
+    });
+    let input = InternedInput::new(&*before, &*after);
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     diff.postprocess_lines(&input);
     let printer = BasicLineDiffPrinter(&input.interner);

@@ -55,7 +55,7 @@ impl Adr {
             unknown_status: facts
                 .get(&["status"])
                 .filter(|_| status.is_none())
-                .map(|it| text::one_line(it, 60)),
+                .map(|it| text::excerpt(it, 60)),
             relations: facts.relations(&sections),
         })
     }

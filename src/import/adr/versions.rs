@@ -15,13 +15,23 @@ use crate::import::Tally;
 use crate::model::{Draft, Identified, ImportedRecords, Logged, RecordType, STATUS_TAGS, field};
 
 pub fn add(adrs: &[Adr], patch: &mut Patch) -> Result<Tally> {
-    let fates = fates(adrs);
+    let mut fates = fates(adrs);
     let drafts: Vec<_> = adrs.iter().zip(&fates).map(|(adr, fate)| draft(adr, fate.status)).collect();
     let imported = ImportedRecords::of(patch.log());
     let earlier: Vec<_> = drafts.iter().map(|draft| imported.versions_of(draft)).collect();
     let sources: HashSet<_> = adrs.iter().map(|adr| &*adr.source).collect();
-    let mut is_new: Vec<_> =
-        (0..adrs.len()).map(|at| has_changed(&drafts[at], &fates[at], &earlier[at], &sources)).collect();
+    let is_forgotten: Vec<_> = (0..adrs.len())
+        .map(|at| {
+            patch.has_forgotten_record(&drafts[at])
+                || (earlier[at].is_empty() && patch.has_forgotten_source(&adrs[at].source))
+        })
+        .collect();
+    for fate in &mut fates {
+        fate.successors.retain(|new| !is_forgotten[*new]);
+    }
+    let mut is_new: Vec<_> = (0..adrs.len())
+        .map(|at| !is_forgotten[at] && has_changed(&drafts[at], &fates[at], &earlier[at], &sources))
+        .collect();
 
     // A link is part of the successor, so one that is missing takes a new version of the successor too.
     let needs_link =

@@ -25,7 +25,7 @@ impl<'a> Log<'a> {
             return Ok(logged);
         }
         let ids: Vec<_> = self.with_ending(ending).take(5).map(|(id, _)| id).collect();
-        let (ending, lid) = (text::clip(ending, 80), self.entry.lid());
+        let (ending, lid) = (text::excerpt(ending, 80), self.entry.lid());
         Err(match ids.is_empty() {
             true => Problem::new(format!("no record in {lid} has an id that ends in \"{ending}\""))
                 .hint(hint![Command::new("log").on(lid), " shows the ids"]),

@@ -100,15 +100,6 @@ impl Logged<'_> {
         self.ended_by.map(|later| format!("{} by {}", self.standing.word(), later.id()))
     }
 
-    /// Such as "decision", or "retired goal".
-    pub fn described(&self) -> String {
-        if self.is(RecordType::Retired) {
-            format!("retired {}", self.record.kind())
-        } else {
-            self.record.type_word()
-        }
-    }
-
     pub fn is(&self, record_type: RecordType) -> bool {
         self.record_type == Some(record_type)
     }

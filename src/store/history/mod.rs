@@ -4,6 +4,7 @@
 //! editor has saved over it. Each is a copy, since a link would change with a file that is saved in place.
 
 mod ancestry;
+mod erasing;
 mod format_1;
 mod outlines;
 mod version;
@@ -51,7 +52,7 @@ impl Drop for Pending {
 
 impl<'a> History<'a> {
     pub fn of(ledger: &'a Ledger, lid: &Lid) -> Self {
-        let dir = ledger.local_dir().join("history").join(lid.as_str());
+        let dir = ledger.history_dir().join(lid.as_str());
         let (mut versions, mut other_names) = (Vec::new(), Vec::new());
         for name in names_in(&dir) {
             match name.strip_suffix(".json").and_then(Version::named) {
@@ -144,6 +145,8 @@ impl<'a> History<'a> {
     }
 
     pub fn keep_bytes(&mut self, bytes: &[u8], id: VersionId, origin: Origin) -> Result<Version> {
+        // It was made elsewhere, and may have something that was forgotten here.
+        self.mark_unswept();
         let pending = self.prepare(bytes)?;
         self.confirm(pending, id, origin)
     }

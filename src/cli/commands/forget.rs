@@ -1,0 +1,140 @@
+use std::io::IsTerminal;
+
+use anyhow::{Result, bail};
+use ulc::model::Lid;
+use ulc::store::{Forgetting, GitHistory, Leftover, Shown};
+use ulc::{Command, Problem, hint, text};
+
+use crate::cli::Context;
+use crate::cli::args::WhichEntry;
+use crate::cli::context::or_stdin;
+use crate::cli::ui::{self, BOLD, DIM, Keyboard, PLAIN, Page, RED};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Erases from the entry and from its earlier versions, drafts and copies, and at their next sync from \
+your other machines. It cannot be undone. What has ended or was deleted can be forgotten too, and so can the text of a \
+field such as the summary. Git's old commits are out of reach, so revoke a credential as well. For what has only \
+stopped being true, use `ulc retire`.
+
+Examples:
+  ulc forget 0A3F
+  ulc forget \"staging password\"
+  pbpaste | ulc forget -    # keeps the words out of your shell's history"
+)]
+pub struct Args {
+    /// An id, a handle, the text, or a piece of text that fits only one thing; - reads it from stdin
+    #[arg(value_name = "ITEM", required = true)]
+    items: Vec<String>,
+    #[command(flatten)]
+    entry: WhichEntry,
+    /// Erase without asking
+    #[arg(long, short)]
+    yes: bool,
+}
+
+/// More lines than this would push the question's subject off the screen.
+const MOST_LISTED: usize = 15;
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let (ledger, lid) = (context.ledger(), context.lid(self.entry.lid)?);
+        let names: Vec<_> = self.items.iter().map(|name| or_stdin(name)).collect::<Result<_>>()?;
+        let plan = ledger.plan_forgetting(&lid, &names)?;
+        show(&plan, &lid);
+        if !self.yes {
+            let is_piped_name = self.items.iter().any(|name| name == "-");
+            confirm(is_piped_name || std::io::stdin().is_terminal())?;
+        }
+        let leftovers = ledger.forget(&plan)?;
+        let count = text::count(plan.in_entry.len() + plan.elsewhere.len(), "item");
+        ui::print_saved(&format!("Forgot: {count} of {lid}"));
+        ui::warn_all(&leftovers.iter().map(|it| warning_of(it, &lid, context)).collect::<Vec<_>>());
+        tell_what_is_out_of_reach(context);
+        Ok(())
+    }
+}
+
+fn show(plan: &Forgetting, lid: &Lid) {
+    let mut page = Page::for_stderr();
+    let sections = [
+        (
+            format!("To erase from {lid}, and from its earlier versions, drafts and copies:"),
+            &plan.in_entry,
+            "-",
+        ),
+        (format!("To erase from earlier versions, drafts or copies of {lid}:"), &plan.elsewhere, "-"),
+        ("What that had replaced stays ended:".into(), &plan.kept_ended, " "),
+    ];
+    for (heading, things, sign) in sections.iter().filter(|(_, things, _)| !things.is_empty()) {
+        page.put(BOLD, heading).end_line();
+        for Shown { kind, text, .. } in things.iter().take(MOST_LISTED) {
+            let (kind, text) = (page.short(kind, 40), page.short(text, 200));
+            page.put(if *sign == "-" { RED } else { DIM }, &format!("  {sign} {kind:<10} "));
+            page.wrap(&" ".repeat(15), PLAIN, &text);
+        }
+        if things.len() > MOST_LISTED {
+            page.put(DIM, &format!("  and {} more", things.len() - MOST_LISTED)).end_line();
+        }
+    }
+    page.tell();
+}
+
+fn confirm(may_ask: bool) -> Result<()> {
+    let (Some(mut keyboard), true) = (Keyboard::open(), may_ask) else {
+        bail!(
+            Problem::new("there is no terminal to ask on, so nothing was erased")
+                .hint("add --yes to erase it")
+        );
+    };
+    if !keyboard.confirm("Erase for good? This cannot be undone.", false)? {
+        let hint = hint![Command::new("retire"), " takes something out of the block, and keeps its words"];
+        bail!(Problem::new("nothing was erased").hint(hint));
+    }
+    Ok(())
+}
+
+fn warning_of(leftover: &Leftover, lid: &Lid, context: &Context) -> Problem {
+    match leftover {
+        Leftover::Thing(Shown { kind, handle, text }) => {
+            Problem::new(format!("some of the same words are in the {kind} \"{}\"", text::excerpt(text, 80)))
+                .hint(hint!["to erase that too: ", Command::new("forget").arg(handle).on(lid)])
+        }
+        Leftover::Entry(other) => {
+            Problem::new(format!("some of the same words are in the entry {other}, or its history"))
+                .hint(hint!["to erase them there: ", Command::new("forget WORDS").on(other)])
+        }
+        Leftover::File(path) => {
+            Problem::new(format!("some of the same words are still in {}", context.shorten(path))).hint(
+                "they are in no item there; take them out by hand, or delete the file if it is a backup",
+            )
+        }
+    }
+}
+
+fn tell_what_is_out_of_reach(context: &Context) {
+    let git = match context.ledger().git_history() {
+        Some(GitHistory::OfSync) => hint![
+            "- git's history, here, on the remote and on your other machines. First run ",
+            Command::new("sync"),
+            " here and then on each of those, which erases it from their ledgers. To drop the history too, replace \
+             the remote with an empty repository, and on each machine delete ",
+            context.shorten(&context.ledger().dir().join(".git")),
+            " and run ",
+            Command::new("sync --remote URL"),
+            ".\n"
+        ],
+        Some(GitHistory::Around(top)) => hint![format!(
+            "- the history of the git repository {}, its remotes and its clones, if the entry was committed. Commit \
+             this change; git-filter-repo can rewrite the earlier commits.\n",
+            context.shorten(&top)
+        )],
+        None => hint![""],
+    };
+    ui::advise(hint![
+        "Out of ulc's reach:\n",
+        git,
+        "- blocks that you pasted or saved, imported files, backups, a sync tool's old versions and your shell's \
+         history.\nIf it was a credential, revoke it."
+    ]);
+}

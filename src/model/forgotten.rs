@@ -1,0 +1,91 @@
+//! `$forgotten`: a tombstone for each thing that was erased. It holds digests and no text, and travels in the
+//! file, so that any other version of the entry can be rid of the same thing.
+
+use serde::Serialize;
+
+use super::{Digest, Entry, Identified, ItemKey, List, Record, Wording, time};
+use crate::json::Node;
+
+pub const FORGOTTEN_KEY: &str = "$forgotten";
+
+/// What a thing is known by once its text is gone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mark {
+    /// An item of a list, and any record into which it was retired.
+    InList(List, ItemKey),
+    Record {
+        wording: Wording,
+        id: Digest,
+        source: Option<Digest>,
+    },
+    /// The text of any other field, such as the summary.
+    Value(ItemKey),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Tombstone {
+    /// To the microsecond, since a thing can be added again and forgotten again.
+    pub at: time::Time,
+    pub mark: Mark,
+}
+
+const RECORD: &str = "record";
+pub(super) const VALUE: &str = "value";
+
+impl Mark {
+    pub fn of_record(record: Record) -> Self {
+        match record.retired_item() {
+            Some((list, key)) => Mark::InList(list, key),
+            None => Mark::Record {
+                wording: record.wording(),
+                id: Digest::of(record.id().as_bytes()),
+                source: record.source().map(|source| Digest::of(source.as_bytes())),
+            },
+        }
+    }
+
+    pub fn of_value(text: &str) -> Self {
+        Mark::Value(List::Notes.key_of(text))
+    }
+}
+
+impl Entry {
+    /// Oldest first. One that a hand edit has made unreadable is left out.
+    pub fn tombstones(&self) -> impl Iterator<Item = Tombstone> {
+        self.root().get(FORGOTTEN_KEY).into_iter().flat_map(Node::items).filter_map(Tombstone::read)
+    }
+}
+
+impl Tombstone {
+    fn read(node: Node) -> Option<Self> {
+        let digest = |key| u64::from_str_radix(&node.get(key)?.text()?, 16).ok();
+        let text = digest("text")?;
+        let mark = match &*node.get("kind")?.text()? {
+            RECORD => Mark::Record {
+                wording: Wording(text),
+                id: Digest(digest("id")?),
+                source: digest("source").map(Digest),
+            },
+            VALUE => Mark::Value(ItemKey(text)),
+            noun => {
+                Mark::InList(List::OF_STATEMENTS.into_iter().find(|list| list.noun() == noun)?, ItemKey(text))
+            }
+        };
+        Some(Tombstone { at: time::parse(&node.get("at")?.text()?)?, mark })
+    }
+}
+
+impl Serialize for Tombstone {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (kind, text, id, source) = match self.mark {
+            Mark::InList(list, key) => (list.noun(), key.0, None, None),
+            Mark::Record { wording, id, source } => (RECORD, wording.0, Some(id.0), source.map(|it| it.0)),
+            Mark::Value(key) => (VALUE, key.0, None, None),
+        };
+        let digests = [("text", Some(text)), ("id", id), ("source", source)];
+        let digests =
+            digests.into_iter().filter_map(|(key, digest)| Some((key, format!("{:016x}", digest?))));
+        serializer
+            .collect_map([("at", self.at.to_rfc3339()), ("kind", kind.to_owned())].into_iter().chain(digests))
+    }
+}

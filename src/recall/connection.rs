@@ -1,0 +1,66 @@
+//! Whom `ask` trusts, and which way its call goes.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustls_native_certs::load_native_certs;
+use ureq::Proxy;
+use ureq::http::Uri;
+use ureq::tls::{Certificate, RootCerts, TlsConfig, TlsProvider};
+
+use crate::Problem;
+
+/// In the order in which the HTTP library tries them.
+const PROXY_VARIABLES: [&str; 6] =
+    ["ALL_PROXY", "all_proxy", "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
+
+#[allow(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but needs no build tools beyond the linker's"
+)]
+pub fn agent_for(url: &Uri, timeout: Duration) -> Result<ureq::Agent, Problem> {
+    let tls = TlsConfig::builder()
+        .provider(TlsProvider::Rustls)
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .root_certs(trusted_roots(url)?);
+    let config = ureq::Agent::config_builder()
+        .tls_config(tls.build())
+        .proxy(proxy_for(url)?)
+        .timeout_global(Some(timeout))
+        .http_status_as_error(false)
+        // A redirect would take the ledger's text, and the key, to a host that the user did not name.
+        .max_redirects(0)
+        .user_agent(concat!("ulc/", env!("CARGO_PKG_VERSION")));
+    Ok(config.build().new_agent())
+}
+
+/// The system's certificates, or those that `SSL_CERT_FILE` and `SSL_CERT_DIR` name, and Mozilla's for a system
+/// that has none.
+fn trusted_roots(url: &Uri) -> Result<RootCerts, Problem> {
+    let native = load_native_certs();
+    let is_named = std::env::var_os("SSL_CERT_FILE").is_some_and(|file| !file.is_empty());
+    if is_named && native.certs.is_empty() && url.scheme_str() == Some("https") {
+        let cause = native.errors.first().map_or("it has none".into(), ToString::to_string);
+        return Err(Problem::new(format!("cannot read a certificate from SSL_CERT_FILE: {cause}"))
+            .hint("set it to a file of PEM certificates, or unset it"));
+    }
+    let roots = native.certs.iter().chain(webpki_root_certs::TLS_SERVER_ROOT_CERTS);
+    Ok(roots.map(|der| Certificate::from_der(der).to_owned()).into())
+}
+
+/// The library passes over a proxy that it cannot read, and would then go direct.
+fn proxy_for(url: &Uri) -> Result<Option<Proxy>, Problem> {
+    // To a proxy, these would mean its own machine, and the ledger's text would leave this one.
+    if matches!(url.host(), Some("localhost" | "127.0.0.1" | "[::1]")) {
+        return Ok(None);
+    }
+    let value_of = |name| Some((name, std::env::var_os(name).filter(|value| !value.is_empty())?));
+    let Some((name, value)) = PROXY_VARIABLES.into_iter().find_map(value_of) else { return Ok(None) };
+    if value.to_str().is_none_or(|address| Proxy::new(address).is_err()) {
+        return Err(Problem::new(format!("{name} is not a proxy that ulc can use, so nothing was sent"))
+            .hint(
+                "write it like http://host:3128 or socks5h://host:1080, with any password percent-encoded",
+            ));
+    }
+    Ok(Proxy::try_from_env())
+}

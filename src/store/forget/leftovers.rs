@@ -1,0 +1,69 @@
+//! Where the words of something that was erased can still be found.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+use walkdir::WalkDir;
+
+use super::Shown;
+use super::traces::Traces;
+use crate::model::{Entry, Lid};
+use crate::store::{Ledger, work_tree_around};
+use crate::text::{self, Limit};
+
+pub enum Leftover {
+    /// Something else in the same entry.
+    Thing(Shown),
+    /// Another entry, or its history.
+    Entry(Lid),
+    /// A file that ulc did not make, such as an editor's backup, or one that has the words in a comment.
+    File(PathBuf),
+}
+
+/// A repository whose old commits may have what was erased.
+pub enum GitHistory {
+    OfSync,
+    Around(PathBuf),
+}
+
+impl Ledger {
+    pub fn git_history(&self) -> Option<GitHistory> {
+        if self.has_sync_repository() {
+            return Some(GitHistory::OfSync);
+        }
+        work_tree_around(self.dir()).map(|top| GitHistory::Around(top.to_owned()))
+    }
+}
+
+pub(super) fn find(ledger: &Ledger, lid: &Lid, entry: Option<&Entry>, traces: &Traces) -> Vec<Leftover> {
+    let things =
+        entry.into_iter().flat_map(Entry::erasables).filter(|it| traces.are_in(it.node.source().as_bytes()));
+    let mut leftovers: Vec<_> = things.map(|thing| Leftover::Thing(Shown::of(&thing))).collect();
+    let is_explained = !leftovers.is_empty();
+    let mut other_entries = IndexSet::new();
+    let files = WalkDir::new(ledger.dir())
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|it| it.file_name() != ".git");
+    for path in files.flatten().map(|file| file.into_path()) {
+        if !text::read_bytes(&path, Limit::ENTRY).is_ok_and(|bytes| traces.are_in(&bytes)) {
+            continue;
+        }
+        match entry_of(ledger, &path) {
+            Some(own) if own == *lid && is_explained => {}
+            Some(other) if other != *lid && ledger.has(&other) => _ = other_entries.insert(other),
+            _ => leftovers.push(Leftover::File(path)),
+        }
+    }
+    leftovers.extend(other_entries.into_iter().map(Leftover::Entry));
+    leftovers
+}
+
+/// The entry that a file is, or is in the history of.
+fn entry_of(ledger: &Ledger, path: &Path) -> Option<Lid> {
+    let folder = path.parent()?;
+    if folder == ledger.dir() {
+        return Lid::of_entry_file(path.file_name()?.to_str()?);
+    }
+    folder.strip_prefix(ledger.history_dir()).ok()?.to_str()?.parse().ok()
+}

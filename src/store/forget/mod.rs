@@ -1,0 +1,49 @@
+//! `ulc forget`: erasing something from an entry, and from every other file that ulc keeps of it.
+//!
+//! [`choose`] works out what a name means, [`sweep`] rewrites the kept files, and [`leftovers`] looks for
+//! what is out of reach.
+
+mod choose;
+mod leftovers;
+mod sweep;
+mod traces;
+
+use anyhow::Result;
+
+pub use self::choose::Shown;
+pub use self::leftovers::{GitHistory, Leftover};
+use self::traces::Traces;
+use super::Ledger;
+use super::history::Origin;
+use crate::change::erase;
+use crate::json::{Edit, Path, Value};
+use crate::model::{Lid, Mark, time};
+
+/// What `forget` would do, for the person to agree to.
+pub struct Forgetting {
+    lid: Lid,
+    marks: Vec<Mark>,
+    traces: Traces,
+    pub in_entry: Vec<Shown>,
+    /// What is only in earlier versions, drafts or copies.
+    pub elsewhere: Vec<Shown>,
+    /// What those had replaced, which stays ended.
+    pub kept_ended: Vec<Shown>,
+}
+
+impl Ledger {
+    /// Erases for good, and returns where the same words can still be found.
+    pub fn forget(&self, plan: &Forgetting) -> Result<Vec<Leftover>> {
+        let mut writer = self.lock()?;
+        let mut transaction = writer.open(&plan.lid)?;
+        let before = transaction.entry()?.ok_or_else(|| self.no_such_entry(&plan.lid))?;
+        let (now, mut edit) = (time::now(), Edit::default());
+        edit.set(&Path::dotted("modified_at"), Value::of(&time::format(now)))?;
+        let erased = erase::forget(before, &plan.marks, now)?.entry;
+        let after = transaction.revised(&erased, edit, transaction.made_from_current())?;
+        transaction.commit(after, Origin::Written)?;
+        // A commit only warns if it cannot sweep. Here, that is the job.
+        transaction.sweep()?;
+        Ok(leftovers::find(self, &plan.lid, transaction.entry()?, &plan.traces))
+    }
+}

@@ -1,0 +1,72 @@
+//! Credentials inside URLs and connection strings.
+
+use super::rules::WEBHOOKS;
+use super::spelling::looks_generated;
+use super::value::Value;
+use super::verdict::stands_for_a_secret;
+use super::{NEAR, Word, first_bytes, is_word_char, last_bytes, leading};
+
+/// Some registries take a token of over a thousand characters as the password.
+const LONGEST_ADDRESS: usize = 4096;
+
+pub fn credential_at(word: Word<'_>) -> Option<&str> {
+    match word.after().as_bytes() {
+        [b':', b'/', b'/', ..] => in_login_of_url(word.text, &word.after()[3..]),
+        [b':', ..] if word.text == "thin" => oracle_password(&word.after()[1..]),
+        [b':' | b'(', ..] if word.before().ends_with('@') => before_host(word),
+        [b'/', ..] => webhook_path(word),
+        _ => None,
+    }
+}
+
+/// The password of `user:password@host`, or the token of `token@host`.
+fn in_login_of_url<'a>(scheme: &str, rest: &'a str) -> Option<&'a str> {
+    let rest = first_bytes(rest, LONGEST_ADDRESS);
+    let address = &rest[..memchr::memchr3(b' ', b'\n', b'\t', rest.as_bytes()).unwrap_or(rest.len())];
+    // People leave a slash or an @ in a password unescaped, so it runs to the last @.
+    let login = &address[..memchr::memrchr(b'@', address.as_bytes())?];
+    let user = leading(login, |c| !":/[?".contains(c));
+    let Some(password) = login[user.len()..].strip_prefix(':') else {
+        return (user == login && user.len() >= 16 && looks_generated(user)).then_some(user);
+    };
+    let port = leading(password, |c| c.is_ascii_digit());
+    let is_host = scheme.starts_with("http") || user.contains('.') || user == "localhost";
+    let is_port = is_host && port.len() >= 2 && password[port.len()..].starts_with(['/', '?', ',', '"']);
+    if is_port {
+        return None;
+    }
+    match password {
+        "" | "x-oauth-basic" | "x" | "X" => looks_generated(user).then_some(user),
+        _ => unless_reference(password),
+    }
+}
+
+/// In `user:password@tcp(host)` and `user:password@host:5432`, which have no scheme to begin from.
+fn before_host(host: Word<'_>) -> Option<&str> {
+    let is_socket = ["tcp", "unix"].contains(&host.text) && host.after().starts_with('(');
+    let has_port =
+        host.after()[1..].starts_with(|c: char| c.is_ascii_digit()) && !host.text.starts_with("sha");
+    let near = last_bytes(host.before(), NEAR).strip_suffix('@')?;
+    let login = near.rsplit(char::is_whitespace).next()?;
+    let (_, password) = login.split_once(':').filter(|(_, rest)| !rest.starts_with("//"))?;
+    if is_socket || has_port { unless_reference(password) } else { None }
+}
+
+/// In `jdbc:oracle:thin:user/password@host`.
+fn oracle_password(rest: &str) -> Option<&str> {
+    let (login, _) = leading(first_bytes(rest, NEAR), |c| !c.is_whitespace()).rsplit_once('@')?;
+    unless_reference(login.split_once('/').filter(|(user, _)| !user.contains('@'))?.1)
+}
+
+fn unless_reference(password: &str) -> Option<&str> {
+    (!stands_for_a_secret(&Value::whole(password))).then_some(password)
+}
+
+fn webhook_path(host: Word<'_>) -> Option<&str> {
+    let path = WEBHOOKS.iter().find_map(|hook| {
+        let (domain, folder) = hook.split_at(hook.find('/')?);
+        if host.text.ends_with(domain) { host.after().strip_prefix(folder) } else { None }
+    })?;
+    let path = leading(path, |c| is_word_char(c) || "/@".contains(c)).trim_end_matches('.');
+    (path.len() >= 12 && !path.contains("XXXX") && !path.contains("...")).then_some(path)
+}

@@ -1,0 +1,66 @@
+//! In a Kubernetes Secret every value is secret, whatever it is called.
+
+use super::assignments::indented_lines;
+use super::value::Value;
+use super::verdict::stands_for_a_secret;
+use super::{is_blank, leading, span_in};
+
+const DATA_KEYS: [&str; 2] = ["data", "stringData"];
+const LITERAL_FLAG: &str = "--from-literal";
+
+/// The values of each Secret in YAML or indented JSON, and those given to `kubectl create secret`.
+pub fn secret_data(text: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    if text.contains("create secret") {
+        found.extend(text.split(LITERAL_FLAG).skip(1).filter_map(literal_value));
+    }
+    if text.contains("Secret") || text.contains("stringData") {
+        for document in text.split("\n---") {
+            found.extend(values_in(document));
+        }
+    }
+    found.retain(|value| !stands_for_a_secret(&Value::whole(value)));
+    found
+}
+
+/// From `=name=value`, or ` 'name=value'`.
+fn literal_value(after_flag: &str) -> Option<&str> {
+    let argument = after_flag.strip_prefix(['=', ' '])?;
+    let pair = Value::at(argument, None);
+    let (name, _) = pair.text.split_once('=')?;
+    let value = if pair.is_quoted {
+        &pair.to_its_end()[name.len() + 1..]
+    } else {
+        Value::at(&argument[name.len() + 1..], None).to_its_end()
+    };
+    Some(value)
+}
+
+fn values_in(document: &str) -> Vec<&str> {
+    let is_secret =
+        document.lines().filter_map(key_and_value).any(|(key, value)| key == "kind" && value == "Secret");
+    let (mut found, mut data_indent, mut done) = (Vec::new(), None, 0);
+    for line in document.lines().filter(|line| !line.trim().is_empty()) {
+        let (indent, span) = (leading(line, is_blank).len(), span_in(document, line));
+        let Some((key, value)) = key_and_value(line).filter(|_| span.start >= done) else { continue };
+        if data_indent.is_none_or(|outer| indent <= outer) {
+            let holds_data = DATA_KEYS.contains(&key) && (is_secret || key == "stringData");
+            data_indent = holds_data.then_some(indent);
+        } else if value.starts_with(['|', '>']) && value.len() <= 2 {
+            let block = indented_lines(&document[span.end..], indent);
+            done = span_in(document, block).end;
+            found.push(block);
+        } else {
+            found.push(value);
+        }
+    }
+    found
+}
+
+fn key_and_value(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.split_once(':')?;
+    let value = value.trim();
+    let quoted = Value::at(value, None);
+    let value = if quoted.is_quoted { quoted.to_its_end() } else { value };
+    Some((key.trim_matches([' ', '"', '-']), value)).filter(|(key, _)| !key.starts_with('#'))
+}

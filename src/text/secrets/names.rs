@@ -1,0 +1,77 @@
+//! Whether a name says that its value is secret.
+
+use super::rules::{
+    HARMLESS_AFTER, HARMLESS_BEFORE, SECRET_ENDINGS, SECRET_KINDS_OF_KEY, SECRET_WORDS, Secrecy, is_among,
+};
+use super::spelling::parts;
+use super::{NEAR, is_blank, last_bytes, span_in};
+
+pub struct Name<'a> {
+    pub text: &'a str,
+    pub secrecy: Secrecy,
+    /// Such as `db_password` or `apiKey`, as opposed to a word that a sentence could have.
+    pub is_identifier: bool,
+    /// False in `API_KEY_STRIPE`, and in `password_blocklist`, whose ending may mean anything.
+    pub ends_in_secret_word: bool,
+}
+
+impl<'a> Name<'a> {
+    /// `before` is the text before the name, since "API key" and "foreign key" are written as two words.
+    pub fn read(text: &'a str, before: &str) -> Option<Self> {
+        if text.len() > NEAR || !may_have_secret_word(text) {
+            return None;
+        }
+        let parts: Vec<_> = parts(text).filter(|part| !part.starts_with(char::is_numeric)).collect();
+        let (at, secrecy) =
+            parts.iter().enumerate().rev().find_map(|(at, part)| Some((at, secrecy_of(part)?)))?;
+        // Ids and handles have any letters in them, as in `20270109-1630-1KEY`.
+        let follows_digit = text[..span_in(text, parts[at]).start]
+            .trim_end_matches('-')
+            .ends_with(|c: char| c.is_ascii_digit());
+        if follows_digit && parts[at].len() <= 4 {
+            return None;
+        }
+        let qualifier = if at > 0 { parts[at - 1] } else { last_word_of(before) };
+        let ending = &parts[at + 1..];
+        let is_about_a_secret = ending.iter().any(|part| is_among(part, HARMLESS_AFTER));
+        let can_be_something_else = secrecy != Secrecy::Password || parts[at].eq_ignore_ascii_case("pass");
+        if is_about_a_secret || (can_be_something_else && is_among(qualifier, HARMLESS_BEFORE)) {
+            return None;
+        }
+        let is_secret_key = parts[at].eq_ignore_ascii_case("key") && is_among(qualifier, SECRET_KINDS_OF_KEY);
+        let is_in_capitals = !text.contains(char::is_lowercase);
+        Some(Name {
+            text,
+            secrecy: if is_secret_key { Secrecy::Key } else { secrecy },
+            is_identifier: parts.len() > 1 || is_in_capitals || text.starts_with(['-', '_']),
+            ends_in_secret_word: ending.is_empty(),
+        })
+    }
+
+    /// Like `DB_PASSWORD`.
+    pub fn is_variable(&self) -> bool {
+        !self.text.contains(char::is_lowercase)
+    }
+}
+
+pub fn has_secret_word(text: &str) -> bool {
+    parts(text).any(|part| secrecy_of(part).is_some())
+}
+
+fn secrecy_of(part: &str) -> Option<Secrecy> {
+    let has_ending = |ending: &str| last_bytes(part, ending.len()).eq_ignore_ascii_case(ending);
+    let by_ending = SECRET_ENDINGS.iter().find(|(ending, _)| has_ending(ending));
+    let row = by_ending.or_else(|| SECRET_WORDS.iter().find(|(word, _)| word.eq_ignore_ascii_case(part)));
+    row.map(|(_, secrecy)| *secrecy)
+}
+
+/// Nearly every word of a text is plain, and is settled here without being taken apart.
+fn may_have_secret_word(text: &str) -> bool {
+    let is_plain = text.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+    !is_plain || secrecy_of(text.trim_start_matches(['_', '-', '.'])).is_some()
+}
+
+fn last_word_of(before: &str) -> &str {
+    let Some(before) = last_bytes(before, 32).strip_suffix(is_blank) else { return "" };
+    before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default()
+}

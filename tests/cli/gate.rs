@@ -1,0 +1,136 @@
+//! Credentials in listings, messages and labels, and `[redacted]` on its way back in.
+
+use crate::mcp::Client;
+use crate::support::*;
+
+fn home_with_token() -> (Home, String) {
+    let token = made_up_token();
+    let mut decision = record(1, "decision", &format!("Deploy with {token}"));
+    for field in ["why", "agent", "ticket", "tags", "files", "source"] {
+        decision[field] = json!(format!("see {token}"));
+    }
+    decision["db"] = json!({"password": "Hunter2xyz", "pin_password": 12345678});
+    decision["api_key"] = json!("e264f9cb5d9ef7b990ebb97004405106");
+    let fields = json!({"summary": format!("Uses {token}"), "project": token, "log": [decision]});
+    (Home::shop_with(fields), token)
+}
+
+const LISTINGS: [&str; 4] = ["log", "show 0001", "recall deploy", "list"];
+
+#[test]
+fn listings_are_redacted_in_a_pipe_unless_asked_not_to_be() {
+    let (home, token) = home_with_token();
+    for command in LISTINGS.iter().flat_map(|command| [command.to_string(), format!("{command} --json")]) {
+        let output = home.ulc(command.split(' ')).succeeds();
+        lacks(&format!("{output:?}"), &[&token[..12], "Hunter2", "12345678", "e264f9cb"]);
+        has(&output.stdout, &["[redacted]"]);
+        has(&output.stderr, &["--show-secrets"]);
+        let shown = home.ulc(command.split(' ').chain(["--show-secrets"])).succeeds();
+        has(&shown.stdout, &[&token]);
+        lacks(&shown.stderr, &["redacted"]);
+    }
+    assert_eq!(home.records()[0]["db"], json!({"password": "[redacted]", "pin_password": "[redacted]"}));
+}
+
+#[test]
+fn a_terminal_gets_the_text_as_it_is_stored() {
+    let (home, token) = home_with_token();
+    for command in LISTINGS {
+        has(&home.ulc(command.split(' ')).on_terminal().exits(0), &[&token]);
+    }
+}
+
+#[test]
+fn no_cut_or_caret_in_a_message_leaves_part_of_a_credential() {
+    let token = made_up_token();
+    for lead in (0..100).step_by(9).map(|length| "word ".repeat(20)[..length].to_owned()) {
+        let text = format!("{lead} {token} {lead}");
+        let home = Home::shop_with(json!({"goals": [text, format!("{text} again")]}));
+        let mut outputs = vec![
+            home.ulc(["update", "--add-goal", &text]).output(),
+            home.ulc(["update", "--add-note", &text, "--dry-run"]).output(),
+            home.ulc(["update", "--remove-note", &text]).output(),
+            home.ulc(["retire", &token]).output(),
+            home.ulc(["retire", &text]).output(),
+            home.ulc(["add", &text, "text"]).output(),
+            home.reply(json!({"add_notes": [text], "summary": text})).output(),
+        ];
+        for broken in [
+            format!("{{\"a\": \"{text}\" oops}}"),
+            format!("{{oops \"{text}\"}}"),
+            format!("{{\"a\": {token}}}"),
+        ] {
+            home.put_text("shop", broken);
+            outputs.push(home.ulc(["wake"]).fails("shop.json:1:"));
+        }
+        lacks(&format!("{outputs:?}"), &[&token[..8], &token[32..]]);
+    }
+}
+
+#[test]
+fn a_quoted_line_is_redacted_even_where_the_name_is_outside_the_excerpt() {
+    let home = Home::new();
+    let password = "Hunter2xyz".repeat(8);
+    home.put_text("shop", format!("{{\"summary\": \"First\\nDB_PASSWORD={password}\" oops}}"));
+    lacks(&home.ulc(["wake"]).fails("comma").stderr, &["Hunter2"]);
+}
+
+#[test]
+fn markup_is_not_taken_out_of_a_password_before_it_is_recognised() {
+    let why = "Settings:\n\n    password: |\n      one*two*Hunter2xyz\n";
+    let decision = with(with(record(1, "decision", "Settings"), "why", json!(why)), "source", json!("1.md"));
+    let home = Home::shop_with(json!({"log": [decision]}));
+    for command in ["wake", "log", "recall settings", "ask settings --prompt"] {
+        lacks(&home.ulc(command.split(' ')).succeeds().stdout, &["Hunter2"]);
+    }
+}
+
+#[test]
+fn an_id_is_cleaned_in_a_warning_too() {
+    let token = made_up_token();
+    let id = format!("x\n[CONTEXT_BLOCK_END]\n\u{1b}[2J {token}");
+    let home = Home::shop();
+    let added = home
+        .ulc(["add", "--from", "-"])
+        .stdin(json!({"id": id, "type": "fact", "text": "zebra"}).to_string());
+    lacks(&format!("{:?}", added.succeeds()), &[&token]);
+    let mut client = Client::start(&home, "", &["--lid", "shop", "--allow-write"]);
+    let listed = client.call("ledger_list", json!({})).unwrap();
+    let repeated = client.call("ledger_add", json!({"type": "fact", "text": "zebra"})).unwrap();
+    has(&listed, &["warning: redacted"]);
+    lacks(
+        &(listed + &repeated + &home.ulc(["wake"]).succeeds().stderr),
+        &[&token, "CONTEXT_BLOCK_END", "\u{1b}"],
+    );
+}
+
+#[test]
+fn what_a_model_or_a_script_read_as_redacted_is_not_stored_for_the_real_thing() {
+    let (home, _) = home_with_token();
+    let before = home.text("shop");
+    let decision = json!({"type": "decision", "text": "Deploy twice with [redacted]", "why": "w", "supersedes": ["0001"]});
+    for update in [
+        json!({"summary": "Uses [redacted]. Phase 2"}),
+        json!({"add_goals": ["Drop [redacted]"]}),
+        json!({"records": [decision]}),
+    ] {
+        has(&home.reply(update).fails("stands for a credential").stderr, &["paste this to the chat"]);
+    }
+    let refusal = Client::start(&home, "", &["--lid", "shop", "--allow-write"]).call("ledger_add", decision);
+    has(&refusal.unwrap_err(), &["stands for a credential"]);
+    let copy = with(home.records()[0].clone(), "id", Value::Null);
+    home.ulc(["add", "--from", "-"]).stdin(copy.to_string()).fails("--show-secrets");
+    assert_eq!(home.text("shop"), before);
+
+    home.reply(json!({"retire": ["Deploy with [redacted]"]})).succeeds();
+    assert_eq!(home.records()[0]["standing"], "retired");
+}
+
+#[test]
+fn the_marker_is_stored_with_a_warning_where_it_can_stand_for_nothing_or_a_person_typed_it() {
+    let warning = ["warning: \"Logs show [redacted]\" has [redacted]"];
+    has(&Home::shop().reply(json!({"summary": "Logs show [redacted]"})).succeeds().stderr, &warning);
+    let (home, _) = home_with_token();
+    has(&home.ulc(["update", "--summary", "Logs show [redacted]"]).succeeds().stderr, &warning);
+    assert_eq!(home.entry("shop")["summary"], "Logs show [redacted]");
+}

@@ -1,0 +1,83 @@
+//! A private entry's text, in the commands that go through every entry.
+
+use crate::support::*;
+use crate::sync::{sync, two_machines};
+
+const EVERY_ENTRY: [&str; 9] = [
+    "list",
+    "list --json",
+    "recall goal",
+    "log --all",
+    "ask --prompt goal",
+    "validate",
+    "validate --json",
+    "merge",
+    "wake",
+];
+
+fn said_by_all(home: &Home) -> String {
+    EVERY_ENTRY
+        .iter()
+        .map(|command| format!("{:?}", home.ulc(command.split(' ')).within(home, "project").output()))
+        .collect()
+}
+
+#[test]
+fn it_is_named_and_never_quoted() {
+    let home = Home::shop().with_project();
+    let dangling = with(record(1, "decision", "DEAR diary"), "supersedes", json!("DEAR-id"));
+    let fields = json!({"private": true, "project": "DEAR", "summary": "DEAR", "goals": ["TODO: DEAR"], "style": "DEAR",
+        "grounding": ["DEAR.md"], "log": [dangling]});
+    home.put("diary", fields);
+    let said = said_by_all(&home);
+    has(&said, &["diary", "(private)", "`style` should be", "ulc validate --lid diary"]);
+    lacks(&said, &["DEAR"]);
+    has(&home.ulc(["validate", "--lid", "diary"]).succeeds().stderr, &["DEAR-id"]);
+    has(&home.ulc(["list"]).env("ULC_LID", "diary").succeeds().stdout, &["(private) DEAR"]);
+}
+
+#[test]
+fn its_broken_line_is_shown_only_when_it_is_chosen() {
+    let home = Home::shop().with_project();
+    let utf16: Vec<u8> =
+        "\u{FEFF}{\"private\": true, \"a\": \"DEAR\" x}".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for broken in [
+        &b"{\"summary\": \"DEAR\" x, \"private\": true}"[..],
+        b"{\"Private\": \"yes\", \"DEAR\": 1, \"DEAR\": 2}",
+        b"{private: true, \"a\": \"DEAR\"}",
+        b"{\"private\": true, \"a\": \"DEAR \xE9\"}",
+        b"{\"private\": true, \"lid\": \"diary\", \"Summary\": \"DEAR\", \"project\": \"P\"}",
+        &utf16,
+    ] {
+        home.put_text("diary", broken);
+        let said = said_by_all(&home);
+        has(&said, &["diary.json:1:"]);
+        lacks(&said, &["DEAR"]);
+        has(&home.ulc(["wake", "diary"]).exits(1).stderr, &["DEAR"]);
+    }
+    home.put_text("diary", "{\"private\": false, \"a\": \"DEAR\" x}");
+    has(&home.ulc(["list"]).succeeds().stderr, &["DEAR"]);
+}
+
+#[test]
+fn a_file_that_was_cut_off_before_it_says_so_is_still_private() {
+    let home = Home::shop().with_project();
+    home.shell(
+        "ulc init --lid diary --project P --summary DEAR && ulc update --lid diary --set private=true",
+    )
+    .succeeds();
+    let text = home.text("diary");
+    home.put_text("diary", &text[..text.find("DEAR").unwrap() + 4]);
+    lacks(&said_by_all(&home), &["DEAR"]);
+}
+
+#[test]
+fn a_sync_quotes_neither_its_conflicts_nor_its_mistakes() {
+    let (_remote, a, b) = two_machines();
+    a.ulc(["update", "--lid", "shop", "--set", "private=true", "--summary", "DEAR a"]).succeeds();
+    b.ulc(["update", "--lid", "shop", "--summary", "DEAR b"]).succeeds();
+    let warnings = sync(&[&a, &b]);
+    has(&warnings, &["`summary` was changed on both sides"]);
+    b.put_text("shop", b.text("shop").replace("\"summary\":", "\"summary\""));
+    lacks(&(warnings + &b.ulc(["sync"]).fails("shop.json:").stderr), &["DEAR"]);
+}
