@@ -15,7 +15,7 @@ pub struct Shape {
     pub size: usize,
 }
 
-pub const SHAPES: [Shape; 6] = [
+pub const SHAPES: [Shape; 7] = [
     Shape {
         name: "notes",
         fill: notes,
@@ -42,6 +42,12 @@ pub const SHAPES: [Shape; 6] = [
         size: 10_000,
     },
     Shape { name: "links to nothing", fill: dangling, commands: &["validate", "log"], size: 10_000 },
+    Shape {
+        name: "near misses for redaction in one text",
+        fill: near_misses,
+        commands: &["validate", "wake --json"],
+        size: 10_000,
+    },
 ];
 
 fn put(home: &Home, lid: &str, key: &str, value: Value) {
@@ -59,6 +65,10 @@ fn notes(home: &Home, count: usize) {
 
 fn tags(home: &Home, count: usize) {
     put(home, "e0", "log", json!([{"type": "progress", "text": "t", "tags": texts(count)}]));
+}
+
+fn near_misses(home: &Home, count: usize) {
+    put(home, "e0", "summary", json!("key=a://b:-p\"token:[".repeat(count)));
 }
 
 fn entries(home: &Home, count: usize) {

@@ -97,6 +97,7 @@ impl Bench {
             "wake --about retry",
             "debrief",
             "log",
+            "log -n 0 --json",
             &show,
             "ground list",
             "validate",
@@ -109,6 +110,14 @@ impl Bench {
         row("retire TEXT", &|home| Bench::write(home, &["retire", "load test"]));
         row("update --add-note", &|home| Bench::write(home, &["update", "--add-note", "Halfway"]));
         row("undo", &|home| Box::new(|| (run(&mut home.ulc(&ADD)), run(&mut home.ulc(&["undo"]))).1));
+        row("forget TEXT", &|home| {
+            Box::new(|| {
+                // A new text each time, since one that was forgotten before would be warned of.
+                let text = format!("Pasted by mistake {}", fastrand::u64(..));
+                run(&mut home.ulc(&["add", "progress", &text]));
+                run(&mut home.ulc(&["forget", &text, "--yes"]))
+            })
+        });
         println!();
         table_head(&["Empty processes", "At any size"]);
         for line in [

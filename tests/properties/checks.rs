@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ulc::agents::{with_passage, without_passage};
 use ulc::change::merge::{Base, Prefer};
-use ulc::change::{Author, Operation, Patch};
+use ulc::change::{Author, Operation, Patch, erase};
 use ulc::debrief::Reply;
 use ulc::json::{self, Document};
 use ulc::model::{Draft, Entry, Filter, List, time};
@@ -14,13 +14,15 @@ use ulc::wake::{self, Request};
 
 pub type Check = (&'static str, fn(&str));
 
-pub const CHECKS: [Check; 6] = [
+pub const CHECKS: [Check; 8] = [
     ("reply", reply),
     ("adr", adr),
     ("passage", passage),
     ("query", query),
     ("edit", edit),
     ("merge", merge),
+    ("secrets", secrets),
+    ("forget", forget),
 ];
 
 fn entry(text: &str) -> Option<Entry> {
@@ -95,7 +97,16 @@ fn query(text: &str) {
         );
         assert!(ranker.highlights(searched).into_iter().all(|span| searched.get(span).is_some()));
     }
+}
+
+fn secrets(text: &str) {
+    let spans = ulc::text::credentials(text);
+    assert!(spans.iter().all(|span| text.get(span.clone()).is_some()));
+    assert!(spans.is_sorted_by(|earlier, later| earlier.end < later.start));
     assert!(ulc::text::Redactor::default().one_line(text, 50, "").len() <= 50);
+    let json = json::redacted(json::Value::of(text).to_string(), &mut ulc::text::Redactor::default());
+    assert_eq!(serde_json::from_str::<String>(&json).unwrap(), ulc::text::redacted(text));
+    _ = ulc::Place::new("file", text, text.len() / 2..text.len() / 2 + 3);
 }
 
 fn edit(text: &str) {
@@ -193,5 +204,22 @@ fn merge(text: &str) {
         let has_conflict = merged.document().text().contains("changed on both sides");
         let is_kept = |side| links(side).is_subset(&links(merged));
         assert!(has_conflict || is_kept(ours) && is_kept(theirs), "a link names another record");
+    }
+}
+
+/// Forgets a third of the first version's things, and merges the result with the second.
+fn forget(text: &str) {
+    let mut versions = text.split("%%").map(entry);
+    let (Some(Some(ours)), Some(Some(theirs))) = (versions.next(), versions.next()) else { return };
+    if text.matches(['[', '{']).count() >= 100 || text.contains("forgotten") {
+        return;
+    }
+    let marks: Vec<_> = ours.erasables().skip(text.len() % 3).step_by(3).map(|thing| thing.mark).collect();
+    let erased = erase::forget(&ours, &marks, time::now()).unwrap().entry;
+    let merged = ulc::change::merge::merge(&Base::of(&ours), &erased, &theirs, Prefer::Later).unwrap().entry;
+    for version in [&erased, &merged] {
+        // A required field is left as a placeholder, which may be just what it was.
+        let mut things = version.erasables().filter(|thing| !ulc::model::is_bare_placeholder(&thing.text()));
+        assert!(things.all(|thing| !marks.contains(&thing.mark)), "{}", version.document().text());
     }
 }

@@ -31,7 +31,7 @@ fn in_login_of_url<'a>(scheme: &str, rest: &'a str) -> Option<&'a str> {
     };
     let port = leading(password, |c| c.is_ascii_digit());
     let is_host = scheme.starts_with("http") || user.contains('.') || user == "localhost";
-    let is_port = is_host && port.len() >= 2 && password[port.len()..].starts_with(['/', '?', ',', '"']);
+    let is_port = is_host && port.len() >= 2 && password[port.len()..].starts_with(['/', '?', '"']);
     if is_port {
         return None;
     }
@@ -48,8 +48,10 @@ fn before_host(host: Word<'_>) -> Option<&str> {
         host.after()[1..].starts_with(|c: char| c.is_ascii_digit()) && !host.text.starts_with("sha");
     let near = last_bytes(host.before(), NEAR).strip_suffix('@')?;
     let login = near.rsplit(char::is_whitespace).next()?;
-    let (_, password) = login.split_once(':').filter(|(_, rest)| !rest.starts_with("//"))?;
-    if is_socket || has_port { unless_reference(password) } else { None }
+    // Code before it may have a `::` of its own.
+    let is_lone = |at: &usize| !login[..*at].ends_with(':') && !login[at + 1..].starts_with(':');
+    let password = &login[login.match_indices(':').map(|(at, _)| at).find(is_lone)? + 1..];
+    if (is_socket || has_port) && !password.starts_with("//") { unless_reference(password) } else { None }
 }
 
 /// In `jdbc:oracle:thin:user/password@host`.

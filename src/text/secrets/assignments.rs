@@ -85,16 +85,18 @@ impl<'a> Assignment<'a> {
         let is_structured = after_label.is_some() || closers.contains(['"', '\'']);
         let unclosed = after_label.unwrap_or(&after[closers.len()..]);
         let unspaced = unclosed.trim_start_matches(is_blank);
-        let (sign, after_sign) = match SIGNS.iter().find(|(text, _)| unspaced.starts_with(text)) {
+        // After a space, these are the first character of a password.
+        let signs = if unspaced.len() < unclosed.len() && unspaced.starts_with(['(', ',', '>']) {
+            &[]
+        } else {
+            SIGNS
+        };
+        let (sign, after_sign) = match signs.iter().find(|(text, _)| unspaced.starts_with(text)) {
             Some((text, sign)) => (*sign, &unspaced[text.trim_end().len()..]),
             None if unspaced.len() == unclosed.len() => return None,
             None => after_linking_words(unspaced).map_or((Sign::Space, unclosed), |rest| (Sign::Words, rest)),
         };
-        // In a sentence, "pass" is a verb.
-        if matches!(sign, Sign::Space | Sign::Words)
-            && !name.is_identifier
-            && word.text.eq_ignore_ascii_case("pass")
-        {
+        if matches!(sign, Sign::Space | Sign::Words) && !can_stand_without_sign(word, &name) {
             return None;
         }
         // `**Password:** x` closes its emphasis after the sign.
@@ -114,7 +116,7 @@ impl<'a> Assignment<'a> {
             return lines;
         }
         let value = Value::at(self.rest, self.separator());
-        if !value.is_quoted && self.sign == Sign::Punctuation && !self.word.line_before().contains('|') {
+        if !self.is_given(&value) {
             return None;
         }
         if let Some(literal) = self.literal_in_code(&value) {
@@ -127,6 +129,26 @@ impl<'a> Assignment<'a> {
             return Some(phrase);
         }
         is_secret(&self.name, &value, self.syntax(&value)).then(|| value.to_its_end())
+    }
+
+    /// Whether `value` belongs to the name at all.
+    fn is_given(&self, value: &Value) -> bool {
+        let before = self.word.line_before();
+        // In `print("Password: ", x)` the quote closes a text, and opens none.
+        let closes_a_quotation = |quote: char| {
+            before.matches(quote).count() % 2 == 1
+                && !self.is_structured
+                && value.onwards.starts_with([' ', ',', ')', '.'])
+        };
+        match self.sign {
+            _ if value.is_quoted && self.rest.chars().next().is_some_and(closes_a_quotation) => false,
+            Sign::Punctuation => value.is_quoted || before.contains('|'),
+            Sign::EndOfTag => {
+                let near = first_bytes(self.rest, 4 * NEAR);
+                before.ends_with('<') && near.split("</").skip(1).any(|tag| tag.starts_with(self.word.text))
+            }
+            _ => true,
+        }
     }
 
     fn syntax(&self, value: &Value) -> Syntax {
@@ -143,7 +165,7 @@ impl<'a> Assignment<'a> {
                 let is_key = name.text.starts_with(char::is_lowercase);
                 (is_whole_line && (is_key || name.secrecy == Secrecy::Key)) || (is_key && value.is_quoted)
             }
-            Sign::EndOfTag => self.word.before().ends_with('<') && rest.starts_with("</"),
+            Sign::EndOfTag => true,
             Sign::Punctuation => {
                 name.is_identifier
                     && self.word.before().ends_with(['.', '\'', '"'])
@@ -266,6 +288,13 @@ impl<'a> Assignment<'a> {
         let is_remark = is_sentence(phrase) || rest.contains(['=', ':', ',', '(']);
         (self.name.ends_in_secret_word && !is_command && !is_remark).then_some(phrase)
     }
+}
+
+/// In a sentence, "pass" is a verb, `/etc/passwd` a file, and "password-protected" no name at all.
+fn can_stand_without_sign(word: Word, name: &Name) -> bool {
+    let is_verb = !name.is_identifier && word.text.eq_ignore_ascii_case("pass");
+    let is_adjective = !name.ends_in_secret_word && !word.text.starts_with('-') && word.text.contains('-');
+    !is_verb && !is_adjective && !word.before().ends_with("etc/")
 }
 
 /// What follows `value` in pairs such as `name: DB_PASSWORD`, `value: x` or `key="Password" value="x"`.

@@ -20,6 +20,10 @@ pub fn password_after(word: Word<'_>) -> Option<&str> {
             Some(_) if *takes == Takes::AttachedPassword => return None,
             Some(rest) => rest.trim_start_matches(is_blank),
             None if is_long => return None,
+            // Another flag that begins with the same letter, such as `-key`.
+            None if *takes == Takes::Password && is_prose(Value::at(word.onwards(), None).text) => {
+                return None;
+            }
             None => attached,
         };
         let value = Value::at(argument, None);
@@ -54,7 +58,6 @@ fn password_of_login(login: Value<'_>) -> Option<&str> {
         password == user || (password.len() <= 5 && password.bytes().all(|byte| byte.is_ascii_digit()));
     let is_user =
         user.chars().all(|c| is_word_char(c) || "@+\\/${}".contains(c)) && !password.starts_with("//");
-    let is_reference = stands_for_a_secret(&Value::whole(&login.onwards[user.len() + 1..][..password.len()]))
-        || password.starts_with("$(");
-    (is_user && !is_group && !is_reference).then(|| &login.to_its_end()[user.len() + 1..])
+    let is_reference = stands_for_a_secret(&Value::whole(password)) || password.starts_with("$(");
+    (is_user && !is_group && !is_reference).then(|| login.to_its_end().get(user.len() + 1..))?
 }

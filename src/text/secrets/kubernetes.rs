@@ -29,7 +29,7 @@ fn literal_value(after_flag: &str) -> Option<&str> {
     let pair = Value::at(argument, None);
     let (name, _) = pair.text.split_once('=')?;
     let value = if pair.is_quoted {
-        &pair.to_its_end()[name.len() + 1..]
+        pair.to_its_end().get(name.len() + 1..)?
     } else {
         Value::at(&argument[name.len() + 1..], None).to_its_end()
     };

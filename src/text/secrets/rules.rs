@@ -108,7 +108,7 @@ pub const SECRET_KINDS_OF_KEY: &[&str] = &[
 pub const HARMLESS_BEFORE: &[&str] = &[
     "bos", "cache", "composite", "design", "eos", "first", "foreign", "gpg", "hash", "idempotency", "index",
     "lookup", "map", "natural", "next", "object", "pad", "page", "partition", "pub", "public",
-    "publishable", "render", "routing", "row", "second", "shard", "single", "site", "sort", "surrogate",
+    "publishable", "recv", "render", "routing", "row", "second", "shard", "single", "site", "sort", "surrogate",
     "third", "two", "unique",
 ];
 
@@ -197,7 +197,7 @@ pub const PLACEHOLDER_WORDS: &[&str] = &["your", "here", "example", "placeholder
 #[rustfmt::skip]
 pub const TERMS_WITH_DIGITS: &[&str] = &[
     "aes", "argon", "argond", "argoni", "argonid", "auth", "base", "blake", "blakeb", "chacha", "ec", "ed", "es",
-    "fa", "fido", "hs", "http", "in", "int", "ipv", "iso", "ks", "md", "oauth", "p", "pbkdf", "pkcs", "poly",
+    "f", "fa", "fido", "i", "uint", "hs", "http", "in", "int", "ipv", "iso", "ks", "md", "oauth", "p", "pbkdf", "pkcs", "poly",
     "rfc", "rs", "rsa", "s", "sha", "tls", "u", "utf", "uuid", "uuidv", "v", "wpa", "x", "zxcvbn",
     // Units and ordinals, as in 12h or 2nd
     "b", "bit", "bits", "byte", "bytes", "char", "chars", "d", "days", "h", "k", "kb", "m", "mb", "min", "ms",

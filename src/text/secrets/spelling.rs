@@ -64,7 +64,7 @@ pub fn looks_generated(text: &str) -> bool {
     in_words * 3 < in_all * 2
 }
 
-/// Two words that are run together have one unusual pair of letters where they meet.
+/// A longer word may have an unusual pair of letters, as two have where they are run together.
 fn can_be_said(letters: &str) -> bool {
     if !letters.is_ascii() {
         return true;
@@ -74,7 +74,7 @@ fn can_be_said(letters: &str) -> bool {
         !followers.as_bytes().contains(&pair[1].to_ascii_lowercase())
     };
     let has_vowel = letters.contains(|c| "aeiouyAEIOUY".contains(c));
-    has_vowel && letters.as_bytes().windows(2).filter(is_unusual).count() <= letters.len() / 9
+    has_vowel && letters.as_bytes().windows(2).filter(is_unusual).count() <= (letters.len() + 3) / 8
 }
 
 /// Whether `text` has one of the small words that a sentence has and a passphrase lacks.

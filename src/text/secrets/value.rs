@@ -17,7 +17,7 @@ const QUOTES: [(&str, &str); 9] = [
 ];
 
 /// What code or a sentence puts straight after a value.
-const CLOSERS: [char; 13] = ['.', ',', ';', ')', ']', '}', '"', '\'', '`', '”', '’', '\\', '*'];
+const CLOSERS: [char; 14] = ['.', ',', ';', ':', ')', ']', '}', '"', '\'', '`', '”', '’', '\\', '*'];
 
 #[derive(Clone, Copy)]
 pub struct Value<'a> {

@@ -57,14 +57,14 @@ pub fn stands_for_a_secret(value: &Value) -> bool {
     let is_masked = text.chars().all(|c| "*xX•.…-_?#".contains(c));
     // Whoever wrote `dGVzdC1h...` has left the rest out already.
     let is_elided = text.len() <= 40
-        && ["...", "…"].iter().any(|dots| first_bytes(onwards, text.len() + 3).contains(dots));
+        && ["...", "…"].iter().any(|dots| text.ends_with(dots) || value.rest_of_line().starts_with(dots));
     is_masked
         || is_elided
         || onwards.starts_with(REDACTED)
         || is_among(text, NOT_SECRETS)
         || REFERENCE_PREFIXES.iter().any(|prefix| text.starts_with(prefix))
         || (is_prose(text) && parts(text).any(|part| is_among(part, PLACEHOLDER_WORDS)))
-        || is_in_template_brackets(onwards, text.len())
+        || is_in_template_brackets(if value.is_quoted { text } else { onwards }, text.len())
         || is_variable(text)
         || is_location(text)
         || NaiveDate::parse_and_remainder(text, "%F").is_ok_and(|_| text.find('-') == Some(4))
@@ -83,11 +83,10 @@ fn is_in_template_brackets(onwards: &str, value_length: usize) -> bool {
     };
     let Some((inside, after)) = opened.split_once(closer) else { return false };
     let first_word = parts(inside).next().unwrap_or_default();
-    let spans_the_value =
-        onwards.len() - after.len() + 2 >= value_length || after.starts_with(['/', ':', '@', '$']);
-    spans_the_value
-        && is_prose(first_word)
-        && (is_identifier(inside.trim_start_matches(['{', '(', '[', '<'])) || inside.contains(' '))
+    let is_expansion = onwards.starts_with("${") || onwards.starts_with("$(");
+    let has_words = is_identifier(inside.trim_start_matches(['{', '(', '[', '<'])) || inside.contains(' ');
+    let spans_the_value = onwards.len() - after.len() + 2 >= value_length;
+    is_prose(first_word) && ((is_expansion && first_word.len() >= 2) || (has_words && spans_the_value))
 }
 
 /// Such as `$DB_PASSWORD`, `%TOKEN%`, `$1`, or the `:password` of a query.
@@ -103,12 +102,13 @@ fn is_among_names(text: &str) -> bool {
     has_secret_word(text) || is_among(text, NOT_SECRETS)
 }
 
-/// Words as code joins them. Digits are taken for a password's, except in a name that is in capitals.
+/// Words as code joins them. Digits are taken for a password's, except in `snake_case` and `UPPER_CASE`.
 pub fn is_identifier(text: &str) -> bool {
-    let in_capitals = !text.contains(char::is_lowercase) && text.contains('_');
+    let is_in_one_case = !(text.contains(char::is_lowercase) && text.contains(char::is_uppercase));
     let is_word = |part: &str| is_prose(part) || part.bytes().all(|byte| byte.is_ascii_digit());
     let has_only_names = text.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:/".contains(c));
-    has_only_names && if in_capitals { parts(text).all(is_word) } else { is_prose(text) }
+    has_only_names
+        && if is_in_one_case && text.contains('_') { parts(text).all(is_word) } else { is_prose(text) }
 }
 
 /// A path or an address. A password inside an address has a rule of its own.
