@@ -49,7 +49,9 @@ fn password(value: Value<'_>) -> Option<&str> {
 
 /// Of `user:password`, or of `key:`, where the key is given as the user.
 fn password_of_login(login: Value<'_>) -> Option<&str> {
-    let (user, password) = login.text.split_once(':')?;
+    // A value is read without a colon at its end.
+    let (user, password) =
+        login.text.split_once(':').or(login.rest_of_line().starts_with(':').then_some((login.text, "")))?;
     if password.is_empty() || password.eq_ignore_ascii_case("x") {
         return looks_generated(user).then_some(user);
     }
