@@ -83,7 +83,7 @@ fn redacted_pieces(text: &str, pieces: [Range<usize>; 3]) -> [String; 3] {
         let within = found.iter().filter(|span| span.start.max(start) < span.end.min(end));
         let spans: Vec<_> =
             within.map(|span| span.start.max(start) - start..span.end.min(end) - start).collect();
-        text::without(&near[start..end], &spans)
+        text::replaced(&near[start..end], &spans, text::REDACTED)
     })
 }
 

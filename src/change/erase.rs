@@ -6,14 +6,15 @@
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
-use crate::json::{Edit, Kind, Path, Value};
+use crate::json::{self, Edit, Holder, Kind, Path, Value};
 use crate::model::time::{self, Time};
 use crate::model::{
     Digest, Draft, Entry, Erasable, FORGOTTEN_KEY, Field, List, Log, Logged, Mark, NOTE_DATES_PATH,
     PLACEHOLDER, Record, RecordId, RecordType, Standing, Tombstone, field,
 };
+use crate::text::Decoded;
 
-/// What a text becomes in a file that does not parse, where nothing can be taken out whole.
+/// What a text becomes where nothing can be taken out whole: in a comment, another item, or a file that does not parse.
 pub const BLANKED: &str = "[forgotten]";
 
 pub struct Erased<'a> {
@@ -63,11 +64,33 @@ fn erase<'a>(
     for tombstone in tombstones {
         edit.append(&Path::dotted(FORGOTTEN_KEY), Value::of(tombstone))?;
     }
-    let mut entry = version.edited(&edit)?;
+    let mut entry = without_credentials(version.edited(&edit)?, &sought, newer);
     if !version.version_id().is_hand_edited {
         entry.seal();
     }
     Ok(Erased { entry, gone, kept_ended })
+}
+
+/// Someone may have reworded the item, or quoted its credential in another, before they heard that it was forgotten.
+/// In the version that forgets, other items are the person's to name, so only comments are changed.
+fn without_credentials(entry: Entry, sought: &Sought, newer: Option<&Entry>) -> Entry {
+    if !sought.times.keys().any(|mark| matches!(mark, Mark::Credential(_))) {
+        return entry;
+    }
+    let mut still_there = HashSet::default();
+    for holder in newer.iter().flat_map(|newer| json::holders_of_credentials(newer.document().text())) {
+        still_there.extend(holder.credentials.iter().map(|span| holder.text[span.clone()].to_owned()));
+    }
+    let has_to_go = |holder: &Holder, credential: &str| {
+        let is_forgotten = sought.times.contains_key(&Mark::of_credential(credential));
+        is_forgotten && (holder.is_comment || (newer.is_some() && !still_there.contains(credential)))
+    };
+    let Some(text) = json::without_credentials(entry.document().text(), BLANKED, has_to_go) else {
+        return entry;
+    };
+    // Two keys may have become one, and then the entry is better left as it is than broken.
+    let file = Decoded { text, encoding: entry.encoding() };
+    Entry::parse(entry.lid().clone(), file, entry.document().name()).unwrap_or(entry)
 }
 
 fn erase_outside_log<'a>(

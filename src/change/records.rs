@@ -7,7 +7,6 @@ use super::repeats::Lasting;
 use super::{Effect, Ended, Patch};
 use crate::json::{self, Path, Value};
 use crate::model::{Draft, Field, Record, RecordId, RecordType, Standing, field, handle_of_record, time};
-use crate::text::Redactor;
 use crate::{Hint, Problem};
 
 impl Patch<'_> {
@@ -92,7 +91,7 @@ impl Patch<'_> {
     pub(super) fn append_to_log(&mut self, draft: &Draft) -> Result<Value> {
         let record = Value::of(draft);
         self.edit.append(&Path::dotted("log"), record.clone())?;
-        if json::credentials(record.as_json(), &mut Redactor::default()).next().is_some() {
+        if json::has_credential(record.as_json()) {
             let handle = record.parse().ok().and_then(|it| Some(handle_of_record(Record::new(it.root())?)));
             let id = draft.get(field::ID).unwrap_or_default();
             self.warn_of_credential(&format!("the record {id}"), &handle.unwrap_or_default());

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::{Operation, Patch};
 use crate::model::{Digest, Draft, Identified, List, Mark, Wording, field};
-use crate::text::{self, REDACTED, Redactor};
+use crate::text::{self, REDACTED};
 use crate::{Command, Problem, hint, json};
 
 /// What a patch has found out about its entry. Each is worked out when an operation first needs it.
@@ -31,8 +31,7 @@ impl Patch<'_> {
             return Ok(());
         };
         let subject = format!("\"{}\" has {REDACTED}", text::excerpt(&text, 80));
-        let has_credential =
-            || json::credentials(self.entry.document().text(), &mut Redactor::default()).next().is_some();
+        let has_credential = || json::has_credential(self.entry.document().text());
         if self.author.may_have_read_redacted_text()
             && *self.withheld.has_credential.get_or_init(has_credential)
         {

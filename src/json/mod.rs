@@ -20,5 +20,5 @@ pub use edit::Edit;
 pub use node::{Kind, Node, NodeId};
 pub use parse::{Document, MAX_DEPTH};
 pub use path::Path;
-pub use redact::{credentials, redacted};
+pub use redact::{Holder, has_credential, holders_of_credentials, redacted, without_credentials};
 pub use value::Value;

@@ -5,49 +5,79 @@ use std::ops::Range;
 
 use super::lexer::{Lexer, Token, unescape};
 use super::{Kind, Value};
-use crate::text::Redactor;
+use crate::text::{self, REDACTED, Redactor};
 
-/// Where each key or value with a credential is, and what to write there instead.
-pub fn credentials<'a>(
-    json: &'a str,
-    redactor: &'a mut Redactor,
-) -> impl Iterator<Item = (Range<usize>, Value)> + 'a {
+/// A key, a value or a comment that has credentials in it.
+pub struct Holder<'a> {
+    /// Where it is in the JSON. For a comment, that is without its delimiters.
+    pub span: Range<usize>,
+    pub text: Cow<'a, str>,
+    /// Where they are in `text`.
+    pub credentials: Vec<Range<usize>>,
+    pub is_comment: bool,
+}
+
+/// In order, as far as `json` can be read.
+pub fn holders_of_credentials(json: &str) -> impl Iterator<Item = Holder<'_>> {
     let (mut lexer, mut key) = (Lexer::new(json, 0), Cow::Borrowed(""));
     std::iter::from_fn(move || {
         loop {
-            let (token, span) = (lexer.next(), lexer.span());
+            let (token, mut span) = (lexer.next_or_comment(), lexer.span());
             let source = json.get(span.clone())?;
             let text = match token {
                 Token::EscapedString => unescape(source),
                 Token::Value(Kind::String) => source[1..source.len() - 1].into(),
                 Token::Value(Kind::Number) => source.into(),
+                Token::Comment => {
+                    span = span.start + 2..if source.starts_with("/*") { span.end - 2 } else { span.end };
+                    json[span.clone()].into()
+                }
                 Token::End | Token::Invalid => return None,
                 _ => continue,
             };
-            let is_key = json[span.end..].trim_start().starts_with(':');
-            let redacted = match redactor.redact_field(if is_key { "" } else { &key }, &text, "a value") {
-                Cow::Owned(redacted) => Some(Value::of(&redacted)),
-                Cow::Borrowed(_) => None,
-            };
+            let is_comment = token == Token::Comment;
+            let is_key = !is_comment && json[span.end..].trim_start().starts_with(':');
+            let credentials = text::credentials_in_field(if is_key || is_comment { "" } else { &key }, &text);
             if is_key {
-                key = text;
+                key = text.clone();
             }
-            if let Some(redacted) = redacted {
-                return Some((span, redacted));
+            if !credentials.is_empty() {
+                return Some(Holder { span, text, credentials, is_comment });
             }
         }
     })
 }
 
-/// The same JSON, with its credentials replaced.
+pub fn has_credential(json: &str) -> bool {
+    holders_of_credentials(json).next().is_some()
+}
+
+/// `json` with `marker` in place of each credential that `is_wanted`. `None` if there is no such credential.
+pub fn without_credentials(
+    json: &str,
+    marker: &str,
+    is_wanted: impl Fn(&Holder, &str) -> bool,
+) -> Option<String> {
+    let (mut result, mut done) = (String::new(), 0);
+    for holder in holders_of_credentials(json) {
+        let mut spans = holder.credentials.clone();
+        spans.retain(|span| is_wanted(&holder, &holder.text[span.clone()]));
+        if !spans.is_empty() {
+            let text = text::replaced(&holder.text, &spans, marker);
+            let written = if holder.is_comment { text } else { Value::of(&text).to_string() };
+            result.extend([&json[done..holder.span.start], &written]);
+            done = holder.span.end;
+        }
+    }
+    (done > 0).then(|| result + &json[done..])
+}
+
+/// The same JSON, as `redactor` lets it be seen.
 pub fn redacted(json: String, redactor: &mut Redactor) -> String {
     if redactor.shows_secrets() {
         return json;
     }
-    let (mut redacted, mut done) = (String::new(), 0);
-    for (span, value) in credentials(&json, redactor) {
-        redacted.extend([&json[done..span.start], value.as_json()]);
-        done = span.end;
-    }
-    if done == 0 { json } else { redacted + &json[done..] }
+    let Some(redacted) = without_credentials(&json, REDACTED, |_, _| true) else { return json };
+    redactor.note_place("the output");
+    redacted
 }

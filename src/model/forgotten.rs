@@ -20,6 +20,9 @@ pub enum Mark {
     },
     /// The text of any other field, such as the summary.
     Value(ItemKey),
+    /// A credential that was in one of those, wherever else a version has it. The digest is short, so that it
+    /// cannot confirm a guess at a password.
+    Credential(u16),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +32,7 @@ pub struct Tombstone {
     pub mark: Mark,
 }
 
+const CREDENTIAL: &str = "credential";
 const RECORD: &str = "record";
 pub(super) const VALUE: &str = "value";
 
@@ -42,6 +46,10 @@ impl Mark {
                 source: record.source().map(|source| Digest::of(source.as_bytes())),
             },
         }
+    }
+
+    pub fn of_credential(credential: &str) -> Self {
+        Mark::Credential(Digest::of(credential.as_bytes()).0 as u16)
     }
 
     pub fn of_value(text: &str) -> Self {
@@ -66,6 +74,7 @@ impl Tombstone {
                 id: Digest(digest("id")?),
                 source: digest("source").map(Digest),
             },
+            CREDENTIAL => Mark::Credential(text.try_into().ok()?),
             VALUE => Mark::Value(ItemKey(text)),
             noun => {
                 Mark::InList(List::OF_STATEMENTS.into_iter().find(|list| list.noun() == noun)?, ItemKey(text))
@@ -80,6 +89,7 @@ impl Serialize for Tombstone {
         let (kind, text, id, source) = match self.mark {
             Mark::InList(list, key) => (list.noun(), key.0, None, None),
             Mark::Record { wording, id, source } => (RECORD, wording.0, Some(id.0), source.map(|it| it.0)),
+            Mark::Credential(digest) => (CREDENTIAL, digest.into(), None, None),
             Mark::Value(key) => (VALUE, key.0, None, None),
         };
         let digests = [("text", Some(text)), ("id", id), ("source", source)];

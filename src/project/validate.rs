@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::{ProjectDir, Reach, Workspace};
-use crate::model::{Entry, Findings, Level, Lid, List, time};
+use crate::json::{self, Holder};
+use crate::model::{Entry, Findings, Level, Lid, List, handle_of_value, time};
 use crate::store::{CaseTwins, DraftFile};
-use crate::text::{self, Redactor};
-use crate::{Command, Problem, hint, in_parallel, json};
+use crate::{Command, Problem, hint, in_parallel, text};
 
 /// Each costs a count of the lines above it.
 const MOST_CREDENTIALS: usize = 100;
@@ -90,20 +90,18 @@ impl Workspace {
 
 fn check_for_credentials(entry: &Entry, findings: &mut Findings) {
     let (document, lid) = (entry.document(), entry.lid());
-    let mut redactor = Redactor::default();
-    let in_values = json::credentials(document.text(), &mut redactor).map(|(span, _)| span);
-    let in_comments = document.comments().filter(|(_, comment)| text::has_credential(comment));
-    let spans = in_values.chain(in_comments.map(|(at, comment)| at..at + comment.len()));
     let things = OnceCell::new();
-    for span in spans.take(MOST_CREDENTIALS) {
+    for Holder { span, text, .. } in json::holders_of_credentials(document.text()).take(MOST_CREDENTIALS) {
         let things: &Vec<_> = things.get_or_init(|| entry.erasables().collect());
-        let hint = match things.iter().find(|thing| thing.node.member_span().contains(&span.start)) {
-            Some(thing) => hint!["erase it with: ", Command::new("forget").arg(thing.handle()).on(lid)],
-            None => hint!["take it out with ", Command::new("edit").arg(lid)],
-        };
+        let holder = things.iter().find(|thing| thing.node.member_span().contains(&span.start));
+        let handle = holder.map_or_else(|| handle_of_value(&text), |thing| thing.handle());
+        let hint = hint![
+            "if it is real, revoke it, and erase it with: ",
+            Command::new("forget").arg(handle).on(lid)
+        ];
         // No excerpt, since a JSON string may hide what marks the credential from a reader of the bare line.
         let place = document.place(span).without_excerpt();
         let warning = Problem::new("this looks like a credential").at(place);
-        findings.warn(warning.hint(hint!["if it is real, revoke it, and ", hint]));
+        findings.warn(warning.hint(hint));
     }
 }

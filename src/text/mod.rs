@@ -12,7 +12,7 @@ use std::ops::Range;
 pub use markup::without_markup;
 pub use read::{Decoded, Encoding, Limit, decode, read_bytes, read_file, read_stream};
 pub use redactor::{Redactor, excerpt, redacted};
-pub use secrets::{REDACTED, credentials, credentials_in_field, has_credential, without};
+pub use secrets::{REDACTED, credentials, credentials_in_field, has_credential, replaced};
 pub use shorten::{clip, one_line};
 pub use terminal::{for_terminal, json_for_terminal};
 

@@ -103,8 +103,13 @@ impl Redactor {
         if spans.is_empty() {
             return text.into();
         }
+        self.note_place(place);
+        secrets::replaced(text, &spans, secrets::REDACTED).into()
+    }
+
+    /// Remembers that a credential was redacted there.
+    pub fn note_place(&mut self, place: impl Display) {
         self.places.insert(place.to_string());
-        secrets::without(text, &spans).into()
     }
 
     pub fn warning(&self) -> Option<Problem> {

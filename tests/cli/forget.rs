@@ -362,3 +362,49 @@ fn another_machines_record_with_the_same_id_is_not_taken_for_it() {
         assert_eq!(column(&json!(home.records()), "text"), ["Another record"]);
     }
 }
+
+#[test]
+fn a_credential_does_not_return_in_other_words_from_another_machine() {
+    let ((_remote, a, b), token) = (two_machines(), made_up_token());
+    run(&a, &format!("ulc update --summary 'Pay with {token}' --add-note 'Key {token}'"));
+    run(&b, "ulc update --summary 'From b'");
+    b.put_text("shop", b.text("shop").replace("\"modified_at\": \"20", "\"modified_at\": \"21"));
+    sync(&[&a, &b]);
+    b.put_text("shop", b.text("shop").replace("Key ", "Our deploy key is "));
+    run(&a, "ulc forget 'Pay with' 'Key gh' --yes");
+    sync(&[&a, &b, &a]);
+    for home in [&a, &b] {
+        is_nowhere(home, &token);
+        has(&home.block(), &["Our deploy key is [forgotten]", "Pay with [forgotten]"]);
+    }
+}
+
+#[test]
+fn a_credential_that_is_in_no_item_can_be_forgotten_too() {
+    let home = Home::initialised();
+    home.put_text("shop", home.text("shop").replacen('{', "{ /* staging password: Hunter2xyz */", 1));
+    run(&home, "ulc update --set deploy.password=Monkey2052 && ulc add progress Later");
+    let breaks = home.script("editor", "sed -i 's/\"Shop\",/\"token=Kd93mQx7Tt41Ba\"/' \"$1\"");
+    home.ulc(["edit"]).env("EDITOR", breaks).fails("your draft is kept");
+    fs::remove_file(home.path("editor")).unwrap();
+    for secret in ["Hunter2xyz", "Monkey2052", "Kd93mQx7Tt41Ba"] {
+        lacks(&forget(&home, secret).stderr, &[secret]);
+        is_nowhere(&home, secret);
+    }
+    has(&home.text("shop"), &["/* staging password: [forgotten] */"]);
+}
+
+#[test]
+fn the_wording_from_before_a_credential_was_added_stays_in_the_history() {
+    let home = Home::initialised();
+    run(
+        &home,
+        &format!(
+            "ulc update --summary 'Checkout rewrite' && ulc update --summary 'Checkout rewrite, {}'",
+            made_up_token()
+        ),
+    );
+    forget(&home, &made_up_token());
+    run(&home, "ulc undo && ulc undo");
+    assert_eq!(home.entry("shop")["summary"], "Checkout rewrite");
+}

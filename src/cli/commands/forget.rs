@@ -3,7 +3,8 @@ use std::io::IsTerminal;
 use anyhow::{Result, bail};
 use ulc::model::Lid;
 use ulc::store::{Forgetting, GitHistory, Leftover, Shown};
-use ulc::{Command, Problem, hint, text};
+use ulc::text::{self, Redactor};
+use ulc::{Command, Problem, hint};
 
 use crate::cli::Context;
 use crate::cli::args::WhichEntry;
@@ -35,6 +36,8 @@ pub struct Args {
 
 /// More lines than this would push the question's subject off the screen.
 const MOST_LISTED: usize = 15;
+
+const MARGIN: &str = "               ";
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
@@ -68,10 +71,14 @@ fn show(plan: &Forgetting, lid: &Lid) {
     ];
     for (heading, things, sign) in sections.iter().filter(|(_, things, _)| !things.is_empty()) {
         page.put(BOLD, heading).end_line();
-        for Shown { kind, text, .. } in things.iter().take(MOST_LISTED) {
-            let (kind, text) = (page.short(kind, 40), page.short(text, 200));
-            page.put(if *sign == "-" { RED } else { DIM }, &format!("  {sign} {kind:<10} "));
-            page.wrap(&" ".repeat(15), PLAIN, &text);
+        for thing in things.iter().take(MOST_LISTED) {
+            let (kind, text) = (page.short(&thing.kind, 40), thing.excerpt(&mut page.redactor, 200));
+            page.put(if *sign == "-" { RED } else { DIM }, &format!("  {sign} {kind:<10} "))
+                .wrap(MARGIN, PLAIN, &text);
+            for (name, value) in &thing.details {
+                let line = format!("{name}: {}", page.short(value, 200));
+                page.put(PLAIN, MARGIN).wrap(MARGIN, DIM, &line);
+            }
         }
         if things.len() > MOST_LISTED {
             page.put(DIM, &format!("  and {} more", things.len() - MOST_LISTED)).end_line();
@@ -96,8 +103,9 @@ fn confirm(may_ask: bool) -> Result<()> {
 
 fn warning_of(leftover: &Leftover, lid: &Lid, context: &Context) -> Problem {
     match leftover {
-        Leftover::Thing(Shown { kind, handle, text }) => {
-            Problem::new(format!("some of the same words are in the {kind} \"{}\"", text::excerpt(text, 80)))
+        Leftover::Thing(thing @ Shown { kind, handle, .. }) => {
+            let text = thing.excerpt(&mut Redactor::default(), 80);
+            Problem::new(format!("some of the same words are in the {kind} \"{text}\""))
                 .hint(hint!["to erase that too: ", Command::new("forget").arg(handle).on(lid)])
         }
         Leftover::Entry(other) => {

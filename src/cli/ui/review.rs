@@ -75,6 +75,9 @@ pub fn diff(page: &mut Page, name: &str, before: &str, after: &str) {
         let text = json::redacted(text.to_owned(), &mut page.redactor);
         page.field("", &text)
     });
+    if page.redactor.has_redacted() {
+        page.put(DIM, "(credentials are redacted, so a change to one does not show)").end_line();
+    }
     let input = InternedInput::new(&*before, &*after);
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     diff.postprocess_lines(&input);

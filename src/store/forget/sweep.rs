@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::traces::Traces;
+use super::traces::{Traces, credentials_in_bytes};
 use crate::change::erase;
-use crate::model::{Digest, Entry, Lid, VersionId};
+use crate::model::{Digest, Entry, Lid, Mark, VersionId};
 use crate::store::history::{History, Version};
 use crate::store::{DraftFile, Ledger, Privacy, Transaction, replace_file};
 use crate::text::{self, Limit};
@@ -61,9 +61,12 @@ impl Transaction<'_> {
             }
         }
         let traces = Traces::joined(&traces);
+        let is_forgotten =
+            |it: &String| tombstones.iter().any(|tombstone| tombstone.mark == Mark::of_credential(it));
         for file in unparsable {
             let bytes = file.read()?;
-            let blanked = traces.blanked_in(bytes.clone());
+            let own = Traces::of_credentials(credentials_in_bytes(&bytes).into_iter().filter(is_forgotten));
+            let blanked = own.blanked_in(traces.blanked_in(bytes.clone()));
             if blanked != bytes {
                 file.replace(&mut self.history, &blanked, VersionId::without_revision(&blanked))?;
             }
@@ -89,7 +92,7 @@ impl Transaction<'_> {
 }
 
 impl KeptFile {
-    fn read(&self) -> Result<Vec<u8>> {
+    pub fn read(&self) -> Result<Vec<u8>> {
         text::read_bytes(&self.path, Limit::ENTRY)
     }
 

@@ -9,7 +9,7 @@ use crate::model::{Erasable, Field, field};
 use crate::text::{self, Encoding};
 
 /// A record's fields that hold someone's sentences. The others hold labels, which many records share.
-const PROSE_FIELDS: [Field; 7] = [
+pub(super) const PROSE_FIELDS: [Field; 7] = [
     field::TEXT,
     field::WHY,
     field::NEXT,
@@ -20,7 +20,7 @@ const PROSE_FIELDS: [Field; 7] = [
 ];
 
 /// A text that is shorter than this is found by accident.
-const TELLING_BYTES: usize = 8;
+const TELLING_BYTES: usize = 6;
 
 #[derive(Default)]
 pub(super) struct Traces {
@@ -54,9 +54,14 @@ impl Traces {
         joined
     }
 
-    /// Whether a file has one of the texts or credentials.
+    pub fn of_credentials(credentials: impl IntoIterator<Item = String>) -> Self {
+        Traces { credentials: credentials.into_iter().collect(), ..Traces::default() }
+    }
+
+    /// Whether a file has one of the credentials or, if there were none, one of the texts.
     pub fn are_in(&self, bytes: &[u8]) -> bool {
-        let telling = self.texts.iter().chain(&self.credentials).filter(|text| text.len() >= TELLING_BYTES);
+        let sought = if self.credentials.is_empty() { &self.texts } else { &self.credentials };
+        let telling = sought.iter().filter(|text| text.len() >= TELLING_BYTES);
         let mut spellings = telling.flat_map(|text| [text.clone(), as_in_json(text)]);
         spellings
             .any(|text| Encoding::ALL.iter().any(|it| memmem::find(bytes, &it.encode_part(&text)).is_some()))
@@ -78,6 +83,12 @@ impl Traces {
         }
         bytes
     }
+}
+
+/// The credentials in a file that does not parse.
+pub(super) fn credentials_in_bytes(bytes: &[u8]) -> Vec<String> {
+    let text = String::from_utf8_lossy(bytes).replace('\0', "").replace("\\n", "\n");
+    text::credentials(&text).into_iter().map(|span| text[span].to_owned()).collect()
 }
 
 fn as_in_json(text: &str) -> String {

@@ -14,6 +14,7 @@ pub fn credential_at(word: Word<'_>) -> Option<&str> {
         [b':', b'/', b'/', ..] => in_login_of_url(word.text, &word.after()[3..]),
         [b':', ..] if word.text == "thin" => oracle_password(&word.after()[1..]),
         [b':' | b'(', ..] if word.before().ends_with('@') => before_host(word),
+        [b':', b'0'..=b'9', ..] => in_pgpass_line(word.after()),
         [b'/', ..] => webhook_path(word),
         _ => None,
     }
@@ -52,6 +53,19 @@ fn before_host(host: Word<'_>) -> Option<&str> {
     let is_lone = |at: &usize| !login[..*at].ends_with(':') && !login[at + 1..].starts_with(':');
     let password = &login[login.match_indices(':').map(|(at, _)| at).find(is_lone)? + 1..];
     if (is_socket || has_port) && !password.starts_with("//") { unless_reference(password) } else { None }
+}
+
+/// After the host of `host:5432:database:user:password`.
+fn in_pgpass_line(after_host: &str) -> Option<&str> {
+    let line = leading(first_bytes(after_host, NEAR), |c| !c.is_whitespace());
+    let ["", port, database, user, password] = line.splitn(5, ':').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let is_name = |name: &str| {
+        name == "*" || (name.chars().all(is_word_char) && !name.chars().all(|c| c.is_ascii_hexdigit()))
+    };
+    let is_line = port.len() >= 4 && port.parse::<u16>().is_ok() && is_name(database) && is_name(user);
+    if is_line { unless_reference(password) } else { None }
 }
 
 /// In `jdbc:oracle:thin:user/password@host`.

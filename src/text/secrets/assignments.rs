@@ -2,7 +2,8 @@
 
 use super::names::{Name, has_secret_word};
 use super::rules::{
-    AUTHORIZATION_SCHEMES, LINKING_WORDS, OTHER_PASSWORD_NAMES, Secrecy, VALUE_LABELS, is_among,
+    AUTHORIZATION_SCHEMES, ENDINGS_OF_REMARKS, LINKING_WORDS, OTHER_PASSWORD_NAMES, Secrecy, VALUE_LABELS,
+    is_among,
 };
 use super::spelling::{is_prose, is_sentence, looks_generated};
 use super::value::{Value, begins_with_quote};
@@ -60,8 +61,7 @@ pub fn after_names_in_other_scripts(source: &str) -> Vec<&str> {
     for name in OTHER_PASSWORD_NAMES {
         let mut done = 0;
         for (start, text) in source.match_indices(name) {
-            let name =
-                Name { text, secrecy: Secrecy::Password, is_identifier: false, ends_in_secret_word: true };
+            let name = Name { text, secrecy: Secrecy::Password, is_identifier: false, is_unqualified: true };
             if start >= done
                 && let Some(secret) =
                     Assignment::read(Word { source, start, text }, name).and_then(Assignment::secret)
@@ -142,6 +142,10 @@ impl<'a> Assignment<'a> {
         };
         match self.sign {
             _ if value.is_quoted && self.rest.chars().next().is_some_and(closes_a_quotation) => false,
+            // In `type="password" name="x"`, the name is itself a value.
+            Sign::Space if self.is_structured => {
+                value.is_quoted || after_value_label(self.word.after()).is_some()
+            }
             Sign::Punctuation => value.is_quoted || before.contains('|'),
             Sign::EndOfTag => {
                 let near = first_bytes(self.rest, 4 * NEAR);
@@ -163,7 +167,9 @@ impl<'a> Assignment<'a> {
             Sign::Colon => {
                 let is_whole_line = self.begins_line() && !rest.contains(char::is_alphanumeric);
                 let is_key = name.text.starts_with(char::is_lowercase);
-                (is_whole_line && (is_key || name.secrecy == Secrecy::Key)) || (is_key && value.is_quoted)
+                (is_whole_line && (is_key || name.secrecy == Secrecy::Key))
+                    || (is_key && value.is_quoted)
+                    || is_lone_word(value)
             }
             Sign::EndOfTag => true,
             Sign::Punctuation => {
@@ -178,7 +184,7 @@ impl<'a> Assignment<'a> {
             Sign::Space => {
                 value.is_quoted && (name.is_variable() || self.word.line_before().ends_with("with "))
             }
-            Sign::Words => false,
+            Sign::Words => value.is_quoted && !is_sentence(value.text) && !value.text.contains(['_', '.']),
         };
         if is_setting { Syntax::Setting } else { Syntax::Sentence }
     }
@@ -286,14 +292,25 @@ impl<'a> Assignment<'a> {
         let is_command = phrase.contains(" -") || (!self.is_spaced && !is_prose(value.text));
         let rest = phrase.split_once(' ')?.1;
         let is_remark = is_sentence(phrase) || rest.contains(['=', ':', ',', '(']);
-        (self.name.ends_in_secret_word && !is_command && !is_remark).then_some(phrase)
+        (self.name.is_unqualified && !is_command && !is_remark).then_some(phrase)
     }
+}
+
+/// A long word that ends its line and is no remark, as in "Staging password: summerpants".
+fn is_lone_word(value: &Value) -> bool {
+    let rest = value.rest_of_line().trim_start_matches(['.', ' ']);
+    let is_remark = ENDINGS_OF_REMARKS.iter().any(|ending| value.text.ends_with(ending));
+    value.text.len() >= 9
+        && value.text.bytes().all(|byte| byte.is_ascii_lowercase())
+        && !is_remark
+        && (rest.is_empty() || rest.starts_with('('))
 }
 
 /// In a sentence, "pass" is a verb, `/etc/passwd` a file, and "password-protected" no name at all.
 fn can_stand_without_sign(word: Word, name: &Name) -> bool {
-    let is_verb = !name.is_identifier && word.text.eq_ignore_ascii_case("pass");
-    let is_adjective = !name.ends_in_secret_word && !word.text.starts_with('-') && word.text.contains('-');
+    let is_verb =
+        !name.is_identifier && word.text.eq_ignore_ascii_case("pass") && !word.line_before().contains("user");
+    let is_adjective = !name.is_unqualified && !word.text.starts_with('-') && word.text.contains('-');
     !is_verb && !is_adjective && !word.before().ends_with("etc/")
 }
 

@@ -4,12 +4,14 @@
 //! to judge a value. This runs on every block, so it is one pass over the words with nothing to compile first.
 
 mod addresses;
+mod arguments;
 mod assignments;
 mod flags;
 mod issued;
 mod key_blocks;
 mod kubernetes;
 mod names;
+mod nearby;
 mod rules;
 mod spelling;
 mod value;
@@ -60,11 +62,11 @@ pub fn has_credential(text: &str) -> bool {
     !credentials(text).is_empty()
 }
 
-/// `text` with [`REDACTED`] in place of each of `spans`, which are in order.
-pub fn without(text: &str, spans: &[Range<usize>]) -> String {
+/// `text` with `marker` in place of each of `spans`, which are in order.
+pub fn replaced(text: &str, spans: &[Range<usize>], marker: &str) -> String {
     let (mut redacted, mut done) = (String::with_capacity(text.len()), 0);
     for span in spans {
-        redacted.extend([&text[done..span.start], REDACTED]);
+        redacted.extend([&text[done..span.start], marker]);
         done = span.end;
     }
     redacted + &text[done..]
@@ -75,7 +77,10 @@ fn credential_at(word: Word<'_>) -> Option<&str> {
     addresses::credential_at(word)
         .or_else(|| flags::password_after(word))
         .or_else(|| issued::token_in(word))
+        .or_else(|| nearby::password_of_login(word))
         .or_else(|| assignments::value_after(word))
+        .or_else(|| arguments::credential_after(word))
+        .or_else(|| nearby::generated_key(word))
 }
 
 impl<'a> Word<'a> {

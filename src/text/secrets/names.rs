@@ -1,7 +1,8 @@
 //! Whether a name says that its value is secret.
 
 use super::rules::{
-    HARMLESS_AFTER, HARMLESS_BEFORE, SECRET_ENDINGS, SECRET_KINDS_OF_KEY, SECRET_WORDS, Secrecy, is_among,
+    ACTIONS_ON_PASSWORDS, HARMLESS_AFTER, HARMLESS_BEFORE, SECRET_ENDINGS, SECRET_KINDS_OF_KEY, SECRET_WORDS,
+    Secrecy, is_among,
 };
 use super::spelling::parts;
 use super::{NEAR, is_blank, last_bytes, span_in};
@@ -11,8 +12,8 @@ pub struct Name<'a> {
     pub secrecy: Secrecy,
     /// Such as `db_password` or `apiKey`, as opposed to a word that a sentence could have.
     pub is_identifier: bool,
-    /// False in `API_KEY_STRIPE`, and in `password_blocklist`, whose ending may mean anything.
-    pub ends_in_secret_word: bool,
+    /// False for `API_KEY_STRIPE`, whose ending may mean anything, and for `forgotPassword`.
+    pub is_unqualified: bool,
 }
 
 impl<'a> Name<'a> {
@@ -44,7 +45,7 @@ impl<'a> Name<'a> {
             text,
             secrecy: if is_secret_key { Secrecy::Key } else { secrecy },
             is_identifier: parts.len() > 1 || is_in_capitals || text.starts_with(['-', '_']),
-            ends_in_secret_word: ending.is_empty(),
+            is_unqualified: ending.is_empty() && !is_among(qualifier, ACTIONS_ON_PASSWORDS),
         })
     }
 

@@ -112,6 +112,14 @@ pub const HARMLESS_BEFORE: &[&str] = &[
     "third", "two", "unique",
 ];
 
+/// Before "password", these name a page or a step, whose value is more likely a label or a remark.
+pub const ACTIONS_ON_PASSWORDS: &[&str] =
+    &["change", "confirm", "each", "enter", "forgot", "hide", "invalid", "repeat", "reset", "show", "wrong"];
+
+/// Endings of words that say what has happened to a password, or what it is like.
+pub const ENDINGS_OF_REMARKS: &[&str] =
+    &["ed", "ing", "ly", "ble", "tion", "ive", "ory", "ary", "less", "ent", "al"];
+
 /// After a secret word, these say that the value is about the secret, as in `PASSWORD_FILE`.
 #[rustfmt::skip]
 pub const HARMLESS_AFTER: &[&str] = &[
@@ -162,6 +170,45 @@ pub const PASSWORD_FLAGS: &[(&[&str], &str, Takes)] = &[
     (&[], "--auth", Takes::Login),
 ];
 
+/// Commands that take a secret by position: the command, what has to follow it, and the arguments before the secret.
+pub const COMMANDS_WITH_SECRET: &[(&str, &str, usize)] =
+    &[("ConvertTo-SecureString", "", 0), ("vault", " login", 0), ("htpasswd", "", 2), ("AUTH", "", 0)];
+
+/// Words of commands that read a secret from a pipe.
+pub const READERS_OF_SECRET: &[&str] = &["--password-stdin", "--with-token", "chpasswd", "-S"];
+
+/// The last words of functions whose last argument is a secret, as in `smtp.login` and `SetBasicAuth`.
+pub const CALLS_WITH_SECRET: &[&str] = &[
+    "auth",
+    "authenticate",
+    "connect",
+    "connection",
+    "credential",
+    "credentials",
+    "login",
+    "sign",
+    "verify",
+];
+
+/// Words that a user and a password follow as a pair.
+pub const NAMES_OF_LOGINS: &[&str] = &["login", "creds", "credentials"];
+
+/// Near a generated word, these say that it is no key.
+pub const NAMES_OF_HASHES: &[&str] = &[
+    "checksum",
+    "commit",
+    "digest",
+    "etag",
+    "fingerprint",
+    "hash",
+    "id",
+    "integrity",
+    "md",
+    "public",
+    "sha",
+    "ssh",
+];
+
 /// How a reference to a secret, or a hash of one, begins.
 #[rustfmt::skip]
 pub const REFERENCE_PREFIXES: &[&str] = &[
@@ -181,12 +228,12 @@ pub const CODE_ROOTS: &[&str] = &[
 /// Values that say something about a secret, or give its type, and are none.
 #[rustfmt::skip]
 pub const NOT_SECRETS: &[&str] = &[
-    "any", "async", "auto", "await", "blank", "bool", "boolean", "bytes", "disabled", "done", "empty", "enabled",
+    "any", "async", "auto", "await", "bcrypt", "blank", "bool", "boolean", "bytes", "disabled", "done", "empty", "enabled",
     "encrypted", "env", "environment", "expired", "false", "generated", "hashed", "hidden", "include",
     "inherit", "invalid", "keychain", "mandatory", "masked", "maximum", "minimum", "missing", "n/a", "never",
     "new", "nil", "none", "null", "number", "off", "omit", "omitted", "optional", "pass", "passwd", "password",
     "pending", "prompt", "random", "read", "redacted", "removed", "required", "reset", "revoked", "rotated",
-    "same", "same-origin", "secret", "secretstr", "skip", "stored", "str", "string", "tbd", "text", "todo",
+    "same", "same-origin", "scrypt", "secret", "secretstr", "skip", "stored", "str", "string", "tbd", "text", "todo",
     "token", "true", "unchanged", "undefined", "unknown", "unset", "value", "varchar", "vault", "write", "yes",
 ];
 

@@ -43,8 +43,13 @@ fn is_prose_word(word: &str) -> bool {
         return is_abbreviation
             || (short <= 1 && parts(word).all(|part| part.len() <= 3 || can_be_said(part)));
     }
+    is_term(word)
+}
+
+/// Like `argon2id` or `12h`.
+pub fn is_term(word: &str) -> bool {
     let letters: String = word.chars().filter(|c| !c.is_ascii_digit()).collect();
-    word.len() - letters.len() <= 5 && is_among(&letters, TERMS_WITH_DIGITS)
+    (1..=5).contains(&(word.len() - letters.len())) && is_among(&letters, TERMS_WITH_DIGITS)
 }
 
 /// Whether `text` is long, and too little of it is words for it to be a name that a person chose.

@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 
 use super::names::{Name, has_secret_word};
 use super::rules::{CODE_ROOTS, NOT_SECRETS, PLACEHOLDER_WORDS, REFERENCE_PREFIXES, Secrecy, is_among};
-use super::spelling::{is_prose, is_sentence, looks_generated, parts};
+use super::spelling::{is_prose, is_sentence, is_term, looks_generated, parts};
 use super::value::Value;
 use super::{NEAR, REDACTED, first_bytes, first_line, leading};
 
@@ -23,7 +23,7 @@ pub fn is_secret(name: &Name, value: &Value, syntax: Syntax) -> bool {
     if text.len() < 4 || stands_for_a_secret(value) {
         return false;
     }
-    let is_setting = syntax == Syntax::Setting && name.ends_in_secret_word;
+    let is_setting = syntax == Syntax::Setting && name.is_unqualified;
     let is_phrase = text.contains(' ') && is_sentence(text);
     match name.secrecy {
         Secrecy::Possible => text.len() >= 16 && !text.contains(' ') && looks_generated(text),
@@ -34,11 +34,19 @@ pub fn is_secret(name: &Name, value: &Value, syntax: Syntax) -> bool {
             let takes_words = name.is_variable() || (name.is_identifier && value.is_quoted);
             (is_setting && takes_words) || !is_prose(text)
         }
+        // A label such as "Your password", or the name of an algorithm.
+        Secrecy::Password if is_prose(text) && (is_label(text) || is_term(text)) => false,
         Secrecy::Password if is_setting => true,
         Secrecy::Password => {
             text.len() >= 6 && !is_phrase && (!is_prose(text) || is_made_of_run_on_words(text))
         }
     }
+}
+
+fn is_label(text: &str) -> bool {
+    text.starts_with(char::is_uppercase)
+        && text.contains(char::is_lowercase)
+        && text.split(' ').any(|word| parts(word).count() == 1 && has_secret_word(word))
 }
 
 /// Like `correcthorsebattery`, or `correct-horse-battery-staple`.

@@ -64,6 +64,8 @@ fn the_whole_value_goes_and_what_is_around_it_stays() {
     let body = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8";
     // Each has the secret between « and ».
     let cases = [
+        format!("Use «{body}» as the API key"),
+        format!("secrets:\n  stripe: «{body}»"),
         format!("use «ghp_{body}»."),
         format!("[32m«ghp_{body}»"),
         format!("KEY=«sk-ant-api03-{body}» in CI"),
@@ -100,6 +102,9 @@ fn the_whole_value_goes_and_what_is_around_it_stays() {
         "JWT_SECRET=«my-super-secret-jwt-key-2024»",
         "{\"password\":\"«it's \\\"x\\\"»\",\"user\":\"app\"}",
         "<password>«Xk29fj3kd9»</password>",
+        "Staging password: «summerpants»",
+        "The passphrase is \"«correct horse battery falcon»\"",
+        "db.example.com:5432:shop:app:«Monkey2052!»",
         "パスワード：«Hunter2xyz»です",
         "kind: Secret\ndata:\n  a: «YWRtaW4=»\n  b: |\n    «one\n    two»\ntype: Opaque\n---\nkind: ConfigMap\ndata:\n  c: kept",
     ];
@@ -153,6 +158,11 @@ fn prose_references_and_hashes_stay() {
         "password = getpass()",
         "connect(user=user, password=db_password)",
         "password: string;",
+        "<input type=\"password\" name=\"password\" id=\"pw\">",
+        "{\"forgotPassword\": \"Forgot it?\", \"confirmPassword\": \"Confirm\", \"password\": \"Passwort\"}",
+        "Admin password: implemented",
+        "Login: email/password or magic link",
+        "The token cache is in folder a1B2c3D4e5F6g7H8i9J0k1L2, by id",
         "console.log('password:', password);",
         "Root's password is always accepted",
         "openssl req -new -key server.pem",

@@ -22,6 +22,7 @@ const FOR_PASSWORDS: &[&str] = &[
     "const password = \"§\";", "let password: &str = \"§\";", "password := \"§\"", "'password' => '§',",
     "connect(host=\"db\", password=\"§\")", "config.setPassword(\"§\");", "define('DB_PASSWORD', '§');",
     "os.getenv(\"DB_PASSWORD\", \"§\")", "const pw = process.env.PW || \"§\"", "#define WIFI_PASSWORD \"§\"",
+    "smtp.login(\"me@example.com\", \"§\")", "requests.get(url, auth=(\"admin\", \"§\"))",
     // SQL
     "CREATE USER app WITH PASSWORD '§';", "alter role app with password '§';", "CREATE LOGIN app WITH PASSWORD = '§';",
     "CREATE USER 'app'@'%' IDENTIFIED BY '§';", "ALTER USER root IDENTIFIED WITH mysql_native_password BY '§';",
@@ -29,6 +30,7 @@ const FOR_PASSWORDS: &[&str] = &[
     "mysql -u root -p§ shop", "mysqldump -uroot -p'§' shop", "tool --password §", "tool --password=§ --verbose",
     "sshpass -p '§' ssh host", "docker login -u me -p § registry.test", "redis-cli -h db -a § ping",
     "curl -u me:§ https://x.test", "curl --user='me:§' https://x.test", "keytool -storepass § -list",
+    "ConvertTo-SecureString '§' -AsPlainText", "echo '§' | docker login --password-stdin", "htpasswd -b users admin §",
     // URLs and connection strings
     "postgres://app:§@db:5432/shop", "smtp://me@example.com:§@smtp.example.com:587", "redis://:§@cache:6379/0",
     "DATABASE_URL=mongodb+srv://app:§@cluster.example.com/shop?w=1", "app:§@tcp(db:3306)/shop",
@@ -38,6 +40,7 @@ const FOR_PASSWORDS: &[&str] = &[
     "env:\n- name: DB_PASSWORD\n  value: §", "{\"name\": \"DB_PASSWORD\", \"value\": \"§\"}",
     "kind: Secret\nmetadata:\n  name: db\nstringData:\n  dsn: §", "kubectl create secret generic db --from-literal=dsn=§",
     // Sentences
+    "Log in with admin / §", "user bob, pass §",
     "The password is § until Friday.", "Password: §", "**Password:** `§`", "The password for the staging database is §",
 ];
 

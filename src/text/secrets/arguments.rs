@@ -1,0 +1,49 @@
+//! Credentials that are given by position, to a command or a function that is known to take one.
+
+use super::rules::{CALLS_WITH_SECRET, COMMANDS_WITH_SECRET, READERS_OF_SECRET, is_among};
+use super::spelling::{is_prose, parts};
+use super::value::Value;
+use super::verdict::{is_identifier, stands_for_a_secret};
+use super::{NEAR, Word, first_bytes, first_line, is_blank, span_in};
+
+pub fn credential_after(word: Word<'_>) -> Option<&str> {
+    let after = word.after();
+    let value = if let Some(arguments) = after.strip_prefix('(').or(after.strip_prefix("=(")) {
+        last_literal_of_call(word.text, arguments)?
+    } else if ["echo", "printf"].contains(&word.text) {
+        piped_to_a_reader(after)?
+    } else {
+        let (_, lead, skipped) = COMMANDS_WITH_SECRET.iter().find(|(command, ..)| *command == word.text)?;
+        nth_argument(after.strip_prefix(lead)?, *skipped)?
+    };
+    let is_secret = value.text.len() >= 6 && !is_prose(value.text) && !is_identifier(value.text);
+    (is_secret && !stands_for_a_secret(&value)).then(|| value.to_its_end())
+}
+
+/// As in `login("me", "x")`. The first argument is a user, an address or what is to be signed.
+fn last_literal_of_call<'a>(callee: &str, arguments: &'a str) -> Option<Value<'a>> {
+    if !is_among(parts(callee).last()?, CALLS_WITH_SECRET) {
+        return None;
+    }
+    let line = first_line(first_bytes(arguments, NEAR));
+    let literals = line
+        .match_indices(',')
+        .map(|(at, _)| Value::at(arguments[at + 1..].trim_start_matches(is_blank), None));
+    literals
+        .filter(|it| it.is_quoted)
+        .find(|it| it.rest_of_line().get(1..).is_some_and(|rest| rest.starts_with(')')))
+}
+
+/// As in `echo "x" | docker login --password-stdin`.
+fn piped_to_a_reader(arguments: &str) -> Option<Value<'_>> {
+    let (_, reader) = first_line(first_bytes(arguments, NEAR)).rsplit_once("| ")?;
+    let is_reader = reader.split_whitespace().any(|word| READERS_OF_SECRET.contains(&word));
+    if is_reader { nth_argument(arguments, 0) } else { None }
+}
+
+/// The argument after `skipped` others, not counting short flags.
+fn nth_argument(arguments: &str, skipped: usize) -> Option<Value<'_>> {
+    let words = first_line(first_bytes(arguments, NEAR)).split_whitespace();
+    let word = words.filter(|word| !(word.starts_with('-') && is_prose(word))).nth(skipped)?;
+    arguments.starts_with(is_blank).then(|| Value::at(&arguments[span_in(arguments, word).start..], None))
+}
