@@ -2,14 +2,11 @@
 
 use super::rules::{ISSUED_MARKS, ISSUED_PREFIXES};
 use super::spelling::{is_prose, looks_generated};
-use super::{NEAR, Word, first_bytes, is_word_char, last_bytes, leading};
-
-/// Shorter words are passed over at once.
-const SHORTEST_TOKEN: usize = 15;
+use super::{NEAR, SHORTEST_TOKEN, Word, first_bytes, is_word_char, last_bytes, leading};
 
 /// A token at the start of `word`, or of one of its parts.
 pub fn token_in(word: Word<'_>) -> Option<&str> {
-    let is_cut_short = word.after().starts_with(['~', '+', '/', ':']);
+    let is_cut_short = word.after().starts_with(['~', '+', '/']) || word.after().starts_with(":AA");
     if word.text.len() < SHORTEST_TOKEN && !is_cut_short {
         return None;
     }
@@ -33,11 +30,15 @@ fn is_encoded(text: &str) -> bool {
 
 fn has_prefix(text: &str) -> bool {
     let mut rows = ISSUED_PREFIXES.iter().filter(|(prefix, _)| prefix.as_bytes()[0] == text.as_bytes()[0]);
-    rows.any(|(prefix, least)| text.strip_prefix(prefix).is_some_and(|body| is_body(body, *least)))
+    text.starts_with(char::is_alphabetic)
+        && rows.any(|(prefix, least)| text.strip_prefix(prefix).is_some_and(|body| is_body(body, *least)))
 }
 
 fn has_mark(text: &str) -> bool {
     let head = leading(first_bytes(text, 32), |c| is_token_char(c) || c == ':');
+    if head.len() < 32 {
+        return false;
+    }
     ISSUED_MARKS
         .iter()
         .any(|(mark, least)| head.find(mark).is_some_and(|at| is_body(&text[at + mark.len()..], *least)))

@@ -11,6 +11,10 @@ const LITERAL_FLAG: &str = "--from-literal";
 /// The values of each Secret in YAML or indented JSON, and those given to `kubectl create secret`.
 pub fn secret_data(text: &str) -> Vec<&str> {
     let mut found = Vec::new();
+    // One search rules out nearly every text.
+    if !text.contains(['\n', '=']) {
+        return found;
+    }
     if text.contains("create secret") {
         found.extend(text.split(LITERAL_FLAG).skip(1).filter_map(literal_value));
     }

@@ -9,6 +9,7 @@ mod assignments;
 mod flags;
 mod issued;
 mod key_blocks;
+mod keywords;
 mod kubernetes;
 mod names;
 mod nearby;
@@ -34,6 +35,9 @@ struct Word<'a> {
 
 /// Where the credentials in `text` are, in order.
 pub fn credentials(text: &str) -> Vec<Range<usize>> {
+    if text.len() < SHORTEST_TEXT {
+        return Vec::new();
+    }
     let mut found = kubernetes::secret_data(text);
     found.extend(key_blocks::all_in(text));
     found.extend(assignments::after_names_in_other_scripts(text));
@@ -74,11 +78,16 @@ pub fn replaced(text: &str, spans: &[Range<usize>], marker: &str) -> String {
 
 /// The credential that `word` is, or announces. Those that could have another inside them are tried first.
 fn credential_at(word: Word<'_>) -> Option<&str> {
+    let has_keyword = keywords::may_have_keyword(word.text);
+    let goes_on = word.after().starts_with([':', '/', '(', '=', '+', '~']);
+    if !(has_keyword || goes_on || word.text.len() >= SHORTEST_TOKEN || word.text.starts_with('-')) {
+        return None;
+    }
+    let announced = || nearby::password_of_login(word).or_else(|| assignments::value_after(word));
     addresses::credential_at(word)
         .or_else(|| flags::password_after(word))
         .or_else(|| issued::token_in(word))
-        .or_else(|| nearby::password_of_login(word))
-        .or_else(|| assignments::value_after(word))
+        .or_else(|| if has_keyword { announced() } else { None })
         .or_else(|| arguments::credential_after(word))
         .or_else(|| nearby::generated_key(word))
 }
@@ -116,6 +125,11 @@ impl<'a> Word<'a> {
 
 /// How far a rule looks before it has found anything, so that a text of nothing but `key=` is not read whole for each.
 const NEAR: usize = 256;
+
+/// No token that gives itself away is shorter.
+const SHORTEST_TOKEN: usize = 15;
+/// Nor is any text with a credential in it shorter than `pw=abcd`.
+const SHORTEST_TEXT: usize = 7;
 
 fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')

@@ -1,5 +1,6 @@
 //! Whether a name says that its value is secret.
 
+use super::keywords::may_have_keyword;
 use super::rules::{
     ACTIONS_ON_PASSWORDS, HARMLESS_AFTER, HARMLESS_BEFORE, SECRET_ENDINGS, SECRET_KINDS_OF_KEY, SECRET_WORDS,
     Secrecy, is_among,
@@ -19,7 +20,7 @@ pub struct Name<'a> {
 impl<'a> Name<'a> {
     /// `before` is the text before the name, since "API key" and "foreign key" are written as two words.
     pub fn read(text: &'a str, before: &str) -> Option<Self> {
-        if text.len() > NEAR || !may_have_secret_word(text) {
+        if text.len() > NEAR || !may_have_keyword(text) {
             return None;
         }
         let parts: Vec<_> = parts(text).filter(|part| !part.starts_with(char::is_numeric)).collect();
@@ -60,16 +61,12 @@ pub fn has_secret_word(text: &str) -> bool {
 }
 
 fn secrecy_of(part: &str) -> Option<Secrecy> {
-    let has_ending = |ending: &str| last_bytes(part, ending.len()).eq_ignore_ascii_case(ending);
+    let has_ending = |ending: &str| {
+        part.as_bytes()[part.len().saturating_sub(ending.len())..].eq_ignore_ascii_case(ending.as_bytes())
+    };
     let by_ending = SECRET_ENDINGS.iter().find(|(ending, _)| has_ending(ending));
     let row = by_ending.or_else(|| SECRET_WORDS.iter().find(|(word, _)| word.eq_ignore_ascii_case(part)));
     row.map(|(_, secrecy)| *secrecy)
-}
-
-/// Nearly every word of a text is plain, and is settled here without being taken apart.
-fn may_have_secret_word(text: &str) -> bool {
-    let is_plain = text.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
-    !is_plain || secrecy_of(text.trim_start_matches(['_', '-', '.'])).is_some()
 }
 
 fn last_word_of(before: &str) -> &str {

@@ -20,15 +20,15 @@ pub fn generated_key(word: Word<'_>) -> Option<&str> {
     }
     let key =
         leading(first_bytes(word.onwards(), NEAR), |c| c.is_ascii_alphanumeric() || "+/=_-".contains(c));
+    if key.len() < SHORTEST_KEY {
+        return None;
+    }
     let has_digits_and_letters =
         key.contains(|c: char| c.is_ascii_digit()) && key.contains(char::is_alphabetic);
     let is_hex = key.chars().all(|c| c.is_ascii_hexdigit() || c == '-');
     let is_commit_or_uuid = is_hex && (key.len() == COMMIT_HASH_LENGTH || key.contains('-'));
     let has_long_piece = key.split(['-', '_', '/']).any(|piece| piece.len() >= 14);
-    if key.len() < SHORTEST_KEY
-        || is_commit_or_uuid
-        || !(has_digits_and_letters && has_long_piece && looks_generated(key))
-    {
+    if is_commit_or_uuid || !(has_digits_and_letters && has_long_piece && looks_generated(key)) {
         return None;
     }
     let around = [
@@ -37,7 +37,10 @@ pub fn generated_key(word: Word<'_>) -> Option<&str> {
     ];
     let is_hash =
         around.iter().chain([&key]).flat_map(|text| parts(text)).any(|part| is_among(part, NAMES_OF_HASHES));
-    (!is_hash && !stands_for_a_secret(&Value::at(word.onwards(), None)) && around.iter().any(|text| speaks_of_a_secret(text))).then_some(key)
+    (!is_hash
+        && !stands_for_a_secret(&Value::at(word.onwards(), None))
+        && around.iter().any(|text| speaks_of_a_secret(text)))
+    .then_some(key)
 }
 
 fn speaks_of_a_secret(text: &str) -> bool {
@@ -52,11 +55,12 @@ fn speaks_of_a_secret(text: &str) -> bool {
 
 /// The password of "Login: admin / x", "log in with admin / x" or "creds: admin:x".
 pub fn password_of_login(word: Word<'_>) -> Option<&str> {
-    let is_log_in = word.text == "in" && last_bytes(word.before(), 4).eq_ignore_ascii_case("log ");
-    if !is_log_in && !is_among(word.text, NAMES_OF_LOGINS) {
-        return None;
-    }
-    let line = first_line(first_bytes(word.after(), NEAR));
+    let after = match word.after().strip_prefix(" in") {
+        Some(rest) if word.text.eq_ignore_ascii_case("log") => rest,
+        _ if is_among(word.text, NAMES_OF_LOGINS) => word.after(),
+        _ => return None,
+    };
+    let line = first_line(first_bytes(after, NEAR));
     let login = [": ", " with ", " as ", " is ", " are "].iter().find_map(|link| line.strip_prefix(link))?;
     let user = leading(login, |c| is_word_char(c) || c == '@');
     let rest = [" / ", ":", "/"].iter().find_map(|divider| login[user.len()..].strip_prefix(divider))?;

@@ -193,6 +193,9 @@ pub const CALLS_WITH_SECRET: &[&str] = &[
 /// Words that a user and a password follow as a pair.
 pub const NAMES_OF_LOGINS: &[&str] = &["login", "creds", "credentials"];
 
+/// The words that a rule begins at, and that no other table has.
+pub const OTHER_KEYWORDS: &[&str] = &["identified", "echo", "printf", "log"];
+
 /// Near a generated word, these say that it is no key.
 pub const NAMES_OF_HASHES: &[&str] = &[
     "checksum",
