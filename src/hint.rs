@@ -45,11 +45,6 @@ impl Command {
         self.arg(name).arg(value)
     }
 
-    /// Names the entry, since another may be the default where the command is pasted.
-    pub fn on(self, lid: impl AsRef<str>) -> Self {
-        self.flag("--lid", lid)
-    }
-
     fn as_typed(&self, ledger_dir: Option<&Path>) -> String {
         let mut line = String::from("ulc");
         if let Some(dir) = ledger_dir {

@@ -63,10 +63,12 @@ impl Integration {
         }
         let ledger = workspace.ledger.dir().to_string_lossy();
         plan.steps.iter_mut().for_each(|step| *step = step.replace("{ledger}", &ledger));
-        if action != Action::Remove && !workspace.has_usual_ledger() {
-            plan.steps.push(format!("start your agents with ULC_LEDGER_DIR={}", text::shell_word(&ledger)));
-        }
-        if action != Action::Remove && binding.is_none() {
+        if action != Action::Remove && !workspace.has_default_ledger() {
+            plan.steps.push(format!(
+                "make this the ledger that agents find here: ulc use LID --ledger-dir {}",
+                text::shell_word(&ledger)
+            ));
+        } else if action != Action::Remove && binding.is_none() {
             plan.steps.push("bind this project, or hooks print nothing: ulc use LID".into());
         }
         Ok(plan)

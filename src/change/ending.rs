@@ -22,7 +22,7 @@ impl<'a> Patch<'a> {
             Named::Unknown => Err(Problem::new(format!(
                 "no record in {lid}, and nothing in its lists, goes by \"{shown}\""
             ))
-            .hint(hint![Command::new("debrief").arg(lid), " lists what is in force, each with its handle"])),
+            .hint(hint![Command::new("debrief").of(lid), " lists what is in force, each with its handle"])),
             Named::Ambiguous(candidates) => {
                 let line = |item: &Item| {
                     format!("\n  [{}] {}: {}", item.handle(), item.kind(), text::excerpt(&item.text(), 80))

@@ -64,10 +64,7 @@ fn erase<'a>(
     for tombstone in tombstones {
         edit.append(&Path::dotted(FORGOTTEN_KEY), Value::of(tombstone))?;
     }
-    let mut entry = without_credentials(version.edited(&edit)?, &sought, newer);
-    if !version.version_id().is_hand_edited {
-        entry.seal();
-    }
+    let entry = without_credentials(version.edited(&edit)?, &sought, newer).sealed_like(version);
     Ok(Erased { entry, gone, kept_ended })
 }
 

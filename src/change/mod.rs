@@ -12,6 +12,7 @@ mod operation;
 mod patch;
 mod policy;
 mod records;
+pub mod relabel;
 mod repeats;
 mod report;
 mod withheld;

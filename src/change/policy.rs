@@ -3,7 +3,8 @@
 use super::Operation;
 use crate::json::Value;
 use crate::model::{
-    Draft, FORGOTTEN_KEY, Field, Item, Lid, List, ListItem, REVISION_KEY, RecordType, Standing, field,
+    Draft, FORGOTTEN_KEY, Field, Item, Lid, List, ListItem, NAMES_KEY, REVISION_KEY, RecordType, Standing,
+    field,
 };
 use crate::{Command, Problem, hint};
 
@@ -43,7 +44,7 @@ impl Author {
         };
         if !allowed.contains(&self) {
             return Err(Problem::new(format!("{} may not make that change", self.noun()))
-                .hint(hint!["a person can, with ", Command::new("edit").arg(lid)]));
+                .hint(hint!["a person can, with ", Command::new("edit").of(lid)]));
         }
         match operation {
             Operation::Set { path, value } if path == "lid" && *value == Value::of(lid) => Ok(()),
@@ -144,13 +145,15 @@ impl Author {
 /// Some fields are not for anyone to set.
 fn permit_field(dotted: &str) -> Result<(), Problem> {
     match dotted.split('.').next() {
-        Some("lid") => Err(Problem::new("`lid` follows the file's name")
-            .hint("rename the file, then --set lid to its new name")),
+        Some("lid") => Err(Problem::new("`lid` follows the file's name").hint("use --rename NEW")),
         Some("log") => Err(Problem::new("`log` is append-only")
             .hint(hint![Command::new("add"), " appends a record, and can supersede another"])),
         Some(FORGOTTEN_KEY) => {
             Err(Problem::new(format!("`{FORGOTTEN_KEY}` keeps what was erased from coming back"))
                 .hint("leave it as it is; what you add again yourself stays"))
+        }
+        Some(NAMES_KEY) => {
+            Err(Problem::new(format!("`{NAMES_KEY}` is set by --rename")).hint("leave it out"))
         }
         Some(REVISION_KEY) => {
             Err(Problem::new(format!("`{REVISION_KEY}` is set by each write")).hint("leave it out"))

@@ -17,23 +17,31 @@ use super::ui::{self, Page};
 pub struct WhichEntry {
     /// The entry [default: $ULC_LID, the one bound here, or the only one]
     #[arg(long, global = true, value_parser = parse::<Lid>, add = lids())]
-    pub lid: Option<Lid>,
+    lid: Option<Lid>,
+    /// Your own entry, whose style, instructions, constraints and facts join every block
+    #[arg(long, global = true, conflicts_with = "lid")]
+    profile: bool,
+}
+
+impl WhichEntry {
+    pub fn lid(&self) -> Option<Lid> {
+        self.profile.then(Lid::profile).or(self.lid.clone())
+    }
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("lid", |arg| arg.help("The same as LID")))]
 pub struct WhichEntryByPosition {
     /// The entry [default: $ULC_LID, the one bound here, or the only one]
-    #[arg(value_name = "LID", value_parser = parse::<Lid>, add = lids())]
+    #[arg(value_name = "LID", conflicts_with_all = ["lid", "profile"], value_parser = parse::<Lid>, add = lids())]
     positional: Option<Lid>,
-
-    /// The same as LID
-    #[arg(long, conflicts_with = "positional", value_parser = parse::<Lid>, add = lids())]
-    lid: Option<Lid>,
+    #[command(flatten)]
+    flags: WhichEntry,
 }
 
 impl WhichEntryByPosition {
     pub fn lid(&self) -> Option<Lid> {
-        self.positional.clone().or(self.lid.clone())
+        self.positional.clone().or(self.flags.lid())
     }
 }
 
@@ -156,6 +164,12 @@ pub fn lids() -> ArgValueCandidates {
         // The line being completed arrives as arguments, and may name another ledger.
         let ledger_dir = std::env::args_os().skip_while(|arg| arg != "--ledger-dir").nth(1);
         let listing = Context::new(ledger_dir.map(Into::into)).and_then(|context| context.ledger().listing());
-        listing.unwrap_or_default().lids.iter().map(|lid| CompletionCandidate::new(lid.as_str())).collect()
+        listing
+            .unwrap_or_default()
+            .lids
+            .iter()
+            .filter(|lid| !lid.is_profile())
+            .map(|lid| CompletionCandidate::new(lid.as_str()))
+            .collect()
     })
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 use ulc::model::{Entry, Lid};
-use ulc::project::{Choice, Reach, Workspace};
-use ulc::store::{DraftFile, Ledger};
+use ulc::project::{Binding, Choice, Reach, Workspace};
+use ulc::store::{DraftFile, Ledger, work_tree_around};
 use ulc::text::{self, Limit};
 use ulc::{Command, Problem, hint};
 
@@ -14,6 +14,12 @@ use super::ui::{self, Keyboard};
 
 pub struct Context {
     pub workspace: Workspace,
+}
+
+#[derive(PartialEq)]
+enum BoundEntry {
+    IsTold,
+    GoesUnsaid,
 }
 
 /// An empty variable counts as unset.
@@ -83,27 +89,46 @@ impl Context {
         ui::warn_all(self.ledger().take_notices().values().flatten());
     }
 
-    /// The entry to work on, with a warning if an editor has left edits to it in a draft.
+    /// The entry to work on. If it was not named, stderr says which it is.
     pub fn lid(&self, flag: Option<Lid>) -> Result<Lid> {
-        let lid = self.chosen_lid(flag)?;
+        Ok(self.warning_of_drafts(self.choose(flag, BoundEntry::IsTold)?))
+    }
+
+    /// The same, for a command whose output shows which entry a binding chose.
+    pub fn lid_for_output_that_names_it(&self, flag: Option<Lid>) -> Result<Lid> {
+        Ok(self.warning_of_drafts(self.lid_of_draft(flag)?))
+    }
+
+    /// The same again, with no warning that a draft is waiting.
+    pub fn lid_of_draft(&self, flag: Option<Lid>) -> Result<Lid> {
+        self.choose(flag, BoundEntry::GoesUnsaid)
+    }
+
+    fn warning_of_drafts(&self, lid: Lid) -> Lid {
         for draft in DraftFile::unsaved(self.ledger()).iter().filter(|draft| draft.lid == lid) {
             ui::warn(&draft.warning());
         }
-        Ok(lid)
+        lid
     }
 
-    /// An entry that was not named is named on stderr.
-    pub fn chosen_lid(&self, flag: Option<Lid>) -> Result<Lid> {
+    fn choose(&self, flag: Option<Lid>, telling: BoundEntry) -> Result<Lid> {
         if let Some(lid) = self.named(flag)? {
             return Ok(lid);
         }
         let (lid, reason) = match self.workspace.choose()? {
+            Choice::Bound(binding) if telling == BoundEntry::GoesUnsaid => return Ok(binding.lid),
             Choice::Bound(binding) => (binding.lid, format!("bound to {}", self.shorten(&binding.dir))),
             Choice::Only(lid) => (lid, "the only entry".into()),
             Choice::Undecided(lids) => return self.pick(&lids),
         };
         ui::note(&format!("using {lid} ({reason})"));
         Ok(lid)
+    }
+
+    /// The binding to an entry that exists, unless `dir` is a folder below it that is to have its own.
+    pub fn binding_that_covers(&self, dir: &Path) -> Result<Option<Binding>> {
+        let is_top = work_tree_around(dir) == Some(dir);
+        Ok(self.workspace.binding()?.filter(|it| self.ledger().has(&it.lid) && (is_top || it.dir == dir)))
     }
 
     /// With a `flag`, that entry alone. Otherwise every entry, less other projects' private ones.
@@ -120,8 +145,12 @@ impl Context {
         let Some(mut keyboard) = Keyboard::open().filter(|_| std::io::stdin().is_terminal()) else {
             let names = text::one_line(&lids.iter().map(Lid::as_str).collect::<Vec<_>>().join(", "), 1000);
             let lid = if let [only] = lids { only.as_str() } else { "LID" };
-            let hint =
-                hint!["name one with --lid, or bind one to this directory: ", Command::new("use").arg(lid)];
+            let hint = hint![
+                "name one with --lid, start a new one with ",
+                Command::new("init"),
+                ", or bind one to this directory: ",
+                Command::new("use").arg(lid)
+            ];
             bail!(
                 Problem::new(format!("no entry is bound to this directory; the ledger has {names}"))
                     .hint(hint)
@@ -141,6 +170,11 @@ impl Context {
             " keeps that choice for this directory"
         ]);
         Ok(lid)
+    }
+
+    /// A path for a command that is to be run here.
+    pub fn path_from_here(&self, path: &Path) -> String {
+        path.strip_prefix(self.workspace.cwd()).unwrap_or(path).display().to_string()
     }
 
     /// A path for a message, with the home folder as `~`.

@@ -11,6 +11,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::CompleteEnv;
+use ulc::model::Lid;
 use ulc::text;
 
 use self::commands::*;
@@ -24,7 +25,7 @@ const COMPLETE_VARIABLE: &str = "ULC_COMPLETE";
 #[command(name = "ulc", version, max_term_width = 100)]
 #[command(after_help = THE_DAY, after_long_help = [THE_DAY, ENVIRONMENT].join("\n\n"))]
 struct Cli {
-    /// The ledger's folder [default: $ULC_LEDGER_DIR, or ~/.ulc/ledger]
+    /// The ledger's folder [default: $ULC_LEDGER_DIR, the one bound here, or ~/.ulc/ledger]
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath, display_order = 900)]
     ledger_dir: Option<PathBuf>,
 
@@ -33,13 +34,13 @@ struct Cli {
 }
 
 const THE_DAY: &str = "Examples:
-  ulc init --lid shop --project Shop --summary \"Checkout rewrite\"
+  ulc init                # once, in the project's folder
   ulc wake | pbcopy       # start: paste the block into any chat
   ulc debrief | pbcopy    # end: ask the chat what changed, and what no longer holds
   pbpaste | ulc update    # review its answer, and keep it";
 
 const ENVIRONMENT: &str = "Which entry:
-  --lid, then $ULC_LID, then the entry bound to this directory (see `ulc use`), then the
+  --lid or --profile, then $ULC_LID, then the entry bound to this directory (see `ulc use`), then the
   ledger's only entry. Otherwise a terminal asks, and a script gets an error.
 
 Environment:
@@ -56,7 +57,7 @@ Exit status:
 // Only the command that runs has its flags built.
 #[command(defer = true)]
 enum Command {
-    /// Create an entry
+    /// Create an entry, from what this folder says
     Init(init::Args),
     /// Print the block that starts a conversation
     #[command(visible_alias = "summary")]
@@ -77,7 +78,7 @@ enum Command {
     Recall(recall::Args),
     /// Have a model answer a question from what recall finds
     Ask(ask::Args),
-    /// List the entries, newest first
+    /// Show where each project stands, most recently active first
     List(list::Args),
     /// Bind this project to an entry
     Use(bind::Args),
@@ -140,10 +141,52 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         _ = Cli::command().print_help();
         return Ok(ExitCode::SUCCESS);
     };
-    let context = Context::new(cli.ledger_dir)?;
+    let mut context = Context::new(cli.ledger_dir)?;
+    let elsewhere = match &command {
+        Command::Sync(_) => context.workspace.for_sync(),
+        other => {
+            context.named(other.named_entry()).ok().flatten().and_then(|lid| context.workspace.holding(&lid))
+        }
+    };
+    context.workspace = elsewhere.unwrap_or(context.workspace);
     let result = dispatch(command, &context);
     context.tell_notices();
     result
+}
+
+impl Command {
+    /// The entry that its arguments name, which may be in another ledger than the one bound here.
+    fn named_entry(&self) -> Option<Lid> {
+        match self {
+            Command::Add(args) => args.entry.lid(),
+            Command::Debrief(args) => args.entry.lid(),
+            Command::Edit(args) => args.entry.lid(),
+            Command::Forget(args) => args.entry.lid(),
+            Command::Import(args) => args.entry.lid(),
+            Command::Log(args) => args.entry.lid(),
+            Command::Mcp(args) => args.entry.lid(),
+            Command::Merge(args) => args.entry.lid(),
+            Command::Retire(args) => args.entry.lid(),
+            Command::Show(args) => args.entry.lid(),
+            Command::Undo(args) => args.entry.lid(),
+            Command::Update(args) => args.entry.lid(),
+            Command::Validate(args) => args.entry.lid(),
+            Command::Wake(args) => args.entry.lid(),
+            Command::Ask(ask::Args { search, .. }) | Command::Recall(recall::Args { search, .. }) => {
+                search.entry.lid()
+            }
+            Command::Ground(args) => args.named(),
+            Command::Init(args) => args.named(),
+            Command::Use(args) => args.named(),
+            Command::Completions(_)
+            | Command::Integrate(_)
+            | Command::List(_)
+            | Command::Man(_)
+            | Command::Schema(_)
+            | Command::Sync(_)
+            | Command::Template(_) => None,
+        }
+    }
 }
 
 fn dispatch(command: Command, context: &Context) -> anyhow::Result<ExitCode> {

@@ -2,9 +2,12 @@
 
 mod changes;
 mod extract;
+mod notes;
 mod prompt;
 mod reply;
+mod request;
 
+pub use notes::Notes;
 pub use prompt::prompt;
 pub use reply::Reply;
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::changes::{operations_in, plain_text};
-use super::prompt::AFTER_EXAMPLE;
+use super::request::AFTER_EXAMPLE;
 use super::{KEY, extract};
 use crate::change::{Operation, Patch};
 use crate::json::{Document, Kind, Node, Value};
@@ -101,7 +101,7 @@ impl Reply {
             )));
         }
         let lid = update.get("lid").map(|lid| plain_text(lid, "lid")).transpose()?.flatten();
-        let lid = lid.ok_or_else(|| Problem::new("`lid` is missing"))?.trim().parse()?;
+        let lid = Lid::from_stored(lid.ok_or_else(|| Problem::new("`lid` is missing"))?.trim())?;
         Ok(Reply { lid, changes: (1..).zip(operations_in(update, agent)?).collect() })
     }
 

@@ -18,6 +18,7 @@ impl Scope {
     pub fn of(server: &Server, agent: String) -> Result<Self> {
         let workspace = server.workspace.seen_from(server.workspace.cwd());
         let chosen = workspace.named_or_bound(server.named.clone())?;
+        let workspace = chosen.as_ref().and_then(|lid| workspace.holding(lid)).unwrap_or(workspace);
         Ok(Scope { workspace, agent, chosen, opens_all: server.opens_all })
     }
 
@@ -43,7 +44,7 @@ impl Scope {
             ]);
             return Ok(self.chosen.clone().ok_or(unbound)?);
         };
-        let lid: Lid = lid.parse()?;
+        let lid = Lid::from_stored(lid)?;
         let is_open =
             || Reach::all_of(ledger, Vec::new(), None).open(&lid).is_ok_and(|entry| entry.is_some());
         // One answer for private, broken and missing, so that asking reveals nothing.

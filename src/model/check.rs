@@ -93,6 +93,10 @@ impl Entry {
     /// The fields, and whether the entry is fit to start a conversation.
     pub fn check_for_wake(&self, now: Time) -> Findings {
         let mut findings = self.check_fields();
+        // Neither is work in progress, which is what has goals and goes stale.
+        if self.is_archived() || self.lid().is_profile() {
+            return findings;
+        }
         let update = |flag, value| Command::new("update").on(self.lid()).flag(flag, value);
         let mut warn = |message: &str, remedy: Command| {
             findings.warn(Problem::new(format!("{}: {message}", self.lid())).hint(remedy));
@@ -179,8 +183,7 @@ impl Entry {
                 continue;
             };
             if let Some(expected) = shape.expected_of(member) {
-                let hint =
-                    hint!["the value is kept; ", Command::new("edit").arg(self.lid()), " to change it"];
+                let hint = hint!["the value is kept; ", Command::new("edit").of(self.lid()), " to change it"];
                 findings.warn_at(member, format!("`{prefix}{name}` should be {expected}"), hint);
             } else if let Shape::Object(inner) = shape {
                 self.check_object(member, inner, &format!("{name}."), findings);
@@ -227,7 +230,7 @@ impl Entry {
                 findings.report(level, Problem::new(missing()).hint(hint), object.member(name));
             }
             None if field.required => {
-                findings.warn_at(object, missing(), hint!["add it with ", Command::new("edit").arg(lid)])
+                findings.warn_at(object, missing(), hint!["add it with ", Command::new("edit").of(lid)])
             }
             None => {}
         }
@@ -240,7 +243,7 @@ fn has_value(node: &Node) -> bool {
 }
 
 fn check_links(lid: &Lid, log: &Log, findings: &mut Findings) {
-    let edit = Command::new("edit").arg(lid);
+    let edit = Command::new("edit").of(lid);
     for link in log.links() {
         let record = log.get(link.from).record;
         let node = record.node().get("supersedes").or(record.node().get("resolves")).unwrap_or(record.node());

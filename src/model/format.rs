@@ -1,6 +1,6 @@
 //! The format as a table, from which the checks, the JSON Schema and `--set` all work.
 
-use super::{FORGOTTEN_KEY, List, REVISION_KEY, Severity, field, time};
+use super::{FORGOTTEN_KEY, List, NAMES_KEY, REVISION_KEY, Severity, field, time};
 use crate::json::{Kind, Node};
 
 #[derive(Clone, Copy)]
@@ -47,6 +47,11 @@ pub(super) const ENTRY: &[Field] = &[
         Shape::Tombstones,
         "Set by `ulc forget`: digests of what was erased, so that it stays erased.",
     ),
+    optional(
+        NAMES_KEY,
+        Shape::Texts,
+        "Set by --rename: each lid that the entry has had, so that other machines can follow.",
+    ),
     required("lid", Shape::Text, "The entry's name. It should equal the file's name without .json."),
     required("project", Shape::Text, "The project's name."),
     required("summary", Shape::Text, "What the project is, in a sentence or two."),
@@ -58,6 +63,7 @@ pub(super) const ENTRY: &[Field] = &[
     optional("instructions", Shape::Texts, "Standing instructions for a model."),
     optional("grounding", Shape::Texts, "Docs that say what the project stands for, relative to its folder."),
     optional("private", Shape::Flag, "Keeps the entry out of searches made from other projects."),
+    optional("archived", Shape::Flag, "Keeps the entry out of `ulc list`. It is still searched."),
     optional("wake", Shape::Object(WAKE), "Defaults for `ulc wake`."),
     optional("last_state", Shape::Object(LAST_STATE), "Where things stand."),
     optional("log", Shape::Records, "Records, which commands only ever append."),
@@ -72,6 +78,7 @@ const STYLE: &[Field] = &[
 const WAKE: &[Field] = &[
     optional("budget", Shape::ByteCount, "The block's size in bytes; 0 for no limit."),
     optional("template", Shape::Text, "text, markdown, xml, or the name of one in ~/.ulc/templates."),
+    optional("profile", Shape::Flag, "False leaves your profile out of this entry's block."),
 ];
 
 const LAST_STATE: &[Field] = &[
@@ -173,7 +180,7 @@ pub(super) fn byte_count(node: Node) -> Option<usize> {
 pub(super) fn is_near_miss(found: &str, name: &str) -> bool {
     let bare = |word: &str| word.to_lowercase().replace(['_', '-', ' '], "");
     let allowed = usize::from(name.len() >= 5 && name != "$schema");
-    if [REVISION_KEY, FORGOTTEN_KEY].contains(&name) {
+    if [REVISION_KEY, FORGOTTEN_KEY, NAMES_KEY].contains(&name) {
         // No one types these, and `revision` is a likely name for a field of one's own.
         return false;
     }

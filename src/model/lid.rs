@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use crate::{Command, Problem, platform, text};
 use serde::Serialize;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 /// Leaves room in a 255-byte file name for the endings of temporary files and conflict copies.
 const MAX_BYTES: usize = 200;
@@ -12,14 +14,77 @@ const MAX_BYTES: usize = 200;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Lid(String);
 
+/// No other lid starts with a dot, so no entry can be taken for the profile.
+const PROFILE: &str = ".profile";
+
+/// Names of devices on Windows, also with an extension. `COM` and `LPT` are followed by a digit.
+const RESERVED_ON_WINDOWS: [&str; 8] = ["con", "prn", "aux", "nul", "conin$", "conout$", "com", "lpt"];
+
+impl Command {
+    /// Names the entry, since another may be the default where the command is pasted.
+    pub fn on(self, lid: &Lid) -> Self {
+        if lid.is_profile() { self.arg("--profile") } else { self.flag("--lid", lid) }
+    }
+
+    /// The same, for a command that takes its lid by position.
+    pub fn of(self, lid: &Lid) -> Self {
+        if lid.is_profile() { self.on(lid) } else { self.arg(lid) }
+    }
+}
+
 impl Lid {
+    /// The person's own entry.
+    pub fn profile() -> Self {
+        Lid(PROFILE.into())
+    }
+
+    pub fn is_profile(&self) -> bool {
+        self.0 == PROFILE
+    }
+
+    /// A lid as ulc writes it, which unlike one that is typed may be the profile's.
+    pub fn from_stored(text: &str) -> Result<Self, Problem> {
+        if text == PROFILE { Ok(Lid::profile()) } else { text.parse() }
+    }
+
+    /// A plain lid from a name such as a folder's, if that has any letter or digit.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let name: String = text::clip(name, 100).nfc().flat_map(char::to_lowercase).collect();
+        let is_kept = |c: char| c.is_alphanumeric() || is_combining_mark(c) || "_.+".contains(c);
+        let words: Vec<_> = name.split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect();
+        let lid: Lid = words.join("-").trim_matches(['.', '-']).parse().ok()?;
+        Some(if lid.ensure_is_portable().is_ok() { lid } else { Lid(format!("my-{lid}")) })
+    }
+
+    /// A ledger may be synced to any system, so a new lid has to be a file's and a folder's name on all of them.
+    pub fn ensure_is_portable(&self) -> Result<(), Problem> {
+        let stem = self.0.split('.').next().unwrap_or_default().trim_end().to_lowercase();
+        let is_device = RESERVED_ON_WINDOWS.iter().any(|name| match *name {
+            "com" | "lpt" => stem
+                .strip_prefix(name)
+                .is_some_and(|it| it.chars().count() == 1 && "0123456789¹²³".contains(it)),
+            _ => stem == *name,
+        });
+        let fault = if let Some(c) = self.0.chars().find(|c| "<>:\"|?*".contains(*c)) {
+            format!("has {c}, which Windows does not allow in a file's name")
+        } else if self.0.ends_with(['.', ' ']) || self.0.starts_with(' ') {
+            "has a dot or a space at an end, which Windows drops".to_owned()
+        } else if is_device {
+            "is the name of a device on Windows".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(Problem::new(format!("the lid \"{self}\" {fault}"))
+            .hint("choose a plain name, such as shop or thesis-2027"))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
 
-    /// The same for two lids that differ only in case.
+    /// The same for two lids that differ only in case or in Unicode form, which on macOS are one file.
     pub fn folded(&self) -> String {
-        self.0.to_lowercase()
+        self.0.to_lowercase().nfc().collect()
     }
 
     pub fn file_name(&self) -> String {
@@ -33,7 +98,7 @@ impl Lid {
 
     /// As it must be typed in a shell.
     pub fn quoted(&self) -> std::borrow::Cow<'_, str> {
-        text::shell_word(&self.0)
+        if self.is_profile() { "--profile".into() } else { text::shell_word(&self.0) }
     }
 }
 
@@ -44,6 +109,7 @@ impl FromStr for Lid {
         let fault = match lid {
             _ if lid.trim().is_empty() => "is empty",
             _ if lid.contains(platform::NOT_IN_FILE_NAMES) => "is not a single file name",
+            PROFILE => return Err(Problem::new("the profile has no lid to type").hint("use --profile")),
             _ if lid.starts_with('.') => "starts with a dot",
             _ if lid.contains(char::is_control) => "has a control character",
             _ if lid.len() > MAX_BYTES => "is over the limit of 200 bytes",

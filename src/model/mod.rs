@@ -12,6 +12,7 @@ mod id;
 mod identity;
 mod item;
 mod lid;
+mod lineage;
 mod log;
 mod naming;
 mod note_dates;
@@ -35,6 +36,7 @@ pub use id::RecordId;
 pub use identity::{Identified, ImportKey, ImportedRecords, ItemKey, Wording};
 pub use item::{Item, ListItem, handle_of_record};
 pub use lid::Lid;
+pub use lineage::{Lineage, NAMES_KEY};
 pub use log::{Link, Log, Logged, Standing};
 pub use naming::{Fit, Named, Names};
 pub use note_dates::{NOTE_DATES_PATH, NoteDate, NoteDates};
@@ -128,6 +130,23 @@ impl Entry {
         Ok(Entry::parse(self.lid.clone(), file, self.document.name())?)
     }
 
+    pub fn named(self, lid: Lid) -> Self {
+        Entry { lid, ..self }
+    }
+
+    /// The profile of someone who has not written to it yet.
+    pub fn new_profile() -> Self {
+        let fields = serde_json::json!({
+            "$schema": SCHEMA_PATH,
+            "lid": Lid::profile(),
+            "project": "Profile",
+            "summary": "What holds for me in every project",
+            "created_at": time::format(time::now()),
+        });
+        let file = Decoded { text: format!("{fields:#}\n"), encoding: Encoding::Utf8 };
+        Entry::parse(Lid::profile(), file, "a new profile").expect("an object parses")
+    }
+
     /// An entry with no fields, for the patch that creates one.
     pub fn blank(lid: Lid) -> Self {
         let file = Decoded { text: "{}\n".into(), encoding: Encoding::Utf8 };
@@ -209,6 +228,14 @@ impl Entry {
 
     pub fn budget(&self) -> Option<usize> {
         format::byte_count(self.get("wake.budget")?)
+    }
+
+    pub fn wants_profile(&self) -> bool {
+        self.get("wake.profile").and_then(Node::flag).unwrap_or(true)
+    }
+
+    pub fn is_archived(&self) -> bool {
+        self.get("archived").and_then(Node::flag).unwrap_or(false)
     }
 
     pub fn template(&self) -> Option<Cow<'_, str>> {

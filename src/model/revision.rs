@@ -106,6 +106,11 @@ impl Revision {
         }
     }
 
+    /// False for an entry that a command made, and that only commands have changed.
+    pub fn may_begin_by_hand(&self) -> bool {
+        self.writes.is_empty() || !self.hand_edits.is_empty()
+    }
+
     pub fn has_hand_edits_beyond(&self, ancestor: &Revision) -> bool {
         self.hand_edits.iter().any(|own| !ancestor.hand_edits.contains(own))
     }
@@ -174,6 +179,14 @@ impl Entry {
             let seal = self.seal_for(span.clone());
             self.document.overwrite_letters(span, &seal);
         }
+    }
+
+    /// For a change to `original` that is no new write, and must not look like a hand edit either.
+    pub fn sealed_like(mut self, original: &Entry) -> Self {
+        if !original.version_id().is_hand_edited {
+            self.seal();
+        }
+        self
     }
 
     fn seal_span(&self) -> Option<Range<usize>> {

@@ -35,12 +35,15 @@ impl Workspace {
     }
 
     fn repository_here(&self, lid: &Lid) -> Option<Repository> {
-        let work_tree = self.work_tree()?;
-        let is_its_project = match self.binding().ok()? {
-            Some(binding) => binding.lid == *lid,
-            None => self.project_dir(lid).ok()?.is_none_or(|project| project.path().starts_with(work_tree)),
-        };
-        if is_its_project { Repository::around(work_tree) } else { None }
+        let work_tree = self.work_tree().filter(|_| !lid.is_profile())?;
+        match self.binding().ok()? {
+            // In a submodule, that is the repository around it.
+            Some(binding) if binding.lid == *lid => Repository::around(&binding.dir),
+            None if self.project_dir(lid).ok()?.is_none_or(|it| it.path().starts_with(work_tree)) => {
+                Repository::around(work_tree)
+            }
+            _ => None,
+        }
     }
 }
 

@@ -31,10 +31,7 @@ impl ProjectDir {
     pub fn stored_name(&self, path: &Path) -> Result<String> {
         let path = &std::path::absolute(path)?;
         let real = real_path(path)?;
-        if real
-            .strip_prefix(&self.0)
-            .is_ok_and(|inside| inside.iter().any(|part| holds_secrets(&part.to_string_lossy())))
-        {
+        if real.strip_prefix(&self.0).is_ok_and(is_for_credentials) {
             bail!(
                 Problem::new(format!(
                     "{} is where credentials are kept, and cannot be a grounding doc",
@@ -112,8 +109,17 @@ fn is_plain(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
-/// Names that are private to a checkout, and that a teammate's entry could otherwise ask for.
-fn holds_secrets(name: &str) -> bool {
-    name.starts_with(".env")
-        || [".git", ".ssh", ".aws", ".ulc", ".npmrc", ".netrc", ".pypirc"].contains(&name)
+/// Whether a path has a name in it that is private to a checkout or a home. A teammate's entry could ask for it.
+pub fn is_for_credentials(path: &Path) -> bool {
+    #[rustfmt::skip]
+    const NAMES: [&str; 15] = [
+        ".git", ".ssh", ".aws", ".gnupg", ".kube", ".ulc", ".npmrc", ".netrc", ".pypirc", ".pgpass", ".git-credentials",
+        ".credentials.json", "credentials.json", "id_rsa", "id_ed25519",
+    ];
+    const ENDINGS: [&str; 5] = [".env", ".pem", ".key", ".p12", ".pfx"];
+    path.iter().map(|part| part.to_string_lossy().to_lowercase()).any(|name| {
+        name.starts_with(".env")
+            || NAMES.contains(&&*name)
+            || ENDINGS.iter().any(|ending| name.ends_with(ending))
+    })
 }

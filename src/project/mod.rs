@@ -2,16 +2,20 @@
 
 mod bindings;
 mod branches;
+pub mod describe;
 mod export;
 mod grounding;
+mod overview;
 mod reach;
 mod recording;
 mod validate;
 mod workspace;
 
+pub use bindings::{Binding, Precedence};
 pub use branches::Repository;
-pub use grounding::ProjectDir;
+pub use grounding::{ProjectDir, is_for_credentials};
+pub use overview::Overview;
 pub use reach::Reach;
 pub use recording::most_alike;
 pub use validate::Validation;
-pub use workspace::{Binding, Choice, Workspace};
+pub use workspace::{Choice, Workspace};

@@ -20,7 +20,9 @@ impl Workspace {
         author: Author,
         build: impl FnOnce(&mut Patch) -> Result<T>,
     ) -> Result<Outcome<T>> {
-        self.ledger.update(lid, author, |patch| self.built_here(patch, build))
+        let outcome = self.ledger.update(lid, author, |patch| self.built_here(patch, build))?;
+        self.bring_binding_up_to_date();
+        Ok(outcome)
     }
 
     pub fn preview<T>(

@@ -29,6 +29,8 @@ impl Workspace {
         let twins = CaseTwins::among(&listing.lids);
         let check = |lid: &Lid| {
             let mut findings = match reach.read(lid) {
+                // Nothing that is shelved is worth a warning, unless it is asked about.
+                Ok(entry) if entry.is_archived() && only.is_none() => errors_of(&entry),
                 Ok(entry) if reach.may_show(&entry) => self.check(&entry),
                 Ok(entry) => self.check_without_quoting(&entry),
                 Err(problem) => Findings(vec![(Level::Error, problem)]),
@@ -86,6 +88,11 @@ impl Workspace {
         }
         check_for_credentials(entry, findings);
     }
+}
+
+fn errors_of(entry: &Entry) -> Findings {
+    let errors = entry.check_fields().0.into_iter().filter(|(level, _)| *level == Level::Error);
+    Findings(errors.map(|(level, problem)| (level, problem.without_quotations())).collect())
 }
 
 fn check_for_credentials(entry: &Entry, findings: &mut Findings) {

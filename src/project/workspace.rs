@@ -1,4 +1,4 @@
-//! Where the user stands, and which entry that means. It never guesses: the wrong
+//! Where the user stands, and which ledger and entry that means. It never guesses: the wrong
 //! project's block in a chat is a leak.
 
 use std::path::{Path, PathBuf};
@@ -7,24 +7,22 @@ use std::sync::OnceLock;
 use anyhow::{Result, bail};
 
 use super::ProjectDir;
-use super::bindings::Bindings;
+use super::bindings::{Binding, Bindings, Precedence, is_same_ledger};
 use crate::model::{Lid, split_position};
-use crate::store::Ledger;
-use crate::store::{main_checkout_of, work_tree_around};
-use crate::{Command, Problem, hint};
+use crate::store::{Ledger, work_tree_around};
+use crate::{Command, Problem, hint, in_parallel};
 
 pub struct Workspace {
     pub ledger: Ledger,
+    /// Whether the ledger was named. Otherwise it is the one that the binding remembers, or the usual one.
+    is_ledger_named: bool,
     home: PathBuf,
     /// With every link resolved, as bound directories are.
     cwd: PathBuf,
-    bindings: OnceLock<Result<Vec<Binding>, Problem>>,
-}
-
-#[derive(Clone)]
-pub struct Binding {
-    pub dir: PathBuf,
-    pub lid: Lid,
+    bindings: Result<Bindings, Problem>,
+    /// Those that apply here, in any ledger.
+    around: Vec<Binding>,
+    binding: OnceLock<Option<Binding>>,
 }
 
 /// The entry to use when none was named.
@@ -37,14 +35,58 @@ pub enum Choice {
 
 impl Workspace {
     pub fn new(home: PathBuf, ledger_dir: Option<PathBuf>, cwd: PathBuf) -> Self {
-        let ledger = Ledger::new(ledger_dir.unwrap_or_else(|| usual_ledger_dir(&home)), home.clone());
-        Workspace { ledger, home, cwd, bindings: OnceLock::new() }
+        let ledger = Ledger::new(usual_ledger_dir(&home), home.clone());
+        Workspace::with(&ledger, home, ledger_dir, cwd)
     }
 
-    /// The same ledger as seen from `cwd`, with the bindings as they are now.
+    /// `sibling` is any ledger of this run, whose notices the new one shares.
+    fn with(sibling: &Ledger, home: PathBuf, named_dir: Option<PathBuf>, cwd: PathBuf) -> Self {
+        let usual = usual_ledger_dir(&home);
+        let bindings = Bindings::read(&config_dir(&home), &usual).map_err(Problem::from);
+        let around = bindings.as_ref().map(|all| all.around(&cwd)).unwrap_or_default();
+        let is_ledger_named = named_dir.is_some();
+        let dir = named_dir.or_else(|| Some(around.first()?.ledger_dir.clone())).unwrap_or(usual);
+        Workspace {
+            ledger: sibling.at(dir),
+            is_ledger_named,
+            home,
+            cwd,
+            bindings,
+            around,
+            binding: OnceLock::new(),
+        }
+    }
+
+    /// The same user in `cwd`, with the bindings as they are now.
     pub fn seen_from(&self, cwd: &Path) -> Self {
         let cwd = dunce::canonicalize(cwd).unwrap_or_else(|_| cwd.to_owned());
-        Workspace { ledger: self.ledger.clone(), home: self.home.clone(), cwd, bindings: OnceLock::new() }
+        let named_dir = self.is_ledger_named.then(|| self.ledger.dir().to_owned());
+        Workspace::with(&self.ledger, self.home.clone(), named_dir, cwd)
+    }
+
+    /// The same place with the usual ledger, if that and not this one is where `lid` is.
+    ///
+    /// The profile is always there. Any other entry is looked for there if it was only a binding that chose this ledger.
+    pub fn holding(&self, lid: &Lid) -> Option<Self> {
+        let is_there = lid.is_profile()
+            || (!self.is_ledger_named && !self.ledger.has(lid) && self.usual_ledger().has(lid));
+        (is_there && !self.has_usual_ledger()).then(|| self.with_usual_ledger())
+    }
+
+    /// The same place with the usual ledger, if this is a team's that only a binding chose. Their own git carries that.
+    pub fn for_sync(&self) -> Option<Self> {
+        let is_the_teams =
+            !self.is_ledger_named && !self.has_usual_ledger() && !self.ledger.has_sync_repository();
+        is_the_teams.then(|| self.with_usual_ledger())
+    }
+
+    fn with_usual_ledger(&self) -> Self {
+        Workspace::with(&self.ledger, self.home.clone(), Some(usual_ledger_dir(&self.home)), self.cwd.clone())
+    }
+
+    /// `~/.ulc/ledger`, which has the profile.
+    pub fn usual_ledger(&self) -> Ledger {
+        self.ledger.at(usual_ledger_dir(&self.home))
     }
 
     pub fn cwd(&self) -> &Path {
@@ -56,35 +98,39 @@ impl Workspace {
     }
 
     pub fn config_dir(&self) -> PathBuf {
-        self.home.join(".ulc")
+        config_dir(&self.home)
     }
 
-    /// Whether a `ulc` with no flags and no variables would find this ledger.
-    pub fn has_usual_ledger(&self) -> bool {
+    fn has_usual_ledger(&self) -> bool {
         self.ledger.dir() == usual_ledger_dir(&self.home)
     }
 
-    fn bindings(&self) -> Result<&[Binding], Problem> {
-        let read = || Bindings::new(&self.config_dir(), &self.ledger).all().map_err(Problem::from);
-        self.bindings.get_or_init(read).as_deref().map_err(Problem::clone)
+    /// Whether a `ulc` that starts here with no flags and no variables would find this ledger.
+    pub fn has_default_ledger(&self) -> bool {
+        self.around
+            .first()
+            .map_or(self.has_usual_ledger(), |it| is_same_ledger(&it.ledger_dir, self.ledger.dir()))
     }
 
-    /// The nearest binding at or above the current directory, no higher than its git work tree.
-    pub fn own_binding(&self) -> Result<Option<Binding>> {
-        let bindings = self.bindings()?;
-        let top = (!bindings.is_empty()).then(|| work_tree_around(&self.cwd)).flatten();
-        let mut dirs = self.cwd.ancestors().take_while(|dir| top.is_none_or(|top| dir.starts_with(top)));
-        Ok(dirs.find_map(|dir| bindings.iter().find(|binding| binding.dir == dir)).cloned())
+    fn bindings(&self) -> Result<&Bindings, Problem> {
+        self.bindings.as_ref().map_err(Problem::clone)
     }
 
-    /// The directory's own binding, or in a linked worktree its main checkout's.
+    /// The nearest binding in this ledger: one of this work tree, its main checkout, or the repository around a submodule.
     pub fn binding(&self) -> Result<Option<Binding>> {
-        let bindings = self.bindings()?;
-        Ok(self.own_binding()?.or_else(|| {
-            let top = work_tree_around(&self.cwd)?;
-            let main = main_checkout_of(top)?;
-            Some(Binding { dir: top.to_owned(), lid: bindings.iter().find(|it| it.dir == main)?.lid.clone() })
-        }))
+        self.bindings()?;
+        let find = || {
+            let mut binding =
+                self.around.iter().find(|it| is_same_ledger(&it.ledger_dir, self.ledger.dir()))?.clone();
+            // A teammate or a sync tool may have brought the entry under a new name.
+            if !self.ledger.has(&binding.lid)
+                && let Some(new) = self.ledger.renamed_from(&binding.lid)
+            {
+                binding.lid = new;
+            }
+            Some(binding)
+        };
+        Ok(self.binding.get_or_init(find).clone())
     }
 
     /// The entry that someone chose, as opposed to one that merely is the only one.
@@ -96,47 +142,91 @@ impl Workspace {
         if let Some(binding) = self.binding()? {
             if !self.ledger.has(&binding.lid) {
                 let message = format!("{} is bound to {}, which is gone", binding.dir.display(), binding.lid);
-                bail!(Problem::new(message).hint(hint![
+                let hint = hint![
                     Command::new("use LID"),
                     " binds another entry; ",
                     Command::new("list"),
                     " shows them"
-                ]));
+                ];
+                bail!(Problem::new(message).hint(hint));
             }
             return Ok(Choice::Bound(binding));
         }
-        let lids = self.ledger.listing()?.lids;
-        let is_bound =
-            |lid: &Lid| self.bindings().is_ok_and(|all| all.iter().any(|binding| binding.lid == *lid));
+        let lids = self.lids_to_offer()?;
         // An agent in a repository that names no entry would otherwise be handed a private one.
         let is_private = |lid: &Lid| self.ledger.read(lid).is_ok_and(|entry| entry.is_private());
         Ok(match &lids[..] {
             [] => bail!(
                 Problem::new(format!("there are no entries in {}", self.ledger.dir().display()))
-                    .hint(Ledger::first_init())
+                    .hint(Command::new("init"))
             ),
-            [only] if work_tree_around(&self.cwd).is_none() || !(is_bound(only) || is_private(only)) => {
+            [only]
+                if work_tree_around(&self.cwd).is_none()
+                    || !(self.was_ever_bound(only) || is_private(only)) =>
+            {
                 Choice::Only(only.clone())
             }
             _ => Choice::Undecided(lids),
         })
     }
 
+    /// The projects that are not archived, or all of them if each is.
+    fn lids_to_offer(&self) -> Result<Vec<Lid>> {
+        let mut lids = self.ledger.listing()?.lids;
+        lids.retain(|lid| !lid.is_profile());
+        if lids.len() <= 1 {
+            return Ok(lids);
+        }
+        let unless_archived =
+            |lid: &Lid| (!self.ledger.read(lid).is_ok_and(|it| it.is_archived())).then(|| lid.clone());
+        let in_use: Vec<_> = in_parallel(&lids, unless_archived).into_iter().flatten().collect();
+        Ok(if in_use.is_empty() { lids } else { in_use })
+    }
+
+    fn was_ever_bound(&self, lid: &Lid) -> bool {
+        self.bindings().is_ok_and(|all| all.has_any_for(lid, self.ledger.dir()))
+    }
+
     /// The git work tree around here. The home folder does not count even if dotfiles make it one:
     /// binding it would hand its entry to every folder below.
     pub fn work_tree(&self) -> Option<&Path> {
-        work_tree_around(&self.cwd).filter(|top| dunce::canonicalize(&self.home).ok().as_deref() != Some(top))
+        work_tree_around(&self.cwd).filter(|top| !self.is_home(top))
+    }
+
+    pub fn is_home(&self, dir: &Path) -> bool {
+        dunce::canonicalize(&self.home).is_ok_and(|home| home == dir)
     }
 
     /// The git work tree, or else the current directory.
     pub fn bindable_dir(&self) -> Result<&Path, Problem> {
-        let gone = || Problem::new("the current directory no longer exists").hint("cd to the project");
-        Some(self.work_tree().unwrap_or(&self.cwd)).filter(|dir| dir.is_absolute()).ok_or_else(gone)
+        self.existing_cwd().map(|cwd| self.work_tree().unwrap_or(cwd))
     }
 
-    /// Binds `dir`, or with no `lid` unbinds it.
-    pub fn bind(&self, dir: &Path, lid: Option<&Lid>) -> Result<()> {
-        Bindings::new(&self.config_dir(), &self.ledger).set(dir, lid)
+    pub fn existing_cwd(&self) -> Result<&Path, Problem> {
+        if !self.cwd.is_absolute() {
+            return Err(Problem::new("the current directory no longer exists").hint("cd to the project"));
+        }
+        Ok(&self.cwd)
+    }
+
+    pub fn bind(&self, dir: &Path, lid: &Lid, precedence: Precedence) -> Result<()> {
+        self.bindings()?.bind(dir, lid, self.ledger.dir(), precedence)
+    }
+
+    pub fn unbind(&self, binding: &Binding) -> Result<()> {
+        self.bindings()?.unbind(binding)
+    }
+
+    /// Points the bindings of entries that were renamed at their new lids.
+    pub fn follow_renaming(&self, renamed: &[(Lid, Lid)]) -> Result<()> {
+        self.bindings()?.follow(renamed, self.ledger.dir())
+    }
+
+    /// For a command that writes anyway. The binding works without it, so a home that is read-only does no harm.
+    pub(super) fn bring_binding_up_to_date(&self) {
+        if let (Ok(bindings), Ok(Some(binding))) = (self.bindings(), self.binding()) {
+            _ = bindings.bring_up_to_date(&binding);
+        }
     }
 
     /// A file named from where the user stands, as the bound project knows it. Any other name stays as it is.
@@ -153,12 +243,18 @@ impl Workspace {
 
     /// Of the directories bound to an entry, the one that the user stands in, or else the first.
     pub fn project_dir(&self, lid: &Lid) -> Result<Option<ProjectDir>> {
-        let here = self.binding()?.filter(|binding| binding.lid == *lid);
-        let first = self.bindings()?.iter().find(|binding| binding.lid == *lid && binding.dir.is_dir());
-        Ok(here.or(first.cloned()).map(|binding| ProjectDir::new(binding.dir)))
+        let dir = match self.binding()? {
+            Some(here) if here.lid == *lid => Some(here.dir),
+            _ => self.bindings()?.dirs_of(lid, self.ledger.dir()).next().map(Path::to_owned),
+        };
+        Ok(dir.map(ProjectDir::new))
     }
 }
 
+fn config_dir(home: &Path) -> PathBuf {
+    home.join(".ulc")
+}
+
 fn usual_ledger_dir(home: &Path) -> PathBuf {
-    home.join(".ulc").join("ledger")
+    config_dir(home).join("ledger")
 }

@@ -1,4 +1,6 @@
 //! The git work tree around a directory, found without running git, which takes longer than `wake`.
+//!
+//! An archive can bring a `.git` that says anything, so a relation to another checkout counts only if that one agrees.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -23,6 +25,22 @@ pub fn main_checkout_of(work_tree: &Path) -> Option<PathBuf> {
     if own == common {
         return None;
     }
-    let common = dunce::canonicalize(common).ok()?;
-    common.parent().filter(|_| common.ends_with(".git")).map(Path::to_owned)
+    let (own, common) = (dunce::canonicalize(own).ok()?, dunce::canonicalize(common).ok()?);
+    // Git notes where each worktree is. If nothing is there, this one was moved from there by hand.
+    let noted = dunce::canonicalize(own.join(fs::read_to_string(own.join("gitdir")).ok()?.trim()));
+    let is_its_worktree =
+        own.starts_with(common.join("worktrees")) && noted.ok().is_none_or(|it| it == work_tree.join(".git"));
+    if is_its_worktree && common.ends_with(".git") { common.parent().map(Path::to_owned) } else { None }
+}
+
+/// The work tree that lists `work_tree` as its submodule.
+pub fn superproject_of(work_tree: &Path) -> Option<&Path> {
+    let outer = work_tree_around(work_tree.parent()?)?;
+    let relative = work_tree.strip_prefix(outer).ok()?;
+    let names_it = |line: &str| {
+        line.split_once('=').is_some_and(|(key, path)| {
+            key.trim() == "path" && Path::new(path.trim().trim_matches('"')) == relative
+        })
+    };
+    fs::read_to_string(outer.join(".gitmodules")).ok()?.lines().any(names_it).then_some(outer)
 }

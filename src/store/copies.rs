@@ -39,8 +39,9 @@ impl Ledger {
         let is_its_copy = |path: &PathBuf| {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             let by_name = stem.split_once('-').and_then(|(_, name)| marked_original(name));
-            let by_content = || self.read_at(lid, path).ok()?.stated_lid()?.parse().ok();
-            by_name.or_else(by_content).is_some_and(|of| of == *lid)
+            let by_content =
+                self.read_at(lid, path).ok().and_then(|copy| Lid::from_stored(&copy.stated_lid()?).ok());
+            [by_name, by_content].contains(&Some(lid.clone()))
         };
         self.merged_dir()
             .read_dir()
@@ -54,7 +55,7 @@ impl Ledger {
 
     /// The file with this name, if it is a copy.
     pub(super) fn copy_named(&self, lid: &Lid) -> Option<ConflictCopy> {
-        if self.begins_with_own_lid(lid) {
+        if self.begins_with_own_lid(lid) && !self.forwarding_path(lid).exists() {
             return None;
         }
         self.as_copy(&self.read_at(lid, &self.path(lid)).ok()?)
@@ -65,7 +66,10 @@ impl Ledger {
         if let Some(of) = marked_original(lid.as_str()) {
             return Some(ConflictCopy { of, path, own_lid: None });
         }
-        let of: Lid = file.stated_lid()?.parse().ok()?;
+        if let Some(of) = self.successor_of(file) {
+            return Some(ConflictCopy { of, path, own_lid: None });
+        }
+        let of = Lid::from_stored(&file.stated_lid()?).ok()?;
         let is_another_file = of.folded() != lid.folded()
             && self.has(&of)
             && real_path(&self.path(&of)).ok() != real_path(&path).ok();
@@ -105,6 +109,10 @@ impl Ledger {
 /// The entry that a name like `shop (conflicted copy)` or `shop.sync-conflict-…` is a copy of.
 /// Such a file is a copy even if it does not parse, or its entry is gone.
 pub(super) fn marked_original(stem: &str) -> Option<Lid> {
+    let profile = Lid::profile();
+    if stem.strip_prefix(profile.as_str()).is_some_and(|rest| !rest.is_empty()) {
+        return Some(profile);
+    }
     if !stem.contains(['(', '.', '_']) {
         return None;
     }

@@ -26,7 +26,11 @@ impl DraftFile {
         let mut writer = ledger.lock()?;
         // Opening it restores what was saved over, which the person should see.
         let _transaction = writer.open(lid)?;
-        let (dir, original) = (dir_in(ledger), text::read_bytes(&ledger.path(lid), Limit::ENTRY)?);
+        let original = if lid.is_profile() && !ledger.has(lid) {
+            Entry::new_profile().bytes().into_owned()
+        } else {
+            text::read_bytes(&ledger.path(lid), Limit::ENTRY)?
+        };
         for old in DraftFile::all(ledger) {
             let age = old.saved_at().and_then(|at| at.elapsed().ok());
             if age.is_some_and(|age| age > KEPT_UNCHANGED) && !old.is_changed() && !old.is_in_use() {
@@ -34,13 +38,40 @@ impl DraftFile {
             }
         }
         // `$schema` is relative, and the editor should find it from here too.
-        replace_file(&dir.join(model::SCHEMA_PATH), model::schema().as_bytes(), Privacy::OwnerOnly)?;
-        let free = (1..).map(|serial| dir.join(format!("{lid}.{serial}.json"))).find(|path| !path.exists());
-        let draft = DraftFile { lid: lid.clone(), path: free.unwrap_or_default(), in_use: None };
+        replace_file(
+            &dir_in(ledger).join(model::SCHEMA_PATH),
+            model::schema().as_bytes(),
+            Privacy::OwnerOnly,
+        )?;
+        let draft = DraftFile::unused(ledger, lid);
         for path in [&draft.base_path(), &draft.path] {
             replace_file(path, &original, Privacy::OwnerOnly)?;
         }
         Ok(draft.taken_into_use())
+    }
+
+    fn unused(ledger: &Ledger, lid: &Lid) -> Self {
+        let mut paths = (1..).map(|serial| dir_in(ledger).join(format!("{lid}.{serial}.json")));
+        DraftFile {
+            lid: lid.clone(),
+            path: paths.find(|path| !path.exists()).unwrap_or_default(),
+            in_use: None,
+        }
+    }
+
+    /// Makes the drafts of `old` those of the entry that has `names` now.
+    pub(super) fn move_all(ledger: &Ledger, old: &Lid, names: &[Lid]) -> Result<()> {
+        for draft in
+            DraftFile::all(ledger).into_iter().filter(|draft| draft.lid == *old && !draft.is_in_use())
+        {
+            let moved = DraftFile::unused(ledger, &names[names.len() - 1]);
+            for (from, to) in [(draft.base_path(), moved.base_path()), (draft.path, moved.path)] {
+                if fs::rename(&from, &to).is_ok() {
+                    ledger.relabel_file(&to, names)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The drafts that have changes which no `ulc edit` is waiting to save, oldest first.
@@ -61,7 +92,7 @@ impl DraftFile {
         let draft = |path: PathBuf| {
             let (lid, serial) = path.file_name()?.to_str()?.strip_suffix(".json")?.rsplit_once('.')?;
             serial.parse::<u32>().ok()?;
-            Some(DraftFile { lid: lid.parse().ok()?, path, in_use: None })
+            Some(DraftFile { lid: Lid::from_stored(lid).ok()?, path, in_use: None })
         };
         dir_in(ledger)
             .read_dir()
@@ -88,7 +119,7 @@ impl DraftFile {
     }
 
     pub fn command_to_resume(&self) -> Command {
-        Command::new("edit").arg(&self.lid).arg("--resume")
+        Command::new("edit").of(&self.lid).arg("--resume")
     }
 
     /// Not there if the editor saved the draft again after it was discarded.

@@ -27,6 +27,11 @@ impl Ledger {
         Ledger { dir, home, machine: OnceLock::new(), notices: Arc::default() }
     }
 
+    /// Another ledger of the same user. What is noticed in either is told together.
+    pub fn at(&self, dir: PathBuf) -> Self {
+        Ledger { dir, ..self.clone() }
+    }
+
     pub fn dir(&self) -> &Path {
         &self.dir
     }
@@ -53,12 +58,16 @@ impl Ledger {
         self.path(lid).exists()
     }
 
+    /// The profile is there from its first use.
     pub fn ensure_has(&self, lid: &Lid) -> Result<(), Problem> {
-        if self.has(lid) { Ok(()) } else { Err(self.no_such_entry(lid)) }
+        if self.has(lid) || lid.is_profile() { Ok(()) } else { Err(self.no_such_entry(lid)) }
     }
 
     /// The entry, with any writes that an editor has saved over. A copy of another entry is refused.
     pub fn read(&self, lid: &Lid) -> Result<Entry> {
+        if lid.is_profile() && !self.has(lid) {
+            return Ok(Entry::new_profile());
+        }
         loop {
             // Before the file, so that a write which lands in between is not taken for a lost one.
             let history = History::of(self, lid);
@@ -122,7 +131,7 @@ impl Ledger {
         self.local_dir().join("sync.lock")
     }
 
-    pub(super) fn has_sync_repository(&self) -> bool {
+    pub fn has_sync_repository(&self) -> bool {
         self.sync_lock_path().exists() && self.dir.join(".git").exists()
     }
 
@@ -132,25 +141,5 @@ impl Ledger {
 
     pub(super) fn keeper(&self) -> Keeper {
         Keeper { machine: self.machine(), folder: mark_of_folder(&self.local_dir()) }
-    }
-
-    /// What to suggest to someone who has no entry yet.
-    pub fn first_init() -> Command {
-        Command::new("init --lid my-project").flag("--project", "My project")
-    }
-
-    pub(super) fn no_such_entry(&self, lid: &Lid) -> Problem {
-        let lids = self.listing_by_name().map(|listing| listing.lids).unwrap_or_default();
-        let hint = match text::near_miss(lid.as_str().trim_end_matches(".json"), &lids) {
-            _ if !History::of(self, lid).is_empty() => {
-                hint!["if it was deleted by mistake, ", Command::new("undo").on(lid), " brings it back"]
-            }
-            Some(meant) => {
-                hint![format!("did you mean {}? ", meant.quoted()), Command::new("list"), " shows them all"]
-            }
-            None if lids.is_empty() => Command::new("init").on(lid).flag("--project", "Its name").into(),
-            None => hint![Command::new("list"), " shows the entries"],
-        };
-        Problem::new(format!("no entry named \"{lid}\" in {}", self.dir.display())).hint(hint)
     }
 }

@@ -17,7 +17,7 @@ pub struct Listing {
     pub copies: Vec<ConflictCopy>,
 }
 
-/// Lids by their letters in one case. On macOS and Windows, two that differ only in case would be one file.
+/// Lids by their letters in one case and one Unicode form. On macOS, two that differ only in those would be one file.
 #[derive(Default)]
 pub struct CaseTwins(HashMap<String, Vec<Lid>>);
 
@@ -34,7 +34,9 @@ impl CaseTwins {
 
     pub fn problem_with(&self, lid: &Lid) -> Option<Problem> {
         let twin = self.0.get(&lid.folded())?.iter().find(|other| *other != lid)?;
-        let problem = Problem::new(format!("{lid} differs from the entry {twin} only in case"));
+        let is_by_form = lid.as_str().to_lowercase() != twin.as_str().to_lowercase();
+        let difference = if is_by_form { "Unicode form" } else { "case" };
+        let problem = Problem::new(format!("{lid} differs from the entry {twin} only in {difference}"));
         Some(problem.hint("rename one of them: on macOS and Windows the two would be one file"))
     }
 }
@@ -42,7 +44,7 @@ impl CaseTwins {
 impl Lid {
     /// The entry that a file is, going by its name alone.
     pub fn of_entry_file(name: &str) -> Option<Lid> {
-        name.strip_suffix(".json").filter(|stem| marked_original(stem).is_none())?.parse().ok()
+        Lid::from_stored(name.strip_suffix(".json").filter(|stem| marked_original(stem).is_none())?).ok()
     }
 }
 
@@ -67,7 +69,7 @@ impl Ledger {
             match marked_original(stem) {
                 Some(of) => listing.copies.push(ConflictCopy { of, path: file.path(), own_lid: None }),
                 None if file.file_type().is_ok_and(|kind| kind.is_dir()) => {}
-                None => listing.lids.extend(stem.parse()),
+                None => listing.lids.extend(Lid::from_stored(stem)),
             }
         }
         listing.lids.sort_unstable();
@@ -95,6 +97,11 @@ impl Ledger {
     }
 
     pub fn ensure_name_is_free(&self, lid: &Lid) -> Result<()> {
+        self.ensure_name_is_free_of_others(lid, None)
+    }
+
+    /// `own` is the name that the entry is giving up.
+    pub(super) fn ensure_name_is_free_of_others(&self, lid: &Lid, own: Option<&Lid>) -> Result<()> {
         if lid.as_str().starts_with('-') {
             bail!(
                 Problem::new(format!("the lid {lid} would be taken for a flag")).hint("leave out the dash")
@@ -106,7 +113,9 @@ impl Ledger {
                     .hint("choose another lid")
             );
         }
-        match CaseTwins::among(&self.listing_by_name()?.lids).problem_with(lid) {
+        let mut others = self.listing_by_name()?.lids;
+        others.retain(|other| Some(other) != own);
+        match CaseTwins::among(&others).problem_with(lid) {
             Some(twin) => bail!(twin),
             None => Ok(()),
         }

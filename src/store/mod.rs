@@ -10,14 +10,16 @@ mod ledger;
 mod listing;
 mod overwritten;
 mod private;
+mod rename;
 mod replace;
+mod suggest;
 mod tracked;
 mod transaction;
 mod undo;
 mod update;
 mod writer;
 
-pub use checkout::{git_dirs_of, main_checkout_of, work_tree_around};
+pub use checkout::{git_dirs_of, main_checkout_of, superproject_of, work_tree_around};
 pub use copies::ConflictCopy;
 pub use draft::DraftFile;
 pub use forget::{Forgetting, GitHistory, Leftover, Shown};

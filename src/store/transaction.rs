@@ -52,6 +52,9 @@ impl<'a> Transaction<'a> {
                 OnDisk::Sound(entry, id)
             }
         };
+        if let Some(entry) = on_disk.entry() {
+            ledger.finish_renaming(entry)?;
+        }
         let mut history = History::of(ledger, lid);
         if let Some(began) = history.time_of_killed_write() {
             remove_temporary_files(&target, began);
@@ -83,7 +86,7 @@ impl<'a> Transaction<'a> {
             );
             let hint = hint![
                 "reload it in your editor; to take out what came back, use ",
-                Command::new("edit").arg(&self.lid)
+                Command::new("edit").of(&self.lid)
             ];
             self.ledger
                 .notice(&self.lid, [Problem::new(message).hint(hint)].into_iter().chain(merged.warnings));
@@ -152,7 +155,7 @@ impl<'a> Transaction<'a> {
     }
 
     /// Keeps a version that ulc did not write, before it is replaced.
-    fn keep_what_is_there(&mut self) -> Result<()> {
+    pub(super) fn keep_what_is_there(&mut self) -> Result<()> {
         match &self.on_disk {
             OnDisk::Nothing => Ok(()),
             OnDisk::Sound(_, id) if self.history.latest().is_some_and(|latest| latest.id == *id) => Ok(()),

@@ -42,7 +42,7 @@ impl Transaction<'_> {
             return Ok(Undone::Deletion);
         }
         if let Some(reason) = self.reason_to_refuse(latest, previous) {
-            let mut hint = hint!["use ", Command::new("edit").arg(&self.lid)];
+            let mut hint = hint!["use ", Command::new("edit").of(&self.lid)];
             if let Some(previous) = previous {
                 hint =
                     hint.then(format!("; an earlier version is {}", self.history.path(previous).display()));

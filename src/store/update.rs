@@ -38,6 +38,19 @@ impl<T> Preview<T> {
 }
 
 impl Ledger {
+    /// With `force`, an entry that exists may be started again.
+    pub fn ensure_can_create(&self, lid: &Lid, force: bool) -> Result<()> {
+        if !self.has(lid) {
+            lid.ensure_is_portable()?;
+        }
+        self.ensure_name_is_free(lid)?;
+        if self.has(lid) && !force {
+            let hint = hint![Command::new("update").on(lid), " changes it; --force starts it again"];
+            bail!(Problem::new(format!("the entry {lid} already exists")).hint(hint));
+        }
+        Ok(())
+    }
+
     /// Builds a patch on the entry as it is now, and saves it before anyone else can write.
     pub fn update<T>(
         &self,
@@ -66,7 +79,9 @@ impl Transaction<'_> {
         author: Author,
         build: impl FnOnce(&mut Patch) -> Result<T>,
     ) -> Result<Outcome<T>> {
-        let before = self.entry()?.ok_or_else(|| self.ledger.no_such_entry(&self.lid))?;
+        let new_profile = self.lid.is_profile().then(Entry::new_profile);
+        let before =
+            self.entry()?.or(new_profile.as_ref()).ok_or_else(|| self.ledger.no_such_entry(&self.lid))?;
         let (edit, outcome) = built(before, &self.history, author, build)?;
         if outcome.is_changed {
             let after = self.revised(before, edit, self.made_from_current())?;
@@ -85,11 +100,7 @@ impl Transaction<'_> {
         build: impl FnOnce(&mut Patch) -> Result<T>,
     ) -> Result<Outcome<T>> {
         let lid = &self.lid;
-        self.ledger.ensure_name_is_free(lid)?;
-        if self.ledger.has(lid) && !force {
-            let hint = hint![Command::new("update").on(lid), " changes it; --force starts it again"];
-            bail!(Problem::new(format!("the entry {lid} already exists")).hint(hint));
-        }
+        self.ledger.ensure_can_create(lid, force)?;
         let replaced = self.entry().context("a file that does not parse is never written over")?;
         let was_private = replaced.is_some_and(Entry::is_private);
         self.ledger.refresh_schema()?;

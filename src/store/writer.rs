@@ -39,7 +39,11 @@ impl Ledger {
     }
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    pub(super) fn ledger(&self) -> &'a Ledger {
+        self.ledger
+    }
+
     /// Opens an entry, which need not exist, and restores any writes that were saved over.
     pub fn open(&mut self, lid: &Lid) -> Result<Transaction<'_>> {
         let mut transaction = self.open_as_it_is(lid)?;

@@ -8,27 +8,28 @@ use crate::model::{Entry, Lid};
 use crate::store::{Writer, mentions_privacy};
 
 /// An entry's bytes when the two sides last agreed, and on the remote now. They differ.
-pub struct Versions<'a> {
-    pub base: Option<&'a [u8]>,
-    pub theirs: Option<&'a [u8]>,
+pub struct Change {
+    pub base: Option<Vec<u8>>,
+    pub theirs: Option<Vec<u8>>,
 }
 
 /// Our side is the file as it is now, under the lock, so a write made during the fetch is part of it.
 pub fn receive(
     writer: &mut Writer,
     lid: &Lid,
-    versions: Versions,
+    change: &Change,
     warnings: &mut Vec<Problem>,
 ) -> Result<Option<Arrival>> {
     let mut transaction = writer.open(lid)?;
-    let Versions { base, theirs } = versions;
+    let (base, theirs) = (change.base.as_deref(), change.theirs.as_deref());
     let mut stays = |here: &str, there: &str| {
         let message = format!("{lid} was {here} here and {there} on another machine, so it stays");
         warnings.push(Problem::new(message).hint("delete it again if you meant to"));
     };
     let ours = transaction.entry()?;
     let is_ours = |bytes: Option<&[u8]>| ours.map(Entry::bytes).as_deref() == bytes;
-    if is_ours(theirs) {
+    // After a rename, it may be that only the name had changed.
+    if is_ours(theirs) || (base == theirs && ours.is_some()) {
         return Ok(None);
     }
     let Some(theirs) = theirs else {

@@ -7,6 +7,7 @@ mod git;
 mod held;
 mod markers;
 mod remote;
+mod renames;
 mod vetting;
 
 pub use copies::fold_in;

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail};
 
-use super::exchange::{self, NotAnEntry, Versions};
+use super::exchange::{self, Change, NotAnEntry};
 use super::git::{Git, Oid, Tree, TreeItem};
 use super::held::{self, Held};
-use super::vetting;
+use super::{renames, vetting};
 use crate::model::Lid;
 use crate::store::{CaseTwins, Ledger, Listing, Writer};
 use crate::text::Limit;
@@ -28,6 +28,8 @@ pub enum Arrival {
 #[derive(Default)]
 pub struct Synced {
     pub received: BTreeMap<Lid, Arrival>,
+    /// Each old lid, with the new one that another machine gave it.
+    pub renamed: Vec<(Lid, Lid)>,
     pub sent: Vec<Lid>,
     pub warnings: Vec<Problem>,
     /// Entries that could not be sent or taken in.
@@ -204,34 +206,29 @@ impl Run<'_> {
             .blobs(&entries.flat_map(|(_, base, theirs)| base.iter().chain(theirs)).collect::<Vec<_>>())?;
 
         let mut writer = self.ledger.lock()?;
-        let mut twins = CaseTwins::among(&self.ledger.listing_by_name()?.lids);
         let mut tree = ours.clone();
+        let mut changes = BTreeMap::new();
         for (name, base, theirs) in &changed {
             match their_tree.get(*name) {
                 Some(item) => tree.insert((*name).clone(), item.clone()),
                 None => tree.remove(*name),
             };
             // Files that are not entries, such as a README, are carried along and never checked out.
-            let Some(lid) = Lid::of_entry_file(name) else { continue };
-            let bytes = |oid: &Option<Oid>| oid.as_ref().map(|oid| &blobs[oid][..]);
-            let versions = Versions { base: bytes(base), theirs: bytes(theirs) };
-            let received = match twins.problem_with(&lid) {
-                Some(twin) if base.is_none() => Err(twin.into()),
-                _ => exchange::receive(&mut writer, &lid, versions, &mut self.synced.warnings),
-            };
-            match received {
-                Ok(received) => {
-                    if received == Some(Arrival::Added) {
-                        twins.add(&lid);
-                    }
-                    self.synced.received.extend(received.map(|received| (lid, received)));
-                }
-                Err(error) => {
-                    self.held.insert((*name).clone(), base.clone());
-                    if !error.is::<NotAnEntry>() {
-                        self.synced.left_behind.insert(lid, error.into());
-                    }
-                }
+            let bytes = |oid: &Option<Oid>| oid.as_ref().map(|oid| blobs[oid].clone());
+            changes.extend(
+                Lid::of_entry_file(name)
+                    .map(|lid| (lid, Change { base: bytes(base), theirs: bytes(theirs) })),
+            );
+        }
+        for (lid, error) in self.receive_all(&mut writer, changes)? {
+            let name = lid.file_name();
+            let base = changed
+                .iter()
+                .find(|(own, ..)| **own == name)
+                .map_or(oid_in(&base_tree, &name), |it| it.1.clone());
+            self.held.insert(name, base);
+            if !error.is::<NotAnEntry>() {
+                self.synced.left_behind.insert(lid, error.into());
             }
         }
         held::save(self.ledger, &self.held)?;
@@ -247,5 +244,35 @@ impl Run<'_> {
         };
         self.advance(commit)?;
         Ok(tree)
+    }
+
+    /// Returns the entries that could not be taken in, and why.
+    fn receive_all(
+        &mut self,
+        writer: &mut Writer,
+        mut changes: BTreeMap<Lid, Change>,
+    ) -> Result<Vec<(Lid, anyhow::Error)>> {
+        let alignment = renames::align(writer, self.ledger, &mut changes)?;
+        self.synced.renamed.extend(alignment.followed.into_iter().filter(|(old, new)| old != new));
+        changes.retain(|lid, _| !alignment.blocked.contains_key(lid));
+        let mut failures: Vec<_> =
+            alignment.blocked.into_iter().map(|(lid, problem)| (lid, problem.into())).collect();
+        let mut twins = CaseTwins::among(&self.ledger.listing_by_name()?.lids);
+        for (lid, change) in changes {
+            let received = match twins.problem_with(&lid) {
+                Some(twin) if change.base.is_none() => Err(twin.into()),
+                _ => exchange::receive(writer, &lid, &change, &mut self.synced.warnings),
+            };
+            match received {
+                Ok(received) => {
+                    if received == Some(Arrival::Added) {
+                        twins.add(&lid);
+                    }
+                    self.synced.received.extend(received.map(|received| (lid, received)));
+                }
+                Err(error) => failures.push((lid, error)),
+            }
+        }
+        Ok(failures)
     }
 }

@@ -38,6 +38,15 @@ pub fn count(number: usize, noun: &str) -> String {
     }
 }
 
+/// What sets off a line of someone's text from ulc's own.
+pub const BAR: &str = "  | ";
+
+/// `text` with every line ended, and set off with a [`BAR`].
+pub fn set_off(text: &str) -> String {
+    let lines = text.trim_end().lines();
+    lines.flat_map(|line| [if line.is_empty() { BAR.trim_end() } else { BAR }, line, "\n"]).collect()
+}
+
 /// `word` as it must be typed in a shell, for hints that people paste.
 pub fn shell_word(word: &str) -> std::borrow::Cow<'_, str> {
     // The library also quotes `=`, which only means something in a command's first word.

@@ -112,6 +112,7 @@ impl Redactor {
         self.places.insert(place.to_string());
     }
 
+    /// For text that is from an entry.
     pub fn warning(&self) -> Option<Problem> {
         const NAMED: usize = 10;
         if !self.has_redacted() {

@@ -7,6 +7,7 @@ mod about;
 mod fit;
 mod own_fields;
 mod plan;
+mod profile;
 mod quoting;
 mod step;
 mod template;
@@ -40,6 +41,7 @@ pub struct Request {
     /// Whether grounding docs are included whole, for a reader that cannot open files.
     pub with_docs: bool,
     pub show_secrets: bool,
+    pub without_profile: bool,
 }
 
 #[derive(Default)]
@@ -61,9 +63,17 @@ pub fn wake(workspace: &Workspace, lid: &Lid, request: &Request) -> Result<Block
     let mut warnings = entry.check_for_wake(chrono::Utc::now().fixed_offset()).into_warnings()?;
     warnings.extend(workspace.ledger.copies_named_after(lid).iter().map(|copy| copy.warning()));
     let docs = read_docs(workspace, &entry, request.with_docs, &mut warnings);
+    let profile = if request.without_profile { None } else { read_profile(workspace, &entry, &mut warnings) };
     let repository = workspace.repository(lid);
     let branches = repository.as_ref().map(|it| it as &dyn Branches);
-    let mut block = render(&entry, &docs, branches, &workspace.config_dir().join("templates"), request)?;
+    let mut block = render(
+        &entry,
+        profile.as_ref(),
+        &docs,
+        branches,
+        &workspace.config_dir().join("templates"),
+        request,
+    )?;
     warnings.append(&mut block.warnings);
     Ok(Block { warnings, ..block })
 }
@@ -77,6 +87,7 @@ pub struct Doc {
 /// The block for an entry that is already in hand.
 pub fn render(
     entry: &Entry,
+    profile: Option<&Entry>,
     docs: &[Doc],
     branches: Option<&dyn Branches>,
     templates_dir: &Path,
@@ -101,7 +112,7 @@ pub fn render(
     if relevance.as_ref().is_some_and(about::Relevance::is_empty) {
         warnings.push(Problem::new("nothing in the entry matches the topic, so the block is the usual one"));
     }
-    let plan = Plan::new(entry, &log, docs, branches, relevance.as_ref(), budget);
+    let plan = Plan::new(entry, profile, &log, docs, branches, relevance.as_ref(), budget);
     let fitter = Fitter {
         plan: &plan,
         renderer: template.compile(plan.steps.len())?,
@@ -114,7 +125,7 @@ pub fn render(
 
     let (size, vital_left_out) =
         (fitted.text.len(), plan.left_out(fitted.cut.steps).vital_phrases().join(" and "));
-    let wider = Command::new("wake").arg(entry.lid()).flag("--budget", "0");
+    let wider = Command::new("wake").of(entry.lid()).flag("--budget", "0");
     match budget {
         Some(budget) if size > budget || fitted.cut.clip.fixed < usize::MAX => {
             let message = format!(
@@ -139,13 +150,28 @@ pub fn render(
             "the grounding docs take the block to {} characters, and a chat may turn a paste of over {LONGEST_PASTE} into an attachment",
             text.chars().count()
         );
-        let without = Command::new("wake").arg(entry.lid()).arg("--no-docs");
+        let without = Command::new("wake").of(entry.lid()).arg("--no-docs");
         warnings.push(
             Problem::new(message).hint(hint!["shorten them, or attach them yourself and run: ", without]),
         );
     }
     warnings.extend(redactor.warning());
     Ok(Block { text, warnings })
+}
+
+/// It is always in the usual ledger, so a team's can neither hold it nor supply one.
+fn read_profile(workspace: &Workspace, entry: &Entry, warnings: &mut Vec<Problem>) -> Option<Entry> {
+    let (ledger, lid) = (workspace.usual_ledger(), Lid::profile());
+    if entry.lid().is_profile() || !entry.wants_profile() || !ledger.has(&lid) {
+        return None;
+    }
+    match ledger.read(&lid) {
+        Ok(profile) => Some(profile).filter(|profile| !profile.is_archived()),
+        Err(error) => {
+            warnings.push(Problem::from(error).about("your profile is left out"));
+            None
+        }
+    }
 }
 
 fn read_docs(workspace: &Workspace, entry: &Entry, with_text: bool, warnings: &mut Vec<Problem>) -> Vec<Doc> {

@@ -53,7 +53,8 @@ fn is_provided(name: &str) -> bool {
         "decisions",
         "recent",
         "left_out",
+        "user_profile",
     ];
-    let is_plain_field = ["lid", "project", "created_at", "modified_at"].contains(&name);
+    let is_plain_field = ["lid", "project", "created_at", "modified_at", "archived"].contains(&name);
     OWN.contains(&name) || (Field::at(name).is_some() && !is_plain_field)
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::Doc;
 use super::about::Relevance;
+use super::profile::{self, ProfileLine};
 use super::step::{Clip, Counts, SHORTEST_CLIP, Step};
 use crate::model::{
     Branches, Constraint, Current, Entry, List, Log, Logged, NoteDate, NoteDates, RecordType, Severity,
@@ -15,6 +16,7 @@ use crate::rank::Spot;
 
 pub const REASONS: [&str; 3] = ["why", "alternatives", "uncertainties"];
 const NEWEST_NOTES: usize = 5;
+const NEWEST_PROFILE_FACTS: usize = 10;
 const NEWEST_BRANCHES: usize = 5;
 /// A guess at the bytes that a template puts around an item. It guides the search, and never lets a step in.
 const OVERHEAD: usize = 32;
@@ -26,6 +28,7 @@ pub struct Plan<'a> {
     pub constraints: Vec<Constraint<'a>>,
     pub goals: Vec<Cow<'a, str>>,
     pub instructions: Vec<Cow<'a, str>>,
+    pub profile: Vec<ProfileLine<'a>>,
     pub notes: Vec<Cow<'a, str>>,
     pub note_dates: NoteDates<'a>,
     pub branches: Option<&'a dyn Branches>,
@@ -43,6 +46,7 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(
         entry: &'a Entry,
+        profile: Option<&'a Entry>,
         log: &'a Log<'a>,
         docs: &'a [Doc],
         branches: Option<&'a dyn Branches>,
@@ -65,6 +69,7 @@ impl<'a> Plan<'a> {
             branches,
             next_may_be_done: false,
             instructions: entry.texts(List::Instructions).collect(),
+            profile: profile.map(|profile| profile::lines_of(profile, entry)).unwrap_or_default(),
             notes: entry.texts(List::Notes).collect(),
             steps: Vec::with_capacity(log.len() * 2 + 64),
             fixed_end: 0,
@@ -84,6 +89,10 @@ impl<'a> Plan<'a> {
         );
         let aims = alternate(guidance.into_iter(), numbered(plan.goals.len(), Step::Goal).collect());
         plan.steps.extend(alternate(aims.into_iter(), constraints.collect()));
+        let mut profile = numbered(plan.profile.len(), Step::Profile);
+        plan.steps.extend(
+            profile.by_ref().take(plan.profile.partition_point(|line| line.kind != profile::Kind::Fact)),
+        );
         plan.fixed_end = plan.steps.len();
 
         let current = Current::of(log, branches);
@@ -107,6 +116,7 @@ impl<'a> Plan<'a> {
         let elsewhere = steps(&current.handoffs_elsewhere, Step::HandoffElsewhere);
         let (named_first, other_branches) = elsewhere.split_at(elsewhere.len().min(NEWEST_BRANCHES));
         plan.steps.extend(named_first);
+        plan.steps.extend(profile.by_ref().take(NEWEST_PROFILE_FACTS));
         let pinned = plan.fixed_end..plan.steps.len();
 
         // Notes take turns with the records, so that neither crowds out the other.
@@ -122,6 +132,7 @@ impl<'a> Plan<'a> {
         plan.steps.extend(severe.into_iter().chain(rest));
         plan.clip = budget.map_or(Clip::NONE, |budget| plan.clip_for(budget, pinned.clone()));
         let decisions_end = plan.steps.len();
+        plan.steps.extend(profile);
 
         let kept_against_reasons =
             budget.map_or(0, |budget| plan.count_within(&older, plan.clip, budget / 10) + 1);
@@ -178,6 +189,7 @@ impl<'a> Plan<'a> {
     fn score(&self, step: Step, relevance: &Relevance) -> f32 {
         relevance.score(match step {
             Step::Note(at) => Spot::Item(List::Notes, at),
+            Step::Profile(_) => return 0.0,
             _ => Spot::Record(
                 step.record().or(step.reason_of()).map_or(0, |index| self.logged(index).position as u32),
             ),
@@ -244,6 +256,7 @@ impl<'a> Plan<'a> {
             Step::Constraint(at) => line(&self.constraints[at as usize].text, clip.fixed),
             Step::Goal(at) => line(&self.goals[at as usize], clip.fixed),
             Step::Instruction(at) => line(&self.instructions[at as usize], clip.fixed),
+            Step::Profile(at) => line(&self.profile[at as usize].text, self.profile_clip(at, clip)),
             Step::Doc(at) => line(&self.docs[at as usize].path, clip.fixed),
             Step::Note(at) => line(&self.notes[at as usize], self.note_clip(at, clip)),
             Step::Handoff(index) | Step::Open(index) => {
@@ -255,6 +268,10 @@ impl<'a> Plan<'a> {
             | Step::Other(index) => fields(index, &["text"], clip.other) + OVERHEAD / 2,
             Step::Reason(index) | Step::OtherReason(index) => fields(index, &REASONS, clip.reason()),
         }
+    }
+
+    pub fn profile_clip(&self, at: u32, clip: Clip) -> usize {
+        if self.profile[at as usize].kind == profile::Kind::Fact { clip.other } else { clip.fixed }
     }
 
     pub fn note_clip(&self, at: u32, clip: Clip) -> usize {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::text::{self, BAR};
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Quoting {
     /// Lines after the first are set off with a bar.
@@ -12,8 +14,6 @@ pub enum Quoting {
     #[default]
     Escaped,
 }
-
-const BAR: &str = "  | ";
 
 impl Quoting {
     pub fn item(self, mut text: String) -> String {
@@ -34,11 +34,7 @@ impl Quoting {
 
     /// A whole document, every line of it ended and set off.
     pub fn document(self, text: String) -> String {
-        let bar = if self == Quoting::Escaped { return text } else { BAR };
-        text.trim_end()
-            .lines()
-            .flat_map(|line| [if line.is_empty() { bar.trim_end() } else { bar }, line, "\n"])
-            .collect()
+        if self == Quoting::Escaped { text } else { text::set_off(&text) }
     }
 }
 

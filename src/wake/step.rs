@@ -10,6 +10,7 @@ pub enum Step {
     Goal(u32),
     Instruction(u32),
     Doc(u32),
+    Profile(u32),
     Handoff(u32),
     /// The latest handoff of another branch.
     HandoffElsewhere(u32),
@@ -69,7 +70,7 @@ impl Step {
 #[derive(Default)]
 pub struct Counts(pub [usize; NOUNS.len()]);
 
-const NOUNS: [&str; 10] = [
+const NOUNS: [&str; 11] = [
     "constraint",
     "goal",
     "instruction",
@@ -80,6 +81,7 @@ const NOUNS: [&str; 10] = [
     "reason",
     "note",
     "other record",
+    "profile line",
 ];
 
 impl Counts {
@@ -97,6 +99,7 @@ impl Counts {
                 Step::Reason(_) => 7,
                 Step::Note(_) => 8,
                 Step::Other(_) | Step::HandoffElsewhere(_) => 9,
+                Step::Profile(_) => 10,
                 Step::OtherReason(_) => continue,
             };
             counts.0[noun] += 1;

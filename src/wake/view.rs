@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::plan::{Plan, REASONS};
+use super::profile::{self, ProfileLine};
 use super::step::{Clip, Step};
 use super::template::Needs;
 use crate::model::{Branches, Logged, RecordType, Severity, Whereabouts, field, time};
@@ -43,6 +44,7 @@ pub struct View {
     constraint_severities: Vec<Option<Severity>>,
     style: Style,
     instructions: Vec<String>,
+    user_profile: Vec<ShownOfProfile>,
     grounding: Vec<Doc>,
     handoff: Option<Shown>,
     /// The latest of each other branch, without its next step.
@@ -82,6 +84,15 @@ struct Style {
 struct State {
     as_of: String,
     notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ShownOfProfile {
+    kind: profile::Kind,
+    label: &'static str,
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    severity: Option<Severity>,
 }
 
 #[derive(Serialize)]
@@ -179,6 +190,14 @@ impl View {
                     view.constraints.push(build.text(&constraint.text, clip.fixed, "a constraint"));
                     view.constraint_severities.push(constraint.severity);
                 }
+                Step::Profile(at) => {
+                    let line = &plan.profile[at as usize];
+                    view.add_of_profile(
+                        line,
+                        build.text(&line.text, plan.profile_clip(at, clip), "your profile"),
+                        needs,
+                    );
+                }
                 Step::Doc(at) => view.grounding.push(build.doc(&plan.docs[at as usize], cut)),
                 Step::Handoff(index) => {
                     let handoff = build.pinned(plan.logged(index), clip);
@@ -215,6 +234,17 @@ impl View {
         view.left_out =
             LeftOut { line: line.map(|line| build.redactor.clean(&line, "the lid")), clipped: build.clipped };
         view
+    }
+
+    /// A user's template that has no place for the profile gets its lines as instructions.
+    fn add_of_profile(&mut self, line: &ProfileLine, text: String, needs: &Needs) {
+        let (kind, severity, label) = (line.kind, line.severity, line.kind.label());
+        if needs.has_place_for("user_profile") {
+            self.user_profile.push(ShownOfProfile { kind, label, text, severity });
+        } else {
+            self.instructions
+                .push(format!("From the user's profile. {label}: {}", Severity::join(&text, severity)));
+        }
     }
 
     fn list_for(&mut self, logged: Logged, needs: &Needs) -> &mut Vec<Shown> {

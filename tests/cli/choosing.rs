@@ -23,7 +23,10 @@ fn projects_of_one_name_subfolders_and_worktrees_each_get_their_own() {
         ["a/app", "b/app", "b/app/src/deep", "tree/src"].map(|dir| lid_in(&home, dir)),
         ["first", "second", "second", "first"]
     );
-    has(&home.ulc(["wake"]).within(&home, "b/app").succeeds().stderr, &["using second (bound to ~/b/app)"]);
+    has(&home.ulc(["log"]).within(&home, "b/app").succeeds().stderr, &["using second (bound to ~/b/app)"]);
+    for naming_it_anyway in ["wake", "debrief", "update --tone Plain", "undo"] {
+        lacks(&home.ulc(naming_it_anyway.split(' ')).within(&home, "b/app").succeeds().stderr, &["using"]);
+    }
 
     home.ulc(["use", "second"]).within(&home, "tree/src").succeeds();
     assert_eq!(["a/app", "tree"].map(|dir| lid_in(&home, dir)), ["first", "second"]);
@@ -36,8 +39,8 @@ fn projects_of_one_name_subfolders_and_worktrees_each_get_their_own() {
 fn the_only_entry_is_not_handed_to_another_repository() {
     let home = Home::shop().with_project();
     assert_eq!(lid_in(&home, "no-repository"), "shop");
-    std::fs::rename(home.path("project"), home.path("renamed")).unwrap();
-    assert_eq!(home.ulc(["wake"]).within(&home, "renamed").fails("ulc use shop").stdout, "");
+    home.repository("other");
+    assert_eq!(home.ulc(["wake"]).within(&home, "other").fails("ulc use shop").stdout, "");
 }
 
 #[test]
@@ -117,4 +120,60 @@ fn a_private_only_entry_is_not_handed_to_an_unbound_repository() {
     home.repository("client");
     home.ulc(["wake"]).within(&home, "client").fails("ulc use shop");
     assert_eq!(lid_in(&home, ""), "shop");
+}
+
+#[test]
+fn a_lid_can_be_given_by_position() {
+    let home = Home::shop();
+    home.put("thesis", json!({"log": [record(1, "progress", "Chapter one")]}));
+    has(&home.ulc(["log", "thesis"]).succeeds().stdout, &["Chapter one"]);
+    for line in [
+        "update thesis --tone Plain",
+        "undo thesis",
+        "validate thesis",
+        "merge thesis",
+        "ground list thesis",
+        "mcp thesis",
+    ] {
+        home.ulc(line.split(' ')).succeeds();
+    }
+    home.ulc(["log", "thesis", "--lid", "shop"]).exits(2);
+}
+
+#[test]
+fn an_unknown_lid_suggests_the_entry_whose_lid_or_name_is_close() {
+    let home = Home::shop();
+    home.put("2026-03-phd", json!({"project": "Doctoral Thesis"}));
+    for typed in ["thesis", "doctoral-thesis", "Doctral Thesis", "phd", "2026-03-pdh"] {
+        home.ulc(["log", typed]).fails("did you mean 2026-03-phd?");
+    }
+    lacks(&home.ulc(["log", "garden"]).fails("ulc list").stderr, &["did you mean"]);
+}
+
+#[test]
+fn a_new_lid_has_to_work_on_every_system_and_an_old_one_still_opens() {
+    let home = Home::shop();
+    home.put("caf\u{E9}", json!({}));
+    for lid in [
+        "con",
+        "NUL",
+        "aux.notes",
+        "COM1",
+        "lpt9",
+        "a:b",
+        "what?",
+        "a*",
+        "a|b",
+        "<a>",
+        "a\"b",
+        "dot.",
+        "space ",
+    ] {
+        home.ulc(["init", lid]).fails("Windows");
+        home.ulc(["update", "shop", "--rename", lid]).fails("Windows");
+    }
+    home.ulc(["init", "cafe\u{301}"]).fails("only in Unicode form");
+    ["console", "com10", "a b"].iter().for_each(|lid| _ = home.ulc(["init", lid]).succeeds());
+    home.put("con", json!({}));
+    home.shell("ulc update con --tone Plain && ulc wake con && ulc init con --force && ulc update con --rename confs").succeeds();
 }

@@ -116,6 +116,7 @@ fn edit(text: &str) {
     rank::scan_entry(&before, &Filter::default(), &mut |_, _| {});
     _ = wake::render(
         &before,
+        None,
         &[],
         None,
         "none".as_ref(),

@@ -20,6 +20,7 @@ use self::retired::Retired;
 use self::spot::Spot;
 use self::values::{Conflict, Merger};
 use super::note_dates::changes_to_table;
+use super::relabel::relabelled;
 use super::{Author, Operation, Patch, erase};
 use crate::model::{Draft, Entry, List, NoteDate, NoteDates, Record, RecordType, time};
 use crate::{Command, Problem, hint, text};
@@ -42,6 +43,12 @@ pub struct Merged {
 
 /// What is in `base` and on one side only was deleted by the other. With an empty base, everything is kept.
 pub fn merge(base: &Base, ours: &Entry, theirs: &Entry, prefer: Prefer) -> Result<Merged> {
+    // One of them may be from before the entry was renamed.
+    let names = [ours.names(), theirs.names()].into_iter().max_by_key(Vec::len).unwrap_or_default();
+    let (ours_relabelled, theirs_relabelled) = (relabelled(ours, &names)?, relabelled(theirs, &names)?);
+    let (ours, theirs) =
+        (ours_relabelled.as_ref().unwrap_or(ours), theirs_relabelled.as_ref().unwrap_or(theirs));
+
     // An editor's save has no record that is another machine's under the same id.
     let is_edited = |record: Record| prefer == Prefer::Ours || base.has_record_id(record);
     let ours_erased = erase::catch_up(ours, theirs, &is_edited)?.map(|it| it.entry);
@@ -88,7 +95,7 @@ pub fn merge(base: &Base, ours: &Entry, theirs: &Entry, prefer: Prefer) -> Resul
             if entry.is_private() { conflict.what.clone() } else { text::excerpt(&conflict.as_note(), 200) };
         Problem::new(format!("{lid}: {told}")).hint(hint![
             "this is kept as a note; ",
-            Command::new("edit").arg(lid),
+            Command::new("edit").of(lid),
             " to settle it"
         ])
     };

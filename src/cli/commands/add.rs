@@ -36,7 +36,7 @@ pub struct Args {
     text: Option<String>,
 
     #[command(flatten)]
-    entry: WhichEntry,
+    pub entry: WhichEntry,
 
     /// Add the records of a JSON array or of JSON Lines, in one write; - is stdin
     #[arg(long, value_name = "FILE", conflicts_with_all = ["record_type", "text", "Fields"])]
@@ -124,7 +124,7 @@ struct Provenance {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
-        let lid = context.lid(self.entry.lid)?;
+        let lid = context.lid(self.entry.lid())?;
         if let Some(from) = &self.from {
             return add_batch(context, &lid, from, &self.provenance);
         }

@@ -39,7 +39,7 @@ pub struct Args {
     json: bool,
 
     #[command(flatten)]
-    search: Search,
+    pub search: Search,
 }
 
 #[derive(Serialize)]

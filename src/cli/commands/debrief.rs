@@ -1,5 +1,9 @@
+use std::path::PathBuf;
+
 use anyhow::Result;
+use clap::ValueHint;
 use serde::Serialize;
+use ulc::debrief::Notes;
 use ulc::model::{Branches, Lid};
 use ulc::text::Redactor;
 
@@ -9,16 +13,21 @@ use crate::cli::{Context, ui};
 #[derive(clap::Args)]
 #[command(
     after_help = "Paste the prompt at the end of a conversation, then pipe the chat's reply to `ulc update`. \
-It lists everything in force, each with a handle that `ulc retire` takes too.
+It lists everything in force, each with a handle that `ulc retire` takes too. While the entry is nearly empty, it asks \
+for the whole conversation. With --from it asks about notes that you already have, up to 256 KiB of them.
 
 Examples:
   ulc debrief | pbcopy
-  pbpaste | ulc update"
+  pbpaste | ulc update
+  ulc debrief --from AGENTS.md memory-bank | claude -p | ulc update"
 )]
 pub struct Args {
     #[command(flatten)]
-    entry: WhichEntryByPosition,
+    pub entry: WhichEntryByPosition,
 
+    /// Ask about these files, and the text files in these folders, instead of a conversation
+    #[arg(long, value_name = "PATH", num_args = 1.., value_hint = ValueHint::AnyPath)]
+    from: Vec<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -32,11 +41,21 @@ struct Output {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (lid, mut redactor) = (context.lid(self.entry.lid())?, Redactor::default());
+        let (lid, mut redactor) =
+            (context.lid_for_output_that_names_it(self.entry.lid())?, Redactor::default());
         let repository = context.workspace.repository(&lid);
         let branches = repository.as_ref().map(|it| it as &dyn Branches);
-        let prompt = ulc::debrief::prompt(&context.ledger().read(&lid)?, branches, &mut redactor);
-        ui::warn_all(&redactor.warning());
+        let entry = context.ledger().read(&lid)?;
+        let notes = if self.from.is_empty() { None } else { Some(Notes::read(&self.from)?) };
+        for problem in notes.iter().flat_map(|notes| &notes.passed_over) {
+            ui::warn(&problem.clone().about("passed over"));
+        }
+        let prompt = ulc::debrief::prompt(&entry, branches, notes.as_ref(), &mut redactor);
+        match redactor.warning() {
+            // `forget` is no help with a file of the person's own.
+            Some(warning) if notes.is_some() => ui::warn(&warning.hint("if it is real, revoke it")),
+            warning => ui::warn_all(&warning),
+        }
         if self.json { ui::print_json(&Output { lid, prompt }) } else { ui::print(&prompt) }
     }
 }

@@ -24,7 +24,7 @@ Examples:
 )]
 pub struct Args {
     #[command(flatten)]
-    entry: WhichEntryByPosition,
+    pub entry: WhichEntryByPosition,
 
     /// Go on with the last draft that was not saved
     #[arg(long)]
@@ -38,13 +38,13 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let ledger = context.ledger();
         let draft = if self.resume {
-            let lid = context.chosen_lid(self.entry.lid())?;
+            let lid = context.lid_of_draft(self.entry.lid())?;
             let newest = DraftFile::unsaved(ledger).into_iter().rfind(|draft| draft.lid == lid);
             newest
                 .ok_or_else(|| Problem::new(format!("no draft of {lid} is kept")).hint("leave out --resume"))?
                 .taken_into_use()
         } else {
-            let lid = context.lid(self.entry.lid())?;
+            let lid = context.lid_for_output_that_names_it(self.entry.lid())?;
             ledger.ensure_has(&lid)?;
             DraftFile::begin(ledger, &lid)?
         };

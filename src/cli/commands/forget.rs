@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(value_name = "ITEM", required = true)]
     items: Vec<String>,
     #[command(flatten)]
-    entry: WhichEntry,
+    pub entry: WhichEntry,
     /// Erase without asking
     #[arg(long, short)]
     yes: bool,
@@ -41,7 +41,7 @@ const MARGIN: &str = "               ";
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (ledger, lid) = (context.ledger(), context.lid(self.entry.lid)?);
+        let (ledger, lid) = (context.ledger(), context.lid_for_output_that_names_it(self.entry.lid())?);
         let names: Vec<_> = self.items.iter().map(|name| or_stdin(name)).collect::<Result<_>>()?;
         let plan = ledger.plan_forgetting(&lid, &names)?;
         show(&plan, &lid);

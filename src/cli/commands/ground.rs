@@ -8,7 +8,7 @@ use ulc::model::{Lid, List};
 use ulc::project::ProjectDir;
 use ulc::{Command, Problem, hint};
 
-use crate::cli::args::WhichEntry;
+use crate::cli::args::{WhichEntry, lids, parse};
 use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
@@ -39,6 +39,9 @@ enum Action {
     },
     /// List the grounding docs
     List {
+        /// The same as --lid
+        #[arg(value_name = "LID", value_parser = parse::<Lid>, add = lids())]
+        positional: Option<Lid>,
         /// Print JSON
         #[arg(long)]
         json: bool,
@@ -58,13 +61,20 @@ struct Doc {
 }
 
 impl Args {
+    pub fn named(&self) -> Option<Lid> {
+        match &self.action {
+            Action::List { positional: Some(lid), .. } => Some(lid.clone()),
+            _ => self.entry.lid(),
+        }
+    }
+
     pub fn run(self, context: &Context) -> Result<()> {
-        let lid = context.lid(self.entry.lid)?;
+        let lid = context.lid(self.named())?;
         context.ledger().ensure_has(&lid)?;
         let project = context.workspace.project_dir(&lid)?.ok_or_else(|| ProjectDir::missing_for(&lid));
         let project = project.as_ref().map_err(Problem::clone);
         match self.action {
-            Action::List { json } => list(context, &lid, project, json),
+            Action::List { json, .. } => list(context, &lid, project, json),
             Action::Add { paths } => change(context, &lid, |patch| {
                 paths.iter().try_for_each(|path| add(patch, project.clone()?, path))
             }),

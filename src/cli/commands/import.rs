@@ -10,7 +10,7 @@ use ulc::model::List;
 use ulc::project::ProjectDir;
 use ulc::store::real_path;
 
-use super::init::bind_work_tree;
+use super::init::bind_new_entry;
 use crate::cli::Context;
 use crate::cli::args::WhichEntry;
 use crate::cli::ui::{self, PLAIN, Page};
@@ -23,7 +23,7 @@ Examples:
   ulc import ledgersync . --lid shop")]
 pub struct Args {
     #[command(flatten)]
-    entry: WhichEntry,
+    pub entry: WhichEntry,
 
     /// Show what would be added, and change nothing
     #[arg(long, global = true)]
@@ -51,11 +51,14 @@ enum Format {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (workspace, lid) = (&context.workspace, context.lid(self.entry.lid)?);
+        let (workspace, lid) = (&context.workspace, context.lid(self.entry.lid())?);
         let (Format::Adr { dir } | Format::Ledgersync { dir }) = &self.format;
         let is_in_work_tree =
             workspace.work_tree().is_some_and(|top| real_path(dir).is_ok_and(|dir| dir.starts_with(top)));
-        let will_bind = is_in_work_tree && !context.ledger().has(&lid) && workspace.binding()?.is_none();
+        let will_bind = is_in_work_tree
+            && !lid.is_profile()
+            && !context.ledger().has(&lid)
+            && workspace.binding()?.is_none();
         let project = workspace
             .project_dir(&lid)?
             .or(workspace.work_tree().filter(|_| will_bind).map(|top| ProjectDir::new(top.into())));
@@ -84,7 +87,9 @@ impl Args {
         ui::effects(&mut page, None, outcome.report.effects.iter().filter(is_shown), false);
         if tally.created_entry && !self.dry_run {
             page.put(PLAIN, &format!("Created: {}", context.ledger().path(&lid).display())).end_line();
-            will_bind.then(|| bind_work_tree(context, &lid));
+            if let (true, Some(top)) = (will_bind, workspace.work_tree()) {
+                bind_new_entry(context, top, &lid);
+            }
         }
         let counts = format!(
             "{} added, {} known, {} passed over",

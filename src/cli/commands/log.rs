@@ -3,21 +3,22 @@ use ulc::model::{self, Filter, Listed, time};
 use ulc::{Command, hint};
 
 use crate::cli::Context;
-use crate::cli::args::{Filters, ShowSecrets, WhichEntry, limit};
+use crate::cli::args::{Filters, ShowSecrets, WhichEntryByPosition, limit};
 use crate::cli::ui::{self, BOLD, DIM, PLAIN, Page};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ulc log
+  ulc log thesis
   ulc log --type decision,blocked --active
   ulc log --all --since 7d --agent claude-code
   ulc log --file src/cart -n 0 --json")]
 pub struct Args {
     #[command(flatten)]
-    entry: WhichEntry,
+    pub entry: WhichEntryByPosition,
 
     /// Every entry, less other projects' private ones
-    #[arg(long, conflicts_with = "lid")]
+    #[arg(long, conflicts_with_all = ["positional", "lid", "profile"])]
     all: bool,
 
     /// How many to show; 0 for no limit
@@ -51,7 +52,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let (entries, broken) = match self.all {
             true => context.reach(None)?.open_all(),
-            false => (vec![context.ledger().read(&context.lid(self.entry.lid)?)?], Vec::new()),
+            false => (vec![context.ledger().read(&context.lid(self.entry.lid())?)?], Vec::new()),
         };
         ui::warn_all(&broken);
         let (filter, page) = (

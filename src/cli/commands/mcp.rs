@@ -2,7 +2,7 @@ use anyhow::Result;
 use ulc::agents::AGENTS;
 
 use crate::cli::Context;
-use crate::cli::args::WhichEntry;
+use crate::cli::args::WhichEntryByPosition;
 use crate::cli::context::variable;
 use crate::mcp::{Server, serve};
 
@@ -14,11 +14,11 @@ themselves: `ulc integrate AGENT --mcp` tells them how.
 Examples:
   ulc mcp
   ulc mcp --all --allow-write",
-    mut_arg("lid", |arg| arg.help("The entry [default: $ULC_LID, or the one bound here]"))
+    mut_arg("positional", |arg| arg.help("The entry [default: $ULC_LID, or the one bound here]"))
 )]
 pub struct Args {
     #[command(flatten)]
-    entry: WhichEntry,
+    pub entry: WhichEntryByPosition,
 
     /// Also open every entry that is not private, for recall across projects
     #[arg(long)]
@@ -33,7 +33,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         serve(Server {
             workspace: context.agents_workspace(AGENTS.iter().filter_map(|agent| agent.project_variable)),
-            named: context.named(self.entry.lid)?,
+            named: context.named(self.entry.lid())?,
             opens_all: self.all,
             allows_write: self.allow_write,
             agent: variable("ULC_AGENT"),

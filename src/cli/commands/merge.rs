@@ -6,11 +6,12 @@ use ulc::project::Reach;
 use ulc::store::ConflictCopy;
 use ulc::{Problem, sync};
 
-use crate::cli::args::{lids, parse};
+use crate::cli::args::WhichEntryByPosition;
 use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
 #[command(
+    mut_arg("positional", |arg| arg.help("Merge this entry alone [default: every entry]")),
     after_help = "Folds each copy of an entry into the entry, from the version at which the two parted. Where both \
 changed one value, the later side wins and the other value becomes a note. Each copy then moves to .local/merged in \
 the ledger. Writes that an editor saved over are restored too.
@@ -20,10 +21,8 @@ Examples:
   ulc merge --markers    # after a git conflict in a team's ledger"
 )]
 pub struct Args {
-    /// Merge this entry alone [default: every entry]
-    #[arg(long, value_parser = parse::<Lid>, add = lids())]
-    lid: Option<Lid>,
-
+    #[command(flatten)]
+    pub entry: WhichEntryByPosition,
     /// Also merge the two sides of git's conflict markers
     #[arg(long)]
     markers: bool,
@@ -35,9 +34,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
+        let only = self.entry.lid();
         let listing = context.ledger().listing()?;
-        let is_wanted = |lid: &Lid| self.lid.as_ref().is_none_or(|wanted| wanted == lid);
-        let reach = Reach::all_of(context.ledger(), Vec::new(), context.chosen(self.lid.clone())?);
+        let is_wanted = |lid: &Lid| only.as_ref().is_none_or(|wanted| wanted == lid);
+        let reach = Reach::all_of(context.ledger(), Vec::new(), context.chosen(only.clone())?);
         let discreet =
             |lid: &Lid, error: anyhow::Error| anyhow::Error::from(reach.discreet(lid, error.into()));
         let mut results = Vec::new();
@@ -55,7 +55,7 @@ impl Args {
                 .map(|copy| self.fold_in(context, copy).map_err(|it| discreet(&copy.of, it))),
         );
         if results.is_empty() {
-            self.lid.as_ref().map(|lid| context.ledger().ensure_has(lid)).transpose()?;
+            only.as_ref().map(|lid| context.ledger().ensure_has(lid)).transpose()?;
             ui::print_line("No changes: there is nothing to merge")?;
         }
         let mut status = ExitCode::SUCCESS;

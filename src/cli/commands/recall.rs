@@ -1,10 +1,10 @@
 use anyhow::Result;
-use ulc::model::{Lid, RecordId, RecordType, Standing};
+use ulc::model::{RecordId, RecordType, Standing};
 use ulc::recall::{Found, Hit, Subject, around_matches, recall, telling_fields};
 use ulc::{Command, hint, text};
 
 use crate::cli::Context;
-use crate::cli::args::{Filters, ShowSecrets, lids, limit, parse};
+use crate::cli::args::{Filters, ShowSecrets, WhichEntry, limit};
 use crate::cli::ui::{self, BOLD, CYAN, DIM, PLAIN, Page};
 
 #[derive(clap::Args)]
@@ -29,11 +29,12 @@ pub struct Args {
     secrets: ShowSecrets,
 
     #[command(flatten)]
-    search: Search,
+    pub search: Search,
 }
 
 // What `recall` and `ask` share.
 #[derive(clap::Args)]
+#[command(mut_arg("lid", |arg| arg.help("Search this entry alone [default: every entry]")))]
 pub struct Search {
     /// What to look for
     #[arg(allow_hyphen_values = true)]
@@ -43,12 +44,10 @@ pub struct Search {
     #[arg(value_name = "WORDS")]
     more: Vec<String>,
 
-    /// Search this entry alone [default: every entry]
-    #[arg(long, value_parser = parse::<Lid>, add = lids())]
-    lid: Option<Lid>,
-
+    #[command(flatten)]
+    pub entry: WhichEntry,
     /// Search every entry, which is the default
-    #[arg(long, hide = true, conflicts_with = "lid")]
+    #[arg(long, hide = true, conflicts_with_all = ["lid", "profile"])]
     all: bool,
 
     #[command(flatten)]
@@ -62,7 +61,7 @@ impl Search {
 
     pub fn run(self, context: &Context, limit: usize) -> Result<Found> {
         let found = recall(
-            &context.reach(self.lid.clone())?,
+            &context.reach(self.entry.lid())?,
             &self.question(),
             &self.filters.into_filter(context),
             limit,

@@ -27,7 +27,7 @@ pub struct Args {
     items: Vec<String>,
 
     #[command(flatten)]
-    entry: WhichEntry,
+    pub entry: WhichEntry,
 
     /// Why it no longer holds; - reads it from stdin
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -44,7 +44,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, context: &Context) -> Result<()> {
-        let lid = context.lid(self.entry.lid.clone())?;
+        let lid = context.lid(self.entry.lid())?;
         self.why = self.why.as_deref().map(or_stdin).transpose()?;
         let retirements = if self.items.is_empty() {
             self.ticked_off_checklist(context, &lid)?
@@ -75,7 +75,7 @@ impl Args {
         let entry = context.ledger().read(lid)?;
         let (Some(mut keyboard), true) = (Keyboard::open(), std::io::stdin().is_terminal()) else {
             let hint =
-                hint!["name it by its text or its handle; ", Command::new("debrief").arg(lid), " lists them"];
+                hint!["name it by its text or its handle; ", Command::new("debrief").of(lid), " lists them"];
             bail!(
                 Problem::new("nothing to retire was named, and there is no terminal for a checklist")
                     .hint(hint)

@@ -20,7 +20,7 @@ pub struct Args {
     id: String,
 
     #[command(flatten)]
-    entry: WhichEntry,
+    pub entry: WhichEntry,
 
     /// Print JSON
     #[arg(long)]
@@ -45,9 +45,9 @@ struct Chain<'a> {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let reach = match self.entry.lid {
+        let reach = match self.entry.lid() {
             None if RecordId::has_form(&self.id) => context.reach(None)?,
-            flag => Reach::only(context.ledger(), context.lid(flag)?)?,
+            flag => Reach::only(context.ledger(), context.lid_for_output_that_names_it(flag)?)?,
         };
         let entry = reach.entry_with_record(&self.id)?;
         let log = entry.log();

@@ -33,6 +33,10 @@ impl Args {
             let problem = context.ledger().without_private_text(lid, problem.clone());
             ui::error(&problem.about(format_args!("{lid} was not synced")));
         }
+        ui::warn_all(&context.workspace.follow_renaming(&synced.renamed).err().map(Into::into));
+        for (old, new) in &synced.renamed {
+            ui::print_line(&format!("Renamed: {old} to {new}"))?;
+        }
         for (lid, received) in &synced.received {
             let verb = match received {
                 Arrival::Added => "Added",

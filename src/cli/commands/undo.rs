@@ -1,7 +1,7 @@
 use anyhow::Result;
 use ulc::store::Undone;
 
-use crate::cli::args::WhichEntry;
+use crate::cli::args::WhichEntryByPosition;
 use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
@@ -15,12 +15,12 @@ Examples:
 )]
 pub struct Args {
     #[command(flatten)]
-    entry: WhichEntry,
+    pub entry: WhichEntryByPosition,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (ledger, lid) = (context.ledger(), context.lid(self.entry.lid)?);
+        let (ledger, lid) = (context.ledger(), context.lid_for_output_that_names_it(self.entry.lid())?);
         match ledger.undo(&lid)? {
             Undone::Deletion => {}
             Undone::Write(kept) => {

@@ -6,11 +6,12 @@ use ulc::model::{Level, Lid};
 use ulc::project::Validation;
 use ulc::{Problem, text};
 
-use crate::cli::args::{lids, parse};
+use crate::cli::args::WhichEntryByPosition;
 use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
 #[command(
+    mut_arg("positional", |arg| arg.help("Check this entry alone [default: every entry]")),
     after_help = "Errors: a file that does not parse, or lacks a required field. Warnings: wrong shapes, \
 placeholders, a stale state, bad links, repeated ids, missing files and docs, credentials, conflict copies, \
 writes that were saved over, and drafts that were never saved.
@@ -20,10 +21,8 @@ Examples:
   ulc validate --lid shop --strict"
 )]
 pub struct Args {
-    /// Check this entry alone [default: every entry]
-    #[arg(long, value_parser = parse::<Lid>, add = lids())]
-    lid: Option<Lid>,
-
+    #[command(flatten)]
+    pub entry: WhichEntryByPosition,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -50,8 +49,9 @@ struct Finding {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
+        let only = self.entry.lid();
         let Validation { entries, by_entry } =
-            context.workspace.validate(self.lid.as_ref(), context.chosen(self.lid.clone()).ok().flatten())?;
+            context.workspace.validate(only.as_ref(), context.chosen(only.clone()).ok().flatten())?;
         let mut output = Output { ok: true, entries, errors: Vec::new(), warnings: Vec::new() };
         for (lid, findings) in by_entry {
             for (level, problem) in findings.0 {

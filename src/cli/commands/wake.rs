@@ -25,7 +25,7 @@ Examples:
 )]
 pub struct Args {
     #[command(flatten)]
-    entry: WhichEntryByPosition,
+    pub entry: WhichEntryByPosition,
 
     /// Fill the room by relevance to a topic instead of by age
     #[arg(long, value_name = "TOPIC", allow_hyphen_values = true)]
@@ -55,6 +55,9 @@ pub struct Args {
     #[arg(long)]
     no_docs: bool,
 
+    /// Leave your profile out [default: wake.profile, or it is in]
+    #[arg(long, conflicts_with = "profile")]
+    no_profile: bool,
     /// Leave credentials as they are
     #[arg(long)]
     show_secrets: bool,
@@ -77,12 +80,14 @@ impl Args {
             about: self.about,
             with_docs: !self.no_docs && self.hook.is_none(),
             show_secrets: self.show_secrets,
+            without_profile: self.no_profile,
         };
         if let Some(agent) = self.hook {
             answer_hook(context, agent, self.entry.lid(), &request);
             return Ok(());
         }
-        let block = wake(&context.workspace, &context.lid(self.entry.lid())?, &request)?;
+        let block =
+            wake(&context.workspace, &context.lid_for_output_that_names_it(self.entry.lid())?, &request)?;
         ui::warn_all(&block.warnings);
         self.file.map(|path| context.workspace.export(&path, &block.text, self.force)).transpose()?;
         ui::print(&block.text)
@@ -93,7 +98,8 @@ impl Args {
 fn answer_hook(context: &Context, agent: &Agent, flag: Option<Lid>, request: &Request) {
     let workspace = context.agents_workspace(agent.project_variable);
     let block = || {
-        workspace.named_or_bound(context.named(flag)?)?.map(|lid| wake(&workspace, &lid, request)).transpose()
+        let Some(lid) = workspace.named_or_bound(context.named(flag)?)? else { return Ok(None) };
+        wake(workspace.holding(&lid).as_ref().unwrap_or(&workspace), &lid, request).map(Some)
     };
     let text = match block() {
         Ok(None) => return,

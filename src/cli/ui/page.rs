@@ -85,6 +85,11 @@ impl Page {
         self.redactor.redact_field(name, value, OUTPUT).into_owned()
     }
 
+    /// `None` in a pipe.
+    pub fn width(&self) -> Option<usize> {
+        self.width
+    }
+
     /// The columns left on a line that is `used` long, if lines have an end.
     pub fn room_after(&self, used: usize) -> Option<usize> {
         self.width.map(|width| width.saturating_sub(used).max(20))

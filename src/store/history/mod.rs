@@ -4,9 +4,9 @@
 //! editor has saved over it. Each is a copy, since a link would change with a file that is saved in place.
 
 mod ancestry;
-mod erasing;
 mod format_1;
 mod outlines;
+mod rewriting;
 mod version;
 
 use std::fs;

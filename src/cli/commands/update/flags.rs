@@ -50,7 +50,7 @@ pub struct PatchFlags {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     summary: Option<String>,
 
-    /// Rename the project
+    /// Change the project's name
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     project: Option<String>,
 
@@ -66,6 +66,9 @@ pub struct PatchFlags {
     #[arg(long, value_name = "yes|no", hide_possible_values = true, value_parser = BoolishValueParser::new())]
     ask_when_uncertain: Option<bool>,
 
+    /// Shelve the entry, or bring it back. It leaves `ulc list`, and stays in `ulc recall`
+    #[arg(long, value_name = "yes|no", hide_possible_values = true, value_parser = BoolishValueParser::new())]
+    archived: Option<bool>,
     /// Set any field but log; VALUE is JSON if it parses and the field is not text; repeats
     #[arg(long, value_name = "A.B=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
@@ -94,9 +97,10 @@ impl PatchFlags {
         for (path, text) in texts {
             operations.extend(text.iter().map(|text| Operation::set_text(path, text)));
         }
-        if let Some(flag) = self.ask_when_uncertain {
-            operations
-                .push(Operation::Set { path: "style.ask_when_uncertain".into(), value: Value::of(&flag) });
+        for (path, flag) in
+            [("style.ask_when_uncertain", self.ask_when_uncertain), ("archived", self.archived)]
+        {
+            operations.extend(flag.map(|flag| Operation::Set { path: path.into(), value: Value::of(&flag) }));
         }
         let removals = [
             (List::Goals, &self.remove_goal),

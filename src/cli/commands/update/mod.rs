@@ -9,12 +9,12 @@ use ulc::change::{Author, Patch};
 use ulc::debrief::Reply;
 use ulc::model::Lid;
 use ulc::store::Preview;
-use ulc::{Command, Problem};
+use ulc::{Command, Problem, hint};
 
 use self::flags::PatchFlags;
 use self::questions::Response;
 use crate::cli::Context;
-use crate::cli::args::WhichEntry;
+use crate::cli::args::{WhichEntryByPosition, parse};
 use crate::cli::context::{agent_or, read_stdin};
 use crate::cli::ui::{self, Page};
 
@@ -30,11 +30,13 @@ Examples:
   ulc update --add-goal \"Ship guest checkout\"
   ulc update --add-constraint \"Never store card numbers\" --severity critical
   ulc update --set private=true --set wake.budget=6000
+  ulc update thesis --archived yes
+  ulc update --profile --tone Blunt --add-instruction \"Use British spelling\"
   pbpaste | ulc update"
 )]
 pub struct Args {
     #[command(flatten)]
-    entry: WhichEntry,
+    pub entry: WhichEntryByPosition,
 
     /// Show the diff, and change nothing
     #[arg(long)]
@@ -46,24 +48,20 @@ pub struct Args {
 
     #[command(flatten)]
     flags: PatchFlags,
+    /// Give the entry another lid. Its history and bindings go along, and other machines follow at their next sync
+    #[arg(long, value_name = "NEW", help_heading = "Changes", value_parser = parse::<Lid>)]
+    rename: Option<Lid>,
 }
 
 impl Args {
-    pub fn run(mut self, context: &Context) -> Result<()> {
-        if self.flags != PatchFlags::default() {
-            let lid = context.lid(self.entry.lid.clone())?;
-            self.flags.read_stdin()?;
-            if self.yes {
-                ui::note("with change flags, no reply is read from stdin");
-            }
-            let apply = |patch: &mut Patch| patch.apply_all(self.flags.operations());
-            ui::warn_all(&self.finish(context, &lid, Author::Person, apply)?);
-            return Ok(());
+    pub fn run(self, context: &Context) -> Result<()> {
+        if self.flags != PatchFlags::default() || self.rename.is_some() {
+            return self.apply_flags(context);
         }
         if !std::io::stdin().is_terminal() {
             return self.apply_reply(context, &read_stdin()?);
         }
-        let lid = context.lid(self.entry.lid.clone())?;
+        let lid = context.lid_for_output_that_names_it(self.entry.lid())?;
         // Before the first question, so that no one types answers that cannot be saved.
         let entry = context.ledger().read(&lid)?;
         match questions::ask(&context.workspace, &entry)? {
@@ -74,6 +72,30 @@ impl Args {
         }
     }
 
+    fn apply_flags(mut self, context: &Context) -> Result<()> {
+        let (ledger, lid) = (context.ledger(), context.lid_for_output_that_names_it(self.entry.lid())?);
+        // First, so that a refusal leaves the other changes unmade too.
+        if let Some(new) = &self.rename {
+            ledger.ensure_can_rename(&lid, new)?;
+        }
+        if self.flags != PatchFlags::default() {
+            self.flags.read_stdin()?;
+            if self.yes {
+                ui::note("with change flags, no reply is read from stdin");
+            }
+            let apply = |patch: &mut Patch| patch.apply_all(self.flags.operations());
+            ui::warn_all(&self.finish(context, &lid, Author::Person, apply)?);
+        }
+        let Some(new) = self.rename else { return Ok(()) };
+        if self.dry_run {
+            return ui::print_line(&format!("Would rename: {lid} to {new}"));
+        }
+        ledger.rename(&lid, &new)?;
+        ui::print_saved(&format!("Renamed: {lid} to {}", ledger.path(&new).display()));
+        ui::warn_all(&context.workspace.follow_renaming(&[(lid, new)]).err().map(Into::into));
+        Ok(())
+    }
+
     fn apply_reply(&self, context: &Context, pasted: &str) -> Result<()> {
         if pasted.trim().is_empty() {
             bail!(
@@ -82,12 +104,26 @@ impl Args {
             );
         }
         let mut reply = Reply::find_in(pasted, &agent_or("chat"))?;
+        let holding = context.workspace.holding(&reply.lid).map(|workspace| Context { workspace });
+        let context = holding.as_ref().unwrap_or(context);
+        // The chat may have begun before the entry was renamed.
+        if !context.ledger().has(&reply.lid)
+            && let Some(new) = context.ledger().renamed_from(&reply.lid)
+        {
+            reply.lid = new;
+        }
         let lid = &reply.lid.clone();
-        if let Some(named) = self.entry.lid.as_ref().filter(|named| *named != lid) {
-            bail!(
+        match self.entry.lid() {
+            Some(named) if named != *lid => bail!(
                 Problem::new(format!("the reply is for {lid}, not for {named}"))
-                    .hint("check that it came from the right chat, or leave out --lid")
-            );
+                    .hint("check that it came from the right chat, or do not name an entry")
+            ),
+            // What is in it is told to every later chat, in every project.
+            None if lid.is_profile() => bail!(
+                Problem::new("the reply is for your profile, which a reply changes only if you say so")
+                    .hint(hint!["if you asked for that, pipe it to: ", Command::new("update --profile")])
+            ),
+            _ => {}
         }
         preview::review(context, &mut reply, !self.yes && !self.dry_run)?;
         self.finish(context, lid, Author::Chat, |patch| reply.apply(patch)).map(drop)

@@ -1,4 +1,4 @@
-//! What `forget` needs of a history: every file in it, a way to rewrite one, and a note of how far that has got.
+//! Changing the versions that are kept, which forgetting and renaming do.
 
 use std::fs;
 use std::path::PathBuf;
@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::{History, Version, write_unsynced};
-use crate::model::{Digest, VersionId};
+use crate::change::relabel::relabelled;
+use crate::model::{Digest, Lid, VersionId};
 
 impl History<'_> {
     /// Every machine's versions, newest first.
@@ -29,6 +30,18 @@ impl History<'_> {
             .and_then(|()| fs::rename(self.path(version), self.path(rewritten)))
             .with_context(|| format!("cannot write to {}", self.dir.display()))?;
         self.versions.iter_mut().filter(|own| **own == version).for_each(|own| *own = rewritten);
+        Ok(())
+    }
+
+    /// Gives each version the names that the entry has now, so that `undo` never brings back an old lid.
+    pub fn relabel(&mut self, names: &[Lid]) -> Result<()> {
+        for version in self.versions.clone() {
+            if let Some(entry) = self.read(version)
+                && let Some(relabelled) = relabelled(&entry, names)?
+            {
+                self.rewrite(version, &relabelled.bytes(), relabelled.version_id())?;
+            }
+        }
         Ok(())
     }
 

@@ -1,0 +1,164 @@
+//! `debrief --from`: notes that someone has already written, gathered for a model to distil.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use foldhash::HashSet;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::Problem;
+use crate::agents::without_passage;
+use crate::project::is_for_credentials;
+use crate::text::{self, Limit};
+
+/// About 65,000 tokens, which leaves a model of any size room to answer.
+const MOST_BYTES: u64 = 256 * 1024;
+/// A folder with more than this is not someone's notes, and is not measured to its end.
+const MOST_FILES: usize = 5_000;
+
+pub struct Notes {
+    pub files: Vec<Note>,
+    /// Files in a folder that were left out, and why.
+    pub passed_over: Vec<Problem>,
+}
+
+pub struct Note {
+    pub name: String,
+    pub text: String,
+}
+
+struct Candidate {
+    path: PathBuf,
+    size: u64,
+    /// A file that was named has to be readable. One that was only found in a folder is passed over.
+    is_named: bool,
+}
+
+impl Notes {
+    pub fn read(paths: &[PathBuf]) -> Result<Self> {
+        let mut notes = Notes { files: Vec::new(), passed_over: Vec::new() };
+        let mut candidates = Vec::new();
+        for path in paths {
+            let real =
+                dunce::canonicalize(path).with_context(|| format!("cannot read {}", path.display()))?;
+            if is_for_credentials(&real) || is_for_credentials(path) {
+                bail!(for_credentials(path).hint("name the notes themselves instead"));
+            }
+            if real.is_dir() {
+                notes.walk(path, &real, &mut candidates)?;
+            } else {
+                candidates.push(Candidate {
+                    path: path.clone(),
+                    size: Limit::FOREIGN_FILE.check_file(path)?,
+                    is_named: true,
+                });
+            }
+        }
+        // CLAUDE.md is often a link to AGENTS.md.
+        let mut seen = HashSet::default();
+        candidates.retain(|file| seen.insert(dunce::canonicalize(&file.path).ok()));
+        ensure_within_limit(&candidates)?;
+        for Candidate { path, is_named, .. } in candidates {
+            match Note::read(&path) {
+                Ok(note) if note.text.trim().is_empty() => {}
+                Ok(note) => notes.files.push(note),
+                Err(error) if is_named => return Err(error),
+                Err(error) => notes.passed_over.push(error.into()),
+            }
+        }
+        if notes.files.is_empty() {
+            let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
+            bail!(
+                Problem::new(format!("there is no text in {}", names.join(", ")))
+                    .hint("name files or folders of notes")
+            );
+        }
+        Ok(notes)
+    }
+
+    fn walk(&mut self, dir: &Path, real_dir: &Path, candidates: &mut Vec<Candidate>) -> Result<()> {
+        let is_visited = |it: &DirEntry| {
+            it.depth() == 0 || ![".git", "node_modules"].iter().any(|name| it.file_name() == *name)
+        };
+        let mut walker = WalkDir::new(dir).sort_by_file_name().into_iter().filter_entry(is_visited);
+        let mut count = 0;
+        while let Some(found) = walker.next() {
+            let found = found.with_context(|| format!("cannot read {}", dir.display()))?;
+            count += 1;
+            if count > MOST_FILES {
+                bail!(Problem::new(format!("{} has over {MOST_FILES} files", dir.display())).hint(FEWER));
+            }
+            let Ok(real) = dunce::canonicalize(found.path()) else { continue };
+            if is_for_credentials(&real) || is_for_credentials(found.path()) {
+                self.passed_over.push(for_credentials(found.path()));
+                if found.file_type().is_dir() {
+                    walker.skip_current_dir();
+                }
+            } else if !real.starts_with(real_dir) {
+                let message = format!("{} is a link that leads out of the folder", found.path().display());
+                self.passed_over.push(Problem::new(message).hint("name it too, if it is meant"));
+            } else if let Ok(metadata) = real.metadata()
+                && metadata.is_file()
+                && is_text(&real)
+            {
+                candidates.push(Candidate { path: found.into_path(), size: metadata.len(), is_named: false });
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Note {
+    fn read(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        if !is_text(path) {
+            bail!(Problem::new(format!("{name} is not UTF-8 text")).hint("save it as plain text, in UTF-8"));
+        }
+        let text = text::read_file(path, Limit::FOREIGN_FILE)?.text;
+        // What `integrate` wrote there is about ulc, and not about the project.
+        let text = without_passage(&text, &name).ok().flatten().unwrap_or(text);
+        Ok(Note { name, text })
+    }
+}
+
+const FEWER: &str = "name fewer or smaller files, and bring in the rest with another run";
+
+fn ensure_within_limit(files: &[Candidate]) -> Result<()> {
+    let total: u64 = files.iter().map(|file| file.size).sum();
+    let Some(largest) = files.iter().max_by_key(|file| file.size).filter(|_| total > MOST_BYTES) else {
+        return Ok(());
+    };
+    let kib = |bytes: u64| format!("{} KiB", bytes.div_ceil(1024));
+    let mut message = format!(
+        "the notes are {}, which is over the limit of {} for one prompt",
+        kib(total),
+        kib(MOST_BYTES)
+    );
+    if files.len() > 1 {
+        message += &format!(
+            "; the largest of the {} files is {}, with {}",
+            files.len(),
+            largest.path.display(),
+            kib(largest.size)
+        );
+    }
+    bail!(Problem::new(message).hint(if files.len() > 1 {
+        FEWER
+    } else {
+        "split the file, and bring in one part at a time"
+    }))
+}
+
+fn for_credentials(path: &Path) -> Problem {
+    Problem::new(format!("{} is where credentials are kept", path.display()))
+}
+
+/// Whether the beginning of a file has no zero bytes, or is marked as UTF-16. One that cannot be opened fails later.
+fn is_text(path: &Path) -> bool {
+    let mut beginning = Vec::new();
+    _ = File::open(path).and_then(|file| file.take(8192).read_to_end(&mut beginning));
+    encoding_rs::Encoding::for_bom(&beginning).is_some()
+        || beginning.iter().filter(|byte| **byte == 0).count() <= 1
+}

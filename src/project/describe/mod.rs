@@ -1,0 +1,46 @@
+//! What a project's folder already says about itself, so that `init` need not ask.
+
+mod manifest;
+mod readme;
+
+use std::path::Path;
+
+/// Where decision records are usually kept.
+#[rustfmt::skip]
+const DECISION_FOLDERS: [&str; 9] = [
+    "docs/adr", "doc/adr", "adr", "docs/adrs", "docs/decisions", "decisions", "docs/architecture/decisions",
+    "doc/architecture/decisions", "docs/architecture/adr",
+];
+
+/// What people and agents have written down for agents.
+#[rustfmt::skip]
+const AGENT_NOTES: [&str; 9] = [
+    "AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md", ".cursorrules", ".cursor/rules",
+    ".clinerules", ".windsurfrules", "memory-bank",
+];
+
+pub struct Summary {
+    pub text: String,
+    /// The name of the file that it is from.
+    pub source: String,
+}
+
+/// The manifest's description, or else the README's first sentence.
+pub fn summary_of(dir: &Path) -> Option<Summary> {
+    manifest::description_in(dir).or_else(|| readme::first_sentence_in(dir))
+}
+
+pub fn decision_folder_in(dir: &Path) -> Option<&'static str> {
+    DECISION_FOLDERS
+        .into_iter()
+        .find(|name| dir.join(name).read_dir().is_ok_and(|mut files| files.next().is_some()))
+}
+
+pub fn agent_notes_in(dir: &Path) -> Vec<&'static str> {
+    AGENT_NOTES.into_iter().filter(|name| dir.join(name).exists()).collect()
+}
+
+/// A file of the project. A link in a repository from someone else must not bring in a file from outside it.
+fn read(dir: &Path, name: &str) -> Option<String> {
+    super::ProjectDir::new(dir.to_owned()).read(name).ok()
+}
