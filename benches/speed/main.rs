@@ -110,6 +110,10 @@ impl Bench {
         row("retire TEXT", &|home| Bench::write(home, &["retire", "load test"]));
         row("update --add-note", &|home| Bench::write(home, &["update", "--add-note", "Halfway"]));
         row("undo", &|home| Box::new(|| (run(&mut home.ulc(&ADD)), run(&mut home.ulc(&["undo"]))).1));
+        row("update --rename", &|home| {
+            let there_and_back = [["update", "--rename", "other"], ["update", "--rename", "e0"]];
+            Box::new(move || there_and_back.map(|args| run(&mut home.ulc(&args)))[0])
+        });
         row("forget TEXT", &|home| {
             Box::new(|| {
                 // A new text each time, since one that was forgotten before would be warned of.
@@ -120,6 +124,23 @@ impl Bench {
         });
         println!();
         table_head(&["Empty processes", "At any size"]);
+        let home = self.home(SIZES[0]);
+        let notes = self.records[..500].iter().map(|record| format!("- {}\n", record.text));
+        std::fs::write(
+            home.project().join("README.md"),
+            format!("What it is for.\n\n{}", String::from_iter(notes)),
+        )
+        .unwrap();
+        run(&mut home.ulc(&[
+            "update",
+            "--profile",
+            "--tone",
+            "Blunt",
+            "--add-instruction",
+            "Use British spelling",
+        ]));
+        let with_profile = self.in_empty_processes(&home, trial(home.ulc(&["wake"])));
+        table_row("`wake` at 20 records, with a profile", [with_profile]);
         for line in [
             "init --lid new --project New --force",
             "use e0",
@@ -127,9 +148,11 @@ impl Bench {
             "merge",
             "schema",
             "completions zsh",
+            "debrief --from README.md",
+            "init --force",
         ] {
-            let subject = trial(homes[0].ulc(&Vec::from_iter(line.split(' '))));
-            table_row(&format!("`{line}`"), [self.in_empty_processes(&homes[0], subject)]);
+            let subject = trial(home.ulc(&Vec::from_iter(line.split(' '))));
+            table_row(&format!("`{line}`"), [self.in_empty_processes(&home, subject)]);
         }
     }
 

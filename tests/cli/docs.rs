@@ -33,16 +33,15 @@ fn masked(text: &str, home: &Home) -> String {
 fn the_readmes_transcripts_are_what_the_commands_print() {
     let home = Home::new();
     home.repository("shop");
-    let install = code_blocks("README.md", "sh").remove(0);
-    home.shell(install.lines().next().unwrap().strip_prefix("cargo install --locked --path . && ").unwrap())
-        .succeeds();
+    home.write("shop/README.md", "# Shop\n\nA web shop for a small bakery.\n");
     home.write("clipboard", &code_blocks("README.md", "json")[0]);
 
-    let (transcript, mut dir) =
-        (format!("\n{}", code_blocks("README.md", "console").concat().trim_end()), "");
+    let transcript = format!("\n{}", code_blocks("README.md", "console").concat().trim_end());
+    assert!(transcript.starts_with("\n$ ulc init\n"));
     for step in transcript.split("\n$ ").skip(1) {
         let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
-        let run = home.shell(&format!("pbpaste() {{ cat ~/clipboard; }}; {command} 2>&1")).within(&home, dir);
+        let run =
+            home.shell(&format!("pbpaste() {{ cat ~/clipboard; }}; {command} 2>&1")).within(&home, "shop");
         let printed = if expected.contains("[y/N] y") {
             let mut terminal = run.on_terminal();
             terminal.answers("[y/N] ", "y") + "[y/N] y\n" + &terminal.exits(0)
@@ -50,7 +49,6 @@ fn the_readmes_transcripts_are_what_the_commands_print() {
             run.succeeds().stdout
         };
         assert_eq!(masked(printed.trim_end(), &home), masked(expected, &home), "{command}");
-        dir = command.strip_prefix("cd ~/").unwrap_or(dir);
     }
 }
 

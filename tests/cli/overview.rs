@@ -20,9 +20,9 @@ fn busy_home() -> Home {
 fn the_most_recently_active_comes_first_with_its_next_step_and_what_is_open() {
     let home = busy_home();
     let output = home.ulc(["list"]).succeeds();
-    let expected = "  thesis               today                               A summary
+    let expected = "  thesis  THESIS       today                               A summary
   shop    Bakery till  2026-01-01  2 blockers, 1 question  Next: Start on refunds
-  blog                 2025-06-01                          A summary
+  blog    BLOG         2025-06-01                          A summary
 ";
     assert_eq!((&*output.stdout, &*output.stderr), (expected, ""));
     let row = &home.ulc(["list", "--json"]).json()["entries"][1];

@@ -124,7 +124,7 @@ impl Row {
 
     /// The project's name, unless the lid has said it.
     fn name(&self) -> &str {
-        if self.project.to_lowercase() == self.lid.as_str().to_lowercase() { "" } else { &self.project }
+        if self.project == self.lid.as_str() { "" } else { &self.project }
     }
 
     fn open_items(&self) -> String {

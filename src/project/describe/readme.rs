@@ -16,9 +16,9 @@ const OPENING_HEADINGS: [&str; 8] =
 
 /// How paragraphs begin that are notices, or that a generator wrote.
 #[rustfmt::skip]
-const NOTICES: [&str; 17] = [
+const NOTICES: [&str; 19] = [
     "note", "warning", "important", "caution", "attention", "update", "news", "copyright", "licensed", "see ", "please",
-    "read this in", "looking for", "sponsor", "this project was", "this is a next.js project", "this template",
+    "read this in", "looking for", "sponsor", "special thanks", "made with", "this project was", "this is a next.js project", "this template",
 ];
 
 /// Words whose full stop does not end a sentence.
@@ -41,7 +41,9 @@ pub fn first_sentence_in(dir: &Path) -> Option<Summary> {
     let readme = read(dir, source)?;
     let is_markdown = [".md", ".markdown"].iter().any(|it| source.to_lowercase().ends_with(it));
     let markdown = if is_markdown { readme } else { as_markdown(&readme) };
-    let sentence = opening_paragraphs(&markdown).iter().find_map(Paragraph::first_sentence)?;
+    let sentence = opening_paragraphs(&markdown, &text::words(&dir.file_name()?.to_string_lossy()))
+        .iter()
+        .find_map(Paragraph::first_sentence)?;
     Some(Summary { text: text::clip(&sentence, LONGEST_SUMMARY).into_owned(), source: source.clone() })
 }
 
@@ -72,10 +74,12 @@ fn without_link_targets(line: &str) -> String {
     line.replace("`__", "`").replace("`_", "`")
 }
 
-fn opening_paragraphs(markdown: &str) -> Vec<Paragraph> {
+/// `name` is the words of the folder's name.
+fn opening_paragraphs(markdown: &str, name: &[String]) -> Vec<Paragraph> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS | Options::ENABLE_GFM;
     let mut events = Parser::new_ext(markdown, options);
     let (mut paragraphs, mut is_opening, mut is_first_heading) = (Vec::new(), true, true);
+    let mut before_title = 0;
     while let Some(event) = events.next() {
         let Event::Start(tag) = event else { continue };
         // A tagline is often a quotation. An alert is no part of the prose.
@@ -88,6 +92,9 @@ fn opening_paragraphs(markdown: &str) -> Vec<Paragraph> {
                 let words = text::words(&Paragraph::of(&inside).text);
                 let is_title = std::mem::take(&mut is_first_heading)
                     && (level == HeadingLevel::H1 || paragraphs.is_empty());
+                if is_title && name.iter().all(|word| words.contains(word)) {
+                    before_title = paragraphs.len();
+                }
                 is_opening = is_title || words.iter().any(|word| OPENING_HEADINGS.contains(&&**word));
             }
             Tag::Paragraph if is_opening => paragraphs.push(Paragraph::of(&inside)),
@@ -95,6 +102,8 @@ fn opening_paragraphs(markdown: &str) -> Vec<Paragraph> {
             _ => {}
         }
     }
+    // What stands above the title is usually a banner, so it counts only if nothing else does.
+    paragraphs.rotate_left(before_title);
     paragraphs
 }
 
@@ -140,7 +149,7 @@ fn paragraphs_in_html(events: &[Event]) -> Vec<Paragraph> {
         let is_end = tag.starts_with('/');
         match tag.trim_start_matches('/').split([' ', '\n', '/']).next().unwrap_or_default() {
             "a" => in_link = !is_end,
-            "h1" | "table" | "details" | "sup" | "sub" | "pre" => is_hidden = !is_end,
+            "h1" | "table" | "details" | "kbd" | "sup" | "sub" | "pre" => is_hidden = !is_end,
             "p" | "div" | "br" | "h2" | "h3" | "h4" => paragraphs.push(Paragraph::default()),
             _ => {}
         }
@@ -179,7 +188,9 @@ impl Paragraph {
     fn first_sentence(&self) -> Option<String> {
         let text = text::one_line(&self.text, usize::MAX);
         let text = text.trim_start_matches(|c: char| !c.is_alphanumeric() && !"\"'“@.".contains(c));
-        let is_notice = NOTICES.iter().any(|start| text.to_lowercase().starts_with(start));
+        let is_shouted =
+            text.contains(char::is_uppercase) && !text.contains(char::is_lowercase) && text.is_ascii();
+        let is_notice = is_shouted || NOTICES.iter().any(|start| text.to_lowercase().starts_with(start));
         // A badge whose address is not defined is read as text.
         let is_links = self.linked_bytes * 10 > text.len() * 6
             || self.text.contains("![")
@@ -187,8 +198,9 @@ impl Paragraph {
         let sentence = &text[..end_of_sentence(text)];
         let is_long_enough =
             sentence.split(' ').count() >= 3 || sentence.chars().filter(|c| *c >= '\u{2E80}').count() >= 6;
-        (is_long_enough && !is_notice && !is_links && !sentence.contains("://"))
-            .then(|| sentence.trim_end_matches(':').to_owned())
+        // One that leads into a list is only half a sentence.
+        let is_whole = !sentence.ends_with(':') && !sentence.contains("://");
+        (is_long_enough && is_whole && !is_notice && !is_links).then(|| sentence.to_owned())
     }
 }
 
@@ -196,7 +208,11 @@ fn end_of_sentence(text: &str) -> usize {
     let ends_it = |(at, mark): &(usize, &str)| {
         let last_word = text[..*at].rsplit([' ', '(']).next().unwrap_or_default().to_lowercase();
         let is_abbreviation = *mark == "." && (ABBREVIATIONS.contains(&&*last_word) || last_word.len() == 1);
-        !mark.is_ascii() || (text[at + 1..].starts_with(' ') && !is_abbreviation)
+        !mark.is_ascii()
+            || (text[at + 1..]
+                .strip_prefix(' ')
+                .is_some_and(|next| *mark == "." || !next.starts_with(char::is_lowercase))
+                && !is_abbreviation)
     };
     text.match_indices(['.', '!', '?', '。', '！'])
         .find(ends_it)
