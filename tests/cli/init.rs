@@ -63,7 +63,7 @@ fn what_does_not_describe_the_project_is_not_taken() {
         ("README.md", "# Till\n\n## Installing\n\nRun the installer as root."),
     ]);
     assert_eq!(home.entry("my-shop")["summary"], "TODO");
-    has(&output.stderr, &["ulc update --summary"]);
+    has(&output.stderr, &["passed over", "Cargo.toml:1:", "ulc update --summary"]);
 
     home.repository("cloned");
     std::os::unix::fs::symlink(

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Summary, read};
 use crate::json::{Document, Path as JsonPath};
 use crate::model::is_placeholder;
-use crate::text;
+use crate::{Place, Problem, text};
 
 /// Each manifest, and the keys under which it may have a description.
 const MANIFESTS: [(&str, &[&str]); 3] = [
@@ -24,25 +24,29 @@ const GENERATED: [&str; 6] = [
     "this project was",
 ];
 
-pub fn description_in(dir: &Path) -> Option<Summary> {
+pub fn description_in(dir: &Path, warnings: &mut Vec<Problem>) -> Option<Summary> {
     MANIFESTS.iter().find_map(|(name, keys)| {
-        let file = read(dir, name)?;
-        let text = keys.iter().find_map(|key| {
-            if name.ends_with(".json") { in_json(&file, key) } else { in_toml(&file, key) }
-        })?;
+        let file = read(dir, name, warnings)?;
+        let found =
+            if name.ends_with(".json") { in_json(file, name, keys) } else { in_toml(&file, name, keys) };
+        let text = found.map_err(|problem| warnings.push(problem.about("passed over"))).ok()??;
         let text = text::one_line(&text, usize::MAX);
         says_something(&text).then(|| Summary { text, source: (*name).to_owned() })
     })
 }
 
-fn in_json(file: &str, key: &str) -> Option<String> {
-    let document = Document::parse(file.to_owned(), "").ok()?;
-    Some(JsonPath::dotted(key).find(document.root())?.as_str()?.into_owned())
+fn in_json(file: String, name: &str, keys: &[&str]) -> Result<Option<String>, Problem> {
+    let document = Document::parse(file, name)?;
+    Ok(keys.iter().find_map(|key| Some(JsonPath::dotted(key).find(document.root())?.as_str()?.into_owned())))
 }
 
-fn in_toml(file: &str, dotted: &str) -> Option<String> {
-    let root = toml::Value::Table(file.parse().ok()?);
-    Some(dotted.split('.').try_fold(&root, |value, key| value.get(key))?.as_str()?.to_owned())
+fn in_toml(file: &str, name: &str, keys: &[&str]) -> Result<Option<String>, Problem> {
+    let explain = |error: toml::de::Error| {
+        Problem::new(error.message()).at(Place::new(name, file, error.span().unwrap_or_default()))
+    };
+    let root = toml::Value::Table(file.parse().map_err(explain)?);
+    let text_at = |dotted: &&str| dotted.split('.').try_fold(&root, |value, key| value.get(key))?.as_str();
+    Ok(keys.iter().find_map(text_at).map(String::from))
 }
 
 /// `npm init` takes the README's first line for a description, even if that is a badge or a heading.

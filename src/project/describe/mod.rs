@@ -5,6 +5,10 @@ mod readme;
 
 use std::path::Path;
 
+use super::ProjectDir;
+use crate::Problem;
+use crate::text::{self, Limit};
+
 /// Where decision records are usually kept.
 #[rustfmt::skip]
 const DECISION_FOLDERS: [&str; 9] = [
@@ -25,9 +29,9 @@ pub struct Summary {
     pub source: String,
 }
 
-/// The manifest's description, or else the README's first sentence.
-pub fn summary_of(dir: &Path) -> Option<Summary> {
-    manifest::description_in(dir).or_else(|| readme::first_sentence_in(dir))
+/// The manifest's description, or else the README's first sentence. A file that cannot be read gets a warning.
+pub fn summary_of(dir: &Path, warnings: &mut Vec<Problem>) -> Option<Summary> {
+    manifest::description_in(dir, warnings).or_else(|| readme::first_sentence_in(dir, warnings))
 }
 
 pub fn decision_folder_in(dir: &Path) -> Option<&'static str> {
@@ -41,6 +45,16 @@ pub fn agent_notes_in(dir: &Path) -> Vec<&'static str> {
 }
 
 /// A file of the project. A link in a repository from someone else must not bring in a file from outside it.
-fn read(dir: &Path, name: &str) -> Option<String> {
-    super::ProjectDir::new(dir.to_owned()).read(name).ok()
+fn read(dir: &Path, name: &str, warnings: &mut Vec<Problem>) -> Option<String> {
+    if !dir.join(name).is_file() {
+        return None;
+    }
+    let read = || text::read_file(&dir.join(name), Limit::INPUT);
+    match ProjectDir::new(dir.to_owned()).holds(name).then(read)? {
+        Ok(file) => Some(file.text),
+        Err(error) => {
+            warnings.push(Problem::from(error).about("passed over"));
+            None
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::{Summary, read};
-use crate::text;
+use crate::{Problem, text};
 
 const EXTENSIONS: [&str; 6] = [".md", ".markdown", ".rst", ".adoc", ".txt", ""];
 const LONGEST_SUMMARY: usize = 300;
@@ -32,13 +32,13 @@ struct Paragraph {
     linked_bytes: usize,
 }
 
-pub fn first_sentence_in(dir: &Path) -> Option<Summary> {
+pub fn first_sentence_in(dir: &Path, warnings: &mut Vec<Problem>) -> Option<Summary> {
     let names: Vec<_> =
         dir.read_dir().ok()?.flatten().filter_map(|file| file.file_name().into_string().ok()).collect();
     let named =
         |extension: &&str| names.iter().find(|name| name.eq_ignore_ascii_case(&format!("readme{extension}")));
     let source = EXTENSIONS.iter().find_map(named)?;
-    let readme = read(dir, source)?;
+    let readme = read(dir, source, warnings)?;
     let is_markdown = [".md", ".markdown"].iter().any(|it| source.to_lowercase().ends_with(it));
     let markdown = if is_markdown { readme } else { as_markdown(&readme) };
     let sentence = opening_paragraphs(&markdown, &text::words(&dir.file_name()?.to_string_lossy()))

@@ -1,7 +1,6 @@
 //! In a Kubernetes Secret every value is secret, whatever it is called.
 
-use super::assignments::indented_lines;
-use super::value::Value;
+use super::value::{Value, indented_lines};
 use super::verdict::stands_for_a_secret;
 use super::{is_blank, leading, span_in};
 

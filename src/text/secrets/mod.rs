@@ -18,6 +18,7 @@ mod spelling;
 mod value;
 mod verdict;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use self::names::Name;
@@ -38,6 +39,7 @@ pub fn credentials(text: &str) -> Vec<Range<usize>> {
     if text.len() < SHORTEST_TEXT {
         return Vec::new();
     }
+    let text = &*with_plain_line_ends(text);
     let mut found = kubernetes::secret_data(text);
     found.extend(key_blocks::all_in(text));
     found.extend(assignments::after_names_in_other_scripts(text));
@@ -51,6 +53,14 @@ pub fn credentials(text: &str) -> Vec<Range<usize>> {
         }
     }
     super::merged_spans(spans)
+}
+
+/// Every line end as `\n`, with every position kept.
+fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
+    if memchr::memchr(b'\r', text.as_bytes()).is_none() && (text.is_ascii() || !text.contains('\u{2028}')) {
+        return text.into();
+    }
+    text.replace("\r\n", " \n").replace('\r', "\n").replace('\u{2028}', "  \n").into()
 }
 
 /// The same for the value of a field, whose name may be all that marks it as a credential.

@@ -1,7 +1,7 @@
 //! Where a value ends. A password can have any character in it, so in doubt the value goes on.
 
 use super::spelling::is_prose;
-use super::{NEAR, first_bytes, first_line, leading};
+use super::{NEAR, first_bytes, first_line, is_blank, leading};
 
 /// What can open a quotation, and what closes it. The last two are as they stand inside a JSON string.
 const QUOTES: [(&str, &str); 9] = [
@@ -135,4 +135,10 @@ fn before_space(text: &str, separator: Option<char>) -> &str {
 fn begins_with_pair(text: &str, signs: &str) -> bool {
     let name = leading(text, |c| c.is_ascii_alphabetic() || "_- ".contains(c));
     name.len() >= 2 && text[name.len()..].starts_with(|c| signs.contains(c)) && is_prose(name)
+}
+
+/// The lines at the start of `text` that are indented by more than `indent`, less the space around them.
+pub fn indented_lines(text: &str, indent: usize) -> &str {
+    let is_inside = |line: &&str| line.trim().is_empty() || leading(line, is_blank).len() > indent;
+    text[..text.split_inclusive('\n').take_while(is_inside).map(str::len).sum()].trim()
 }

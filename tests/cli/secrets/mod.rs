@@ -105,6 +105,7 @@ fn the_whole_value_goes_and_what_is_around_it_stays() {
         "Staging password: «summerpants»",
         "The passphrase is \"«correct horse battery falcon»\"",
         "db.example.com:5432:shop:app:«Monkey2052!»",
+        "port: 1\rpassword: «correct horse battery staple»\r\nuser: app",
         "パスワード：«Hunter2xyz»です",
         "kind: Secret\ndata:\n  a: «YWRtaW4=»\n  b: |\n    «one\n    two»\ntype: Opaque\n---\nkind: ConfigMap\ndata:\n  c: kept",
     ];

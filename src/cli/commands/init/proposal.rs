@@ -69,8 +69,9 @@ impl Proposal {
             to_read: (is_a_project && bound.is_none_or(|bound| bound == lid)).then(|| dir.to_owned()),
             to_bind: (is_a_project && is_meant).then(|| dir.to_owned()),
         };
+        let mut warnings = Vec::new();
         let summary = args.summary.clone().or_else(|| {
-            let found = describe::summary_of(folder.to_read.as_ref()?)?;
+            let found = describe::summary_of(folder.to_read.as_ref()?, &mut warnings)?;
             sources.push(format!(
                 "the summary is from {}: {}",
                 found.source,
@@ -78,6 +79,7 @@ impl Proposal {
             ));
             Some(found.text)
         });
+        ui::warn_all(&warnings);
         // The Node.js tool wrote a placeholder, and scripts for it give --project.
         let wants_placeholder = args.goals.is_empty() && args.project.is_some();
         let goals = if wants_placeholder { vec![PLACEHOLDER.into()] } else { args.goals.clone() };
