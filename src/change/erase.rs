@@ -100,7 +100,12 @@ fn erase_outside_log<'a>(
     let added_again: HashSet<_> =
         newer.iter().flat_map(|it| it.erasables_outside_log()).map(|it| it.mark).collect();
     let mut gone = version.erasables_outside_log();
-    gone.retain(|thing| sought.times.contains_key(&thing.mark) && !added_again.contains(&thing.mark));
+    // A draft that did not parse had the item blanked, and has since been repaired.
+    let was_blanked = |thing: &Erasable| matches!(thing.mark, Mark::InList(..)) && thing.text() == BLANKED;
+    gone.retain(|thing| {
+        let is_sought = sought.times.contains_key(&thing.mark) || (newer.is_some() && was_blanked(thing));
+        is_sought && !added_again.contains(&thing.mark)
+    });
     for thing in &gone {
         if Field::at(&thing.path.to_string()).is_some_and(|field| field.required) {
             edit.set(&thing.path, Value::of(PLACEHOLDER))?;

@@ -49,7 +49,7 @@ impl Context {
     pub fn new(ledger_dir: Option<PathBuf>) -> Result<Self> {
         let home =
             directories::BaseDirs::new().context("cannot find your home folder")?.home_dir().to_owned();
-        ledger_dir.as_deref().inspect(|dir| ui::hint_at_ledger(dir));
+        ui::hint_at_ledger(ledger_dir.as_deref());
         let ledger_dir = ledger_dir
             .or_else(|| std::env::var_os("ULC_LEDGER_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from));
         // No shell expands the tilde in an agent's settings file.
@@ -115,6 +115,7 @@ impl Context {
         if let Some(lid) = self.named(flag)? {
             return Ok(lid);
         }
+        self.mention_team_ledger();
         let (lid, reason) = match self.workspace.choose()? {
             Choice::Bound(binding) if telling == BoundEntry::GoesUnsaid => return Ok(binding.lid),
             Choice::Bound(binding) => (binding.lid, format!("bound to {}", self.shorten(&binding.dir))),
@@ -125,10 +126,30 @@ impl Context {
         Ok(lid)
     }
 
-    /// The binding to an entry that exists, unless `dir` is a folder below it that is to have its own.
-    pub fn binding_that_covers(&self, dir: &Path) -> Result<Option<Binding>> {
-        let is_top = work_tree_around(dir) == Some(dir);
-        Ok(self.workspace.binding()?.filter(|it| self.ledger().has(&it.lid) && (is_top || it.dir == dir)))
+    /// A teammate's clone has the ledger, and only they can choose it.
+    pub fn mention_team_ledger(&self) {
+        if let Some((dir, lids)) = self.workspace.unchosen_team_ledger() {
+            let lid = if let [only] = &lids[..] { only.as_str() } else { "LID" };
+            let bind = Command::new("use").arg(lid).flag("--ledger-dir", self.path_from_here(&dir));
+            ui::advise(hint!["this repository has a ledger of its own; to use it: ", bind]);
+        }
+    }
+
+    /// The binding to an entry that exists, unless `dir` is to have its own: with `--here`, or as a folder below it.
+    pub fn binding_that_covers(&self, dir: &Path, is_here: bool) -> Result<Option<Binding>> {
+        let inherits = !is_here && work_tree_around(dir) == Some(dir);
+        let covers = |it: &Binding| inherits || (it.is_own && it.dir == dir);
+        Ok(self.workspace.binding()?.filter(|it| self.ledger().has(&it.lid) && covers(it)))
+    }
+
+    /// For a lid that has just been given to an entry. A folder that was bound to it meant another one.
+    pub fn unbind_others_from(&self, lid: &Lid) {
+        match self.workspace.unbind_others_from(lid) {
+            Ok(dirs) => dirs.iter().for_each(|dir| {
+                ui::note(&format!("{} was bound to an earlier {lid}, and is now unbound", self.shorten(dir)))
+            }),
+            Err(error) => ui::warn(&error.into()),
+        }
     }
 
     /// With a `flag`, that entry alone. Otherwise every entry, less other projects' private ones.

@@ -40,8 +40,8 @@ const THE_DAY: &str = "Examples:
   pbpaste | ulc update    # review its answer, and keep it";
 
 const ENVIRONMENT: &str = "Which entry:
-  --lid or --profile, then $ULC_LID, then the entry bound to this directory (see `ulc use`), then the
-  ledger's only entry. Otherwise a terminal asks, and a script gets an error.
+  --lid or --profile, then $ULC_LID, then the entry bound to this directory (see `ulc use`),
+  then the ledger's only entry. Otherwise a terminal asks, and a script gets an error.
 
 Environment:
   ULC_LEDGER_DIR   the ledger's folder

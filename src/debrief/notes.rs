@@ -11,6 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::Problem;
 use crate::agents::without_passage;
 use crate::project::is_for_credentials;
+use crate::store::is_part_of_a_ledger;
 use crate::text::{self, Limit};
 
 /// About 65,000 tokens, which leaves a model of any size room to answer.
@@ -43,8 +44,8 @@ impl Notes {
         for path in paths {
             let real =
                 dunce::canonicalize(path).with_context(|| format!("cannot read {}", path.display()))?;
-            if is_for_credentials(&real) || is_for_credentials(path) {
-                bail!(for_credentials(path).hint("name the notes themselves instead"));
+            if let Some(problem) = reason_to_keep_out(path, &real) {
+                bail!(problem.hint("name the notes themselves instead"));
             }
             if real.is_dir() {
                 notes.walk(path, &real, &mut candidates)?;
@@ -65,7 +66,7 @@ impl Notes {
                 Ok(note) if note.text.trim().is_empty() => {}
                 Ok(note) => notes.files.push(note),
                 Err(error) if is_named => return Err(error),
-                Err(error) => notes.passed_over.push(error.into()),
+                Err(error) => notes.passed_over.push(Problem::from(error).without_quotations()),
             }
         }
         if notes.files.is_empty() {
@@ -91,8 +92,8 @@ impl Notes {
                 bail!(Problem::new(format!("{} has over {MOST_FILES} files", dir.display())).hint(FEWER));
             }
             let Ok(real) = dunce::canonicalize(found.path()) else { continue };
-            if is_for_credentials(&real) || is_for_credentials(found.path()) {
-                self.passed_over.push(for_credentials(found.path()));
+            if let Some(problem) = reason_to_keep_out(found.path(), &real) {
+                self.passed_over.push(problem);
                 if found.file_type().is_dir() {
                     walker.skip_current_dir();
                 }
@@ -151,8 +152,15 @@ fn ensure_within_limit(files: &[Candidate]) -> Result<()> {
     }))
 }
 
-fn for_credentials(path: &Path) -> Problem {
-    Problem::new(format!("{} is where credentials are kept", path.display()))
+fn reason_to_keep_out(path: &Path, real: &Path) -> Option<Problem> {
+    let reason = if is_part_of_a_ledger(real) {
+        "is part of a ledger"
+    } else if is_for_credentials(real) || is_for_credentials(path) {
+        "is where credentials or private settings are kept"
+    } else {
+        return None;
+    };
+    Some(Problem::new(format!("{} {reason}", path.display())))
 }
 
 /// Whether the beginning of a file has no zero bytes, or is marked as UTF-16. One that cannot be opened fails later.

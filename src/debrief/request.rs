@@ -41,6 +41,7 @@ pub(super) fn request(occasion: Occasion, lid: &Lid, project: &str, summary: &st
             "End with exactly one; it replaces the last.",
         ),
     };
+    let example_type = if lid.is_profile() { "fact" } else { "decision" };
     let lid = Value::of(lid);
     format!(
         r#"Bring my {subject} up to date with {source}. My next conversation will be told everything in the ledger as if it were true today, so what no longer holds matters as much as what is new.
@@ -59,7 +60,7 @@ First, review. Go through every line under "In force" and ask whether it is stil
 - A note tells how things stood on its day. Retire one about a passing state, such as a count, a fault or what is under way, unless you know that it is still so.
 - A decision that was carried out still holds. If you cannot tell whether any other line holds, leave it.
 
-{what_is_new} A record is {{"type": "decision", "text": "one line", "why": "the reason"}}, of one of these types:
+{what_is_new} A record is {{"type": "{example_type}", "text": "one line", "why": "the reason"}}, of one of these types:
 - decision: a choice that we made. It needs "why", and may list "alternatives".
 - fact: something established that will stay true.
 - question: something still to be settled.

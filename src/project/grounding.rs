@@ -23,6 +23,10 @@ impl ProjectDir {
     }
 
     pub fn missing_for(lid: &Lid) -> Problem {
+        if lid.is_profile() {
+            return Problem::new("the profile has no folder, and so no grounding docs")
+                .hint("leave out --profile");
+        }
         Problem::new(format!("{lid} is bound to no directory, so its grounding docs cannot be found"))
             .hint(hint!["in the project's folder, run: ", Command::new("use").arg(lid)])
     }

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 
 use super::Workspace;
 use crate::change::{Author, Effect, Patch};
-use crate::model::{Lid, Logged, Record, RecordType};
+use crate::model::{Lid, List, Logged, Record, RecordType};
 use crate::rank::Resemblance;
 use crate::store::{Outcome, Preview};
 use crate::{Command, Problem, hint, text};
@@ -37,7 +37,7 @@ impl Workspace {
     fn built_here<T>(&self, patch: &mut Patch, build: impl FnOnce(&mut Patch) -> Result<T>) -> Result<T> {
         patch.set_branch(self.branch_here(patch.entry().lid()));
         let value = build(patch)?;
-        for warning in possible_contradictions(patch) {
+        for warning in possible_contradictions(patch).into_iter().chain(unseen_in_profile(patch)) {
             patch.warn(warning);
         }
         Ok(value)
@@ -50,6 +50,22 @@ pub fn most_alike<'a>(text: &str, records: impl Iterator<Item = Logged<'a>>) -> 
     let settled = records.filter(|it| it.is_active() && it.record_type.is_some_and(RecordType::is_settled));
     let scored = settled.filter_map(|logged| Some((resemblance.of(&logged.record.text())?, logged)));
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, logged)| logged)
+}
+
+fn unseen_in_profile(patch: &Patch) -> Option<Problem> {
+    let joins_no_block = |effect: &Effect| match effect {
+        Effect::Added(list, _) => ![List::Constraints, List::Instructions].contains(list),
+        Effect::Recorded { record_type, .. } => {
+            ![RecordType::Fact, RecordType::Retired].contains(record_type)
+        }
+        _ => false,
+    };
+    (patch.entry().lid().is_profile() && patch.report().effects.iter().any(joins_no_block)).then(|| {
+        Problem::new(
+            "of the profile, only the style, instructions, constraints and facts join a project's block",
+        )
+        .hint("add it as one of those, if every project should have it")
+    })
 }
 
 fn possible_contradictions(patch: &Patch) -> Vec<Problem> {

@@ -67,9 +67,11 @@ impl Workspace {
     /// The same place with the usual ledger, if that and not this one is where `lid` is.
     ///
     /// The profile is always there. Any other entry is looked for there if it was only a binding that chose this ledger.
+    /// The bound lid is not: on a branch that lacks the team's entry, it would open a namesake of the user's own.
     pub fn holding(&self, lid: &Lid) -> Option<Self> {
+        let is_bound = self.around.first().is_some_and(|binding| binding.lid == *lid);
         let is_there = lid.is_profile()
-            || (!self.is_ledger_named && !self.ledger.has(lid) && self.usual_ledger().has(lid));
+            || (!self.is_ledger_named && !is_bound && !self.ledger.has(lid) && self.usual_ledger().has(lid));
         (is_there && !self.has_usual_ledger()).then(|| self.with_usual_ledger())
     }
 
@@ -127,6 +129,10 @@ impl Workspace {
                 && let Some(new) = self.ledger.renamed_from(&binding.lid)
             {
                 binding.lid = new;
+            }
+            // Until the new place is noted, a copy would pass for the repository that has moved.
+            if binding.has_moved() {
+                _ = self.bindings().map(|all| all.bring_up_to_date(&binding));
             }
             Some(binding)
         };
@@ -215,6 +221,25 @@ impl Workspace {
 
     pub fn unbind(&self, binding: &Binding) -> Result<()> {
         self.bindings()?.unbind(binding)
+    }
+
+    /// For a new entry: unbinds the other folders that were bound to a deleted one of that name, and returns them.
+    pub fn unbind_others_from(&self, lid: &Lid) -> Result<Vec<PathBuf>> {
+        self.bindings()?.unbind_all_but(&self.around, lid, self.ledger.dir())
+    }
+
+    /// Whether the user stands in some project, and nothing says that it is the one of `lid`.
+    pub fn is_in_another_project_than(&self, lid: &Lid) -> Result<bool> {
+        Ok(self.binding()?.map_or(!self.around.is_empty() || self.work_tree().is_some(), |it| it.lid != *lid))
+    }
+
+    /// The entries in the usual place for a team's ledger, if no one has chosen anything here yet.
+    pub fn unchosen_team_ledger(&self) -> Option<(PathBuf, Vec<Lid>)> {
+        let dir =
+            self.work_tree().filter(|_| self.around.is_empty() && !self.is_ledger_named)?.join(".ledger");
+        let is_folder = dir.symlink_metadata().ok()?.is_dir();
+        let lids = self.ledger.at(dir.clone()).listing_by_name().ok()?.lids;
+        (is_folder && !lids.is_empty()).then_some((dir, lids))
     }
 
     /// Points the bindings of entries that were renamed at their new lids.

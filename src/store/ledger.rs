@@ -8,9 +8,11 @@ use anyhow::Result;
 
 use super::history::{History, Keeper, mark_of_folder};
 use super::overwritten::restored;
-use crate::model::{Entry, Lid};
+use crate::model::{Entry, Lid, SCHEMA_PATH};
 use crate::text::{self, Limit};
 use crate::{Command, Problem, hint};
+
+const LOCAL_DIR: &str = ".local";
 
 #[derive(Clone)]
 pub struct Ledger {
@@ -38,7 +40,7 @@ impl Ledger {
 
     /// What is not for git: locks, earlier versions, drafts and the schema.
     pub fn local_dir(&self) -> PathBuf {
-        self.dir.join(".local")
+        self.dir.join(LOCAL_DIR)
     }
 
     pub(super) fn history_dir(&self) -> PathBuf {
@@ -142,4 +144,11 @@ impl Ledger {
     pub(super) fn keeper(&self) -> Keeper {
         Keeper { machine: self.machine(), folder: mark_of_folder(&self.local_dir()) }
     }
+}
+
+/// Whether a path is an entry, or among the local files, of any folder that ulc has written to as a ledger.
+pub fn is_part_of_a_ledger(path: &Path) -> bool {
+    let is_in_ledger = |it: &Path| it.parent().is_some_and(|dir| dir.join(SCHEMA_PATH).is_file());
+    let is_json = path.extension().is_some_and(|extension| extension == "json");
+    (is_json && is_in_ledger(path)) || path.ancestors().any(|it| it.ends_with(LOCAL_DIR) && is_in_ledger(it))
 }

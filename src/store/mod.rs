@@ -24,7 +24,7 @@ pub use copies::ConflictCopy;
 pub use draft::DraftFile;
 pub use forget::{Forgetting, GitHistory, Leftover, Shown};
 pub use incoming::Received;
-pub use ledger::Ledger;
+pub use ledger::{Ledger, is_part_of_a_ledger};
 pub use listing::{CaseTwins, Listing};
 pub use private::mentions_privacy;
 pub use replace::{Privacy, real_path, replace_file};

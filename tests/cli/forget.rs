@@ -408,3 +408,14 @@ fn the_wording_from_before_a_credential_was_added_stays_in_the_history() {
     run(&home, "ulc undo && ulc undo");
     assert_eq!(home.entry("shop")["summary"], "Checkout rewrite");
 }
+
+#[test]
+fn a_broken_draft_that_is_repaired_afterwards_does_not_keep_a_blank_in_its_place() {
+    let home = Home::shop_with(json!({"last_state": {"notes": ["Said in haste", "Stays"]}}));
+    let breaking = home.script("breaking", "sed -i 's/Stays/Stays, edited/; $ s/$/ oops/' \"$1\"");
+    home.ulc(["edit"]).env("EDITOR", breaking).fails("your draft is kept");
+    home.ulc(["forget", "Said in haste", "--yes"]).succeeds();
+    let repairing = home.script("repairing", "sed -i 's/ oops//' \"$1\"");
+    home.ulc(["edit", "--resume"]).env("EDITOR", repairing).succeeds();
+    assert_eq!(home.entry("shop")["last_state"]["notes"], json!(["Stays, edited"]));
+}

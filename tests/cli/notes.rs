@@ -47,7 +47,12 @@ fn credentials_stay_out_of_the_prompt() {
     has(&output.stderr, &["credential in bank/notes.md", "bank/.ssh is where", "outside.md is a link"]);
     lacks(&output.stdout, &[&token, "KEPT OUT"]);
     for named in ["bank/.env.local", "bank/innocent.md", "bank/.ssh", ".ulc"] {
-        assert_eq!(home.ulc(["debrief", "--from", named]).fails("where credentials are kept").stdout, "");
+        assert_eq!(
+            home.ulc(["debrief", "--from", named])
+                .fails("where credentials or private settings are kept")
+                .stdout,
+            ""
+        );
     }
 }
 

@@ -139,3 +139,63 @@ fn bindings_in_the_first_releases_form_work_and_are_brought_up_to_date_by_a_writ
     run(&home, "cd project; ulc add progress One; cd ..; mv project moved");
     serves(&home, &[("moved", Some("shop")), ("plain", Some("shop")), ("team", Some("ours"))]);
 }
+
+#[test]
+fn a_teams_entry_that_is_missing_is_not_replaced_by_a_namesake_of_ones_own() {
+    let home = Home::shop_with(json!({"summary": "My own", "private": true}));
+    let init = run(
+        &home,
+        "git init -q team; cd team; ulc init shop --project T --ledger-dir .ledger; rm -r .ledger",
+    );
+    has(&init.stderr, &["conversation: ulc wake\n"]);
+    let before = home.text("shop");
+    let hook = home.ulc(["wake", "--hook", "codex"]).within(&home, "team").succeeds().stdout;
+    has(&hook, &["could not be read"]);
+    let mut client = Client::start(&home, "team", &["--allow-write"]);
+    client.call("ledger_resume", json!({})).unwrap_err();
+    client.call("ledger_add", json!({"type": "fact", "text": "The team's"})).unwrap_err();
+    home.ulc(["add", "fact", "The team's", "--lid", "shop"]).within(&home, "team").exits(1);
+    home.reply(json!({"add_notes": ["The team's"]})).within(&home, "team").exits(1);
+    assert_eq!(home.text("shop"), before);
+}
+
+#[test]
+fn a_teammates_clone_is_told_of_its_ledger_and_chooses_nothing() {
+    let home = Home::shop();
+    run(&home, "git init -q team; cd team; ulc init ours --project T --ledger-dir .ledger; ulc use --remove");
+    for command in ["wake", "init"] {
+        serves(&home, &[("team", None)]);
+        let said = home.ulc([command]).within(&home, "team").succeeds().stderr;
+        has(&said, &["ulc use ours --ledger-dir .ledger"]);
+    }
+    lacks(&home.ulc(["wake"]).within(&home, "team").succeeds().stderr, &[".ledger"]);
+}
+
+#[test]
+fn the_binding_of_a_deleted_entry_does_not_pass_to_another_that_takes_its_lid() {
+    for taking in ["ulc init shop --project Other", "ulc init x --project Other; ulc update x --rename shop"]
+    {
+        let home = Home::shop().with_project();
+        let said = run(&home, &format!("rm .ulc/ledger/shop.json; {taking}")).stderr;
+        has(&said, &["~/project was bound to an earlier shop"]);
+        serves(&home, &[("project", None)]);
+    }
+}
+
+#[test]
+fn a_repository_that_was_only_read_after_its_move_keeps_its_binding_from_a_copy() {
+    let home = Home::shop().with_project();
+    run(&home, "mv project moved; (cd moved; ulc wake); cp -R moved copy");
+    serves(&home, &[("copy", None), ("moved", Some("shop"))]);
+}
+
+#[test]
+fn init_here_gives_a_submodule_an_entry_of_its_own() {
+    let home = Home::shop().with_project();
+    run(
+        &home,
+        "git init -q lib; git -C lib commit -q --allow-empty -m start; cd project
+        git submodule add -q ../lib lib; cd lib; ulc init --here",
+    );
+    serves(&home, &[("project/lib", Some("lib")), ("project", Some("shop"))]);
+}

@@ -81,3 +81,29 @@ fn a_sync_quotes_neither_its_conflicts_nor_its_mistakes() {
     b.put_text("shop", b.text("shop").replace("\"summary\":", "\"summary\""));
     lacks(&(warnings + &b.ulc(["sync"]).fails("shop.json:").stderr), &["DEAR"]);
 }
+
+#[test]
+fn a_reply_does_not_open_a_private_entry_from_another_project() {
+    let home = Home::shop().with_project();
+    home.put("diary", json!({"private": true, "log": [record(1, "fact", "I see the therapist on Mondays")]}));
+    let reply =
+        json!({"lid": "diary", "records": [{"type": "fact", "text": "I see the therapist on Fridays"}]});
+    let pipe = || home.ulc(["update", "--yes"]).stdin(json!({"ulc_update": reply}).to_string());
+    let refusal = pipe().within(&home, "project").fails("ulc update diary");
+    lacks(&refusal.stderr, &["Mondays"]);
+    lacks(&home.text("diary"), &["Fridays"]);
+    pipe().succeeds();
+    has(&home.text("diary"), &["Fridays"]);
+}
+
+#[test]
+fn notes_to_distil_leave_out_any_ledger_among_them() {
+    let home = Home::shop();
+    home.write("notes/plan.md", "The plan");
+    home.shell("cd notes; ulc init diary --project D --ledger-dir ledger && ulc update diary --ledger-dir ledger --add-note Therapist")
+        .succeeds();
+    let output = home.ulc(["debrief", "shop", "--from", "notes"]).succeeds();
+    has(&output.stdout, &["The plan"]);
+    lacks(&output.stdout, &["Therapist", "diary"]);
+    home.ulc(["debrief", "shop", "--from", "notes/ledger/diary.json"]).fails("is part of a ledger");
+}

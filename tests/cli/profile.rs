@@ -134,3 +134,14 @@ fn a_broken_one_costs_a_warning_and_not_the_block() {
     home.put_text(".profile", "{");
     has(&home.ulc(["wake"]).succeeds().stderr, &["your profile is left out", ".profile.json:1"]);
 }
+
+#[test]
+fn what_would_join_no_block_is_warned_about() {
+    let home = Home::shop();
+    has(
+        &home.ulc(["update", "--profile", "--add-note", "Unseen"]).succeeds().stderr,
+        &["join a project's block"],
+    );
+    assert_eq!(home.ulc(["add", "fact", "Seen", "--profile"]).succeeds().stderr, "");
+    home.ulc(["ground", "add", "a.md", "--profile"]).fails("the profile has no folder");
+}

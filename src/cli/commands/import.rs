@@ -87,8 +87,9 @@ impl Args {
         ui::effects(&mut page, None, outcome.report.effects.iter().filter(is_shown), false);
         if tally.created_entry && !self.dry_run {
             page.put(PLAIN, &format!("Created: {}", context.ledger().path(&lid).display())).end_line();
+            context.unbind_others_from(&lid);
             if let (true, Some(top)) = (will_bind, workspace.work_tree()) {
-                bind_new_entry(context, top, &lid);
+                bind_new_entry(context, top, &lid, false);
             }
         }
         let counts = format!(

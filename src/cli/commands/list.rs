@@ -23,7 +23,7 @@ Examples:
   ulc list --all --json"
 )]
 pub struct Args {
-    /// Archived entries and your profile too
+    /// Archived entries too, and your profile if it is in this ledger
     #[arg(long)]
     all: bool,
     /// Print JSON
@@ -171,9 +171,19 @@ fn draw(mut page: Page, rows: &[Row], bound: Option<Lid>, now: Time) -> Page {
     }
     let widest = |column: usize| table.iter().map(|cells| cells[column].width()).max().unwrap_or(0);
     let mut widths = [widest(0).min(WIDEST_NAME), widest(1).min(WIDEST_NAME), widest(2), widest(3), 0];
-    let used: usize = widths.iter().map(|width| width + GAP).sum();
-    if page.width().is_some_and(|width| width < used + LEAST_ROOM) {
+    let is_cramped = |widths: &[usize]| {
+        let used: usize = widths.iter().map(|width| width + GAP).sum();
+        page.width().is_some_and(|width| width < used + LEAST_ROOM)
+    };
+    if is_cramped(&widths) {
         widths[1] = 0;
+    }
+    // Then one row's open items take no room from the other rows.
+    if is_cramped(&widths) {
+        widths[3] = 0;
+        for cells in table.iter_mut().filter(|cells| !cells[3].is_empty()) {
+            cells[4] = format!("{}. {}", cells[3], cells[4]);
+        }
     }
     for (row, cells) in rows.iter().zip(&table) {
         let last_style = if row.next.is_some() { PLAIN } else { DIM };

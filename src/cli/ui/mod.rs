@@ -9,7 +9,7 @@ mod waiting;
 
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, PoisonError};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
@@ -126,13 +126,13 @@ fn draw_place(page: &mut Page, place: &Place, colour: Style) {
     page.put(colour.bold(), &"^".repeat(marked.width().max(1))).end_line();
 }
 
-static LEDGER_DIR: OnceLock<PathBuf> = OnceLock::new();
+static LEDGER_DIR: Mutex<Option<PathBuf>> = Mutex::new(None);
 
-/// From now on, the commands in hints name this ledger.
-pub fn hint_at_ledger(dir: &Path) {
-    _ = LEDGER_DIR.set(dir.to_owned());
+/// From now on, the commands in hints name this ledger, or none.
+pub fn hint_at_ledger(dir: Option<&Path>) {
+    *LEDGER_DIR.lock().unwrap_or_else(PoisonError::into_inner) = dir.map(Path::to_owned);
 }
 
 fn spelled_out(hint: &Hint) -> String {
-    hint.text(LEDGER_DIR.get().map(PathBuf::as_path))
+    hint.text(LEDGER_DIR.lock().unwrap_or_else(PoisonError::into_inner).as_deref())
 }

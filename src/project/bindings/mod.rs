@@ -24,6 +24,12 @@ pub struct Binding {
     stored: Stored,
 }
 
+impl Binding {
+    pub(super) fn has_moved(&self) -> bool {
+        self.is_own && self.stored.stamp.is_some() && self.stored.dir != self.dir
+    }
+}
+
 /// Which ledger a folder means by default, where it is bound in several.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Precedence {
@@ -138,6 +144,20 @@ impl Bindings {
 
     pub fn unbind(&self, binding: &Binding) -> Result<()> {
         self.file.change(|all| all.retain(|stored| *stored != binding.stored))
+    }
+
+    /// Returns the folders that are no longer bound to `lid`, less those that are gone.
+    pub fn unbind_all_but(&self, kept: &[Binding], lid: &Lid, ledger: &Path) -> Result<Vec<PathBuf>> {
+        let has_to_go = |stored: &Stored| {
+            stored.lid == *lid
+                && is_same_ledger(&self.ledger_of(stored), ledger)
+                && kept.iter().all(|binding| binding.stored != *stored && binding.dir != stored.dir)
+        };
+        let going: Vec<_> = self.stored.iter().filter(|it| has_to_go(it)).collect();
+        if !going.is_empty() {
+            self.file.change(|all| all.retain(|stored| !has_to_go(stored)))?;
+        }
+        Ok(going.into_iter().filter(|it| it.is_in_place()).map(|it| it.dir.clone()).collect())
     }
 
     /// Notes where a repository has moved to, and stamps one that was bound before it had a stamp.

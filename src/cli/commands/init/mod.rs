@@ -15,8 +15,8 @@ use crate::cli::{Context, ui};
 #[derive(clap::Args)]
 #[command(
     after_help = "Takes the lid and the name from the project's folder, and the summary from its manifest or its \
-README. A terminal lets you correct them. The folder is the git work tree around you, or else the current directory, \
-and the new entry is bound to it.
+README. A terminal lets you correct them. The folder is the git work tree around you, or else the current directory. \
+The new entry is bound to it; outside git, only if it is named after the folder or you add --here.
 
 Examples:
   ulc init
@@ -60,6 +60,7 @@ impl Args {
 
     pub fn run(self, context: &Context) -> Result<()> {
         let mut proposal = Proposal::for_folder(&self, context)?;
+        context.mention_team_ledger();
         proposal.tell_sources();
         if self.project.is_none() && !self.profile {
             proposal.let_person_correct(&self, context)?;
@@ -71,11 +72,19 @@ impl Args {
         operations.extend(goals.iter().map(|goal| Operation::add(List::Goals, goal)));
         operations.extend(self.constraints.iter().map(|it| Operation::add(List::Constraints, it)));
         let create = |patch: &mut ulc::change::Patch| patch.apply_all(operations);
+        let is_new = !context.ledger().has(&lid);
         let outcome = context.ledger().lock()?.open(&lid)?.create(Author::Person, self.force, create)?;
         ui::warn_all(&outcome.report.warnings);
         ui::print_saved(&format!("Created: {}", context.ledger().path(&lid).display()));
 
-        let is_bound = folder.to_bind.as_ref().is_some_and(|dir| bind_new_entry(context, dir, &lid));
+        if is_new {
+            context.unbind_others_from(&lid);
+        }
+        let is_bound =
+            folder.to_bind.as_ref().is_some_and(|dir| bind_new_entry(context, dir, &lid, self.here));
+        if is_bound && context.workspace.seen_from(context.workspace.cwd()).has_default_ledger() {
+            ui::hint_at_ledger(None);
+        }
         let on_entry = |command: Command| if is_bound { command } else { command.of(&lid) };
         if let Some(dir) = &folder.to_read {
             mention_what_can_be_brought_in(context, dir, &lid, &on_entry);
@@ -116,10 +125,10 @@ fn mention_what_can_be_brought_in(
 
 /// Binds `dir` to a new entry, unless it has one, and says whether it is bound to that entry now.
 /// The entry is saved whatever happens here.
-pub fn bind_new_entry(context: &Context, dir: &Path, lid: &Lid) -> bool {
+pub fn bind_new_entry(context: &Context, dir: &Path, lid: &Lid, is_here: bool) -> bool {
     let workspace = &context.workspace;
     let bind = || -> Result<bool> {
-        match context.binding_that_covers(dir)? {
+        match context.binding_that_covers(dir, is_here)? {
             Some(binding) if binding.lid == *lid => return Ok(true),
             Some(binding) => {
                 let message = format!("{} stays bound to {}", context.shorten(&binding.dir), binding.lid);

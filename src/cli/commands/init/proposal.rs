@@ -40,7 +40,7 @@ impl Proposal {
         // A linked worktree is usually named after its branch.
         let named_dir = main_checkout_of(dir).unwrap_or(dir.to_owned());
         let folder_name = named_dir.file_name().unwrap_or_default().to_string_lossy();
-        let bound = context.binding_that_covers(dir).ok().flatten().map(|binding| binding.lid);
+        let bound = context.binding_that_covers(dir, args.here).ok().flatten().map(|binding| binding.lid);
         let mut sources = Vec::new();
 
         let lid = match (args.named(), &bound) {
@@ -166,6 +166,12 @@ fn lid_for(name: &str, dir: &Path, args: &Args, context: &Context) -> Result<Lid
     let mut free = names
         .filter_map(|name| Lid::from_name(&name))
         .filter(|it| ledger.ensure_can_create(it, false).is_ok());
+    if let Some(other) = context.workspace.project_dir(&lid)? {
+        ui::advise(hint![
+            format!("{lid} is the entry of {}; if this is the same project: ", context.shorten(other.path())),
+            Command::new("use").arg(&lid)
+        ]);
+    }
     Ok(free.next().unwrap_or(lid))
 }
 

@@ -90,8 +90,12 @@ impl Args {
         if self.dry_run {
             return ui::print_line(&format!("Would rename: {lid} to {new}"));
         }
+        let had_that_name = ledger.read(&lid)?.names().contains(&new);
         ledger.rename(&lid, &new)?;
         ui::print_saved(&format!("Renamed: {lid} to {}", ledger.path(&new).display()));
+        if !had_that_name {
+            context.unbind_others_from(&new);
+        }
         ui::warn_all(&context.workspace.follow_renaming(&[(lid, new)]).err().map(Into::into));
         Ok(())
     }
@@ -123,6 +127,16 @@ impl Args {
                 Problem::new("the reply is for your profile, which a reply changes only if you say so")
                     .hint(hint!["if you asked for that, pipe it to: ", Command::new("update --profile")])
             ),
+            // The preview quotes what is in force.
+            None if context.named(None)?.as_ref() != Some(lid)
+                && context.workspace.is_in_another_project_than(lid)?
+                && context.ledger().read(lid).is_ok_and(|entry| entry.is_private()) =>
+            {
+                bail!(
+                    Problem::new(format!("the reply is for {lid}, which is private and not this project's"))
+                        .hint(hint!["if that is right, pipe it to: ", Command::new("update").of(lid)])
+                )
+            }
             _ => {}
         }
         preview::review(context, &mut reply, !self.yes && !self.dry_run)?;
