@@ -42,14 +42,27 @@ const EXCERPT_CHARS: usize = 50;
 /// How much text on each side of a mark is looked at for credentials that reach into the excerpt.
 const SCANNED_BYTES: usize = 4096;
 
+/// No string of sound JSON has a line end in it, so beyond its own line only a value's key matters.
+const SCANNED_BYTES_AROUND_JSON_LINE: usize = 128;
+
 impl Place {
     pub fn new(file: &str, text: &str, span: Range<usize>) -> Self {
+        Place::scanning(SCANNED_BYTES, file, text, span)
+    }
+
+    /// Quicker, which counts where a file has a hundred warnings.
+    pub fn in_sound_json(file: &str, text: &str, span: Range<usize>) -> Self {
+        Place::scanning(SCANNED_BYTES_AROUND_JSON_LINE, file, text, span)
+    }
+
+    fn scanning(around_line: usize, file: &str, text: &str, span: Range<usize>) -> Self {
         let start = text.floor_char_boundary(span.start);
         let (head, tail) = text.split_at(start);
         let line_start = head.rfind(['\n', '\r']).map_or(0, |at| at + 1);
         let line_end = start + tail.find(['\n', '\r']).unwrap_or(tail.len());
         let end = text.ceil_char_boundary(span.end).clamp(start, line_end);
-        let [before, marked, after] = redacted_pieces(text, [line_start..start, start..end, end..line_end]);
+        let [before, marked, after] =
+            redacted_pieces(text, [line_start..start, start..end, end..line_end], around_line);
         let (marked, rest) =
             marked.split_at(marked.char_indices().nth(EXCERPT_CHARS).map_or(marked.len(), |it| it.0));
         Place {
@@ -71,10 +84,12 @@ impl Place {
 }
 
 /// The text before, at and after a mark, as far as it is near. A credential may lie across the mark.
-fn redacted_pieces(text: &str, pieces: [Range<usize>; 3]) -> [String; 3] {
+fn redacted_pieces(text: &str, pieces: [Range<usize>; 3], around_line: usize) -> [String; 3] {
     let mark = pieces[1].start;
-    let offset = text.floor_char_boundary(mark.saturating_sub(SCANNED_BYTES));
-    let near = &text[offset..text.floor_char_boundary(mark + SCANNED_BYTES)];
+    let from = mark.saturating_sub(SCANNED_BYTES).max(pieces[0].start.saturating_sub(around_line));
+    let to = (mark + SCANNED_BYTES).min(pieces[2].end + around_line);
+    let offset = text.floor_char_boundary(from);
+    let near = &text[offset..text.floor_char_boundary(to)];
     // The text is usually JSON that does not parse, so its strings are read in place: these keep every position.
     let unescaped = near.replace("\\n", " \n").replace("\\t", "  ").replace("\": \"", "\":\n\n");
     let found = text::merged_spans([text::credentials(near), text::credentials(&unescaped)].concat());

@@ -81,7 +81,7 @@ impl Document {
     }
 
     pub fn place(&self, span: Range<usize>) -> Place {
-        Place::new(&self.name, &self.text, span)
+        Place::in_sound_json(&self.name, &self.text, span)
     }
 
     /// Each comment, with its delimiters, and where it starts.
