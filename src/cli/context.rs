@@ -117,8 +117,8 @@ impl Context {
         }
         self.mention_team_ledger();
         let (lid, reason) = match self.workspace.choose()? {
-            Choice::Bound(binding) if telling == BoundEntry::GoesUnsaid => return Ok(binding.lid),
-            Choice::Bound(binding) => (binding.lid, format!("bound to {}", self.shorten(&binding.dir))),
+            Choice::Bound { lid, .. } if telling == BoundEntry::GoesUnsaid => return Ok(lid),
+            Choice::Bound { lid, dir } => (lid, format!("bound to {}", self.shorten(&dir))),
             Choice::Only(lid) => (lid, "the only entry".into()),
             Choice::Undecided(lids) => return self.pick(&lids),
         };

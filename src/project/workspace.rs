@@ -27,7 +27,10 @@ pub struct Workspace {
 
 /// The entry to use when none was named.
 pub enum Choice {
-    Bound(Binding),
+    Bound {
+        lid: Lid,
+        dir: PathBuf,
+    },
     Only(Lid),
     /// It takes a person to pick one of these.
     Undecided(Vec<Lid>),
@@ -156,7 +159,7 @@ impl Workspace {
                 ];
                 bail!(Problem::new(message).hint(hint));
             }
-            return Ok(Choice::Bound(binding));
+            return Ok(Choice::Bound { lid: binding.lid, dir: binding.dir });
         }
         let lids = self.lids_to_offer()?;
         // An agent in a repository that names no entry would otherwise be handed a private one.
