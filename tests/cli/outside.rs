@@ -80,7 +80,7 @@ fn import(format: &str, collection: &str, count: usize) -> Vec<Value> {
     has(&import(), &[&format!(" {count} added, 0 known")]);
     has(&import(), &[&format!(" 0 added, {count} known")]);
     assert!(home.block().len() <= 8_000);
-    home.records()
+    home.ulc(["log", "-n0", "--json", "--show-secrets"]).json().as_array().unwrap().clone()
 }
 
 fn strings(value: &Value) -> Vec<&str> {
@@ -183,25 +183,31 @@ fn completion_scripts_load_in_real_shells() {
 #[test]
 #[ignore = "needs ULC_TEST_DATA"]
 fn fewer_than_one_line_of_prose_in_five_thousand_is_redacted() {
-    let mut lines = Vec::new();
+    // Whole, since some rules look across lines.
+    let mut texts = Vec::new();
     for file in walkdir::WalkDir::new(data("adr")).into_iter().flatten().filter(|it| it.file_type().is_file())
     {
-        lines.extend(String::from_utf8_lossy(&std::fs::read(file.path()).unwrap()).lines().map(String::from));
+        texts.push(std::fs::read_to_string(file.path()).unwrap());
     }
     for file in data("recall").read_dir().unwrap() {
         let mut unread = vec![serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap()];
         while let Some(value) = unread.pop() {
             match value {
-                Value::String(text) => lines.extend(text.lines().map(String::from)),
+                Value::String(text) => texts.push(text),
                 Value::Array(items) => unread.extend(items),
                 Value::Object(members) => unread.extend(members.into_values()),
                 _ => {}
             }
         }
     }
-    lines.retain(|line| !line.trim().is_empty());
-    let redacted = crate::secrets::as_redacted(&lines);
-    let changed: Vec<_> = lines.iter().zip(&redacted).filter(|(line, redacted)| line != redacted).collect();
-    println!("{} of {} lines were redacted: {changed:#?}", changed.len(), lines.len());
-    assert!(lines.len() > 15_000 && changed.len() * 5_000 < lines.len());
+    texts.retain(|text| !text.trim().is_empty());
+    let (mut lines, mut changed) = (0, Vec::new());
+    for (text, redacted) in texts.iter().zip(crate::secrets::as_redacted(&texts)) {
+        for line in text.lines().filter(|line| !line.trim().is_empty()) {
+            lines += 1;
+            changed.extend((!redacted.contains(line)).then_some(line));
+        }
+    }
+    println!("{} of {lines} lines were redacted: {changed:#?}", changed.len());
+    assert!(lines > 15_000 && changed.len() * 5_000 < lines);
 }

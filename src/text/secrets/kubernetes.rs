@@ -1,5 +1,6 @@
 //! In a Kubernetes Secret every value is secret, whatever it is called.
 
+use super::spelling::{is_prose, looks_generated, parts};
 use super::value::{Value, indented_lines};
 use super::verdict::stands_for_a_secret;
 use super::{is_blank, leading, span_in};
@@ -43,21 +44,30 @@ fn values_in(document: &str) -> Vec<&str> {
     let is_secret =
         document.lines().filter_map(key_and_value).any(|(key, value)| key == "kind" && value == "Secret");
     let (mut found, mut data_indent, mut done) = (Vec::new(), None, 0);
+    let mut is_encoded = false;
     for line in document.lines().filter(|line| !line.trim().is_empty()) {
         let (indent, span) = (leading(line, is_blank).len(), span_in(document, line));
         let Some((key, value)) = key_and_value(line).filter(|_| span.start >= done) else { continue };
         if data_indent.is_none_or(|outer| indent <= outer) {
             let holds_data = DATA_KEYS.contains(&key) && (is_secret || key == "stringData");
             data_indent = holds_data.then_some(indent);
+            is_encoded = key == "data";
         } else if value.starts_with(['|', '>']) && value.len() <= 2 {
             let block = indented_lines(&document[span.end..], indent);
             done = span_in(document, block).end;
             found.push(block);
-        } else {
+        } else if !(is_encoded && is_illustration(value)) {
             found.push(value);
         }
     }
     found
+}
+
+/// Real `data` is Base64. Plain words there are an example in a document, and are judged by their name alone.
+fn is_illustration(value: &str) -> bool {
+    value.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_:.".contains(c))
+        && parts(value).all(|part| part.len() <= 4 || is_prose(part))
+        && !looks_generated(value)
 }
 
 fn key_and_value(line: &str) -> Option<(&str, &str)> {

@@ -107,6 +107,7 @@ fn the_whole_value_goes_and_what_is_around_it_stays() {
         "db.example.com:5432:shop:app:«Monkey2052!»",
         "port: 1\rpassword: «correct horse battery staple»\r\nuser: app",
         "パスワード：«Hunter2xyz»です",
+        "kind: Secret\ndata:\n  engine: mysql\n  port: 3306\n  password: «swordfish»\nstringData:\n  a: «swordfish»",
         "kind: Secret\ndata:\n  a: «YWRtaW4=»\n  b: |\n    «one\n    two»\ntype: Opaque\n---\nkind: ConfigMap\ndata:\n  c: kept",
     ];
     let marked: Vec<_> = cases.iter().map(String::as_str).chain(plain).collect();
