@@ -57,7 +57,7 @@ impl Contents {
 
 /// Stricter than for a file in a ledger, since other tools' settings have a `project` too.
 fn is_entry(name: &str, bytes: &[u8]) -> bool {
-    let Some(Ok(lid)) = name.strip_suffix(".json").map(str::parse::<Lid>) else { return false };
+    let Some(Ok(lid)) = name.strip_suffix(".json").map(Lid::from_stored) else { return false };
     match Entry::from_bytes(&lid, bytes.to_vec(), name) {
         Ok(entry) => {
             entry.stated_lid().is_some() || !(entry.project().is_empty() || entry.summary().is_empty())

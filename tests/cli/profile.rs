@@ -145,3 +145,15 @@ fn what_would_join_no_block_is_warned_about() {
     assert_eq!(home.ulc(["add", "fact", "Seen", "--profile"]).succeeds().stderr, "");
     home.ulc(["ground", "add", "a.md", "--profile"]).fails("the profile has no folder");
 }
+
+#[test]
+fn a_remote_that_has_only_a_profile_is_a_ledgers() {
+    let home = Home::new();
+    home.shell(
+        "git init -q --bare remote && ulc update --profile --tone Blunt && ulc sync --remote \"$PWD/remote\"",
+    )
+    .succeeds();
+    let other = Home::new();
+    other.ulc(["sync", "--remote", home.path("remote").to_str().unwrap()]).succeeds();
+    has(&other.ulc(["wake", "--profile"]).succeeds().stdout, &["Blunt"]);
+}

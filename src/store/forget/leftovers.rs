@@ -65,5 +65,5 @@ fn entry_of(ledger: &Ledger, path: &Path) -> Option<Lid> {
     if folder == ledger.dir() {
         return Lid::of_entry_file(path.file_name()?.to_str()?);
     }
-    folder.strip_prefix(ledger.history_dir()).ok()?.to_str()?.parse().ok()
+    Lid::from_stored(folder.strip_prefix(ledger.history_dir()).ok()?.to_str()?).ok()
 }
