@@ -1,6 +1,5 @@
 //! What a command learns from its surroundings: the environment, the directory, the terminal.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
@@ -163,7 +162,7 @@ impl Context {
     }
 
     fn pick(&self, lids: &[Lid]) -> Result<Lid> {
-        let Some(mut keyboard) = Keyboard::open().filter(|_| std::io::stdin().is_terminal()) else {
+        let Some(mut keyboard) = Keyboard::unless_scripted() else {
             let names = text::one_line(&lids.iter().map(Lid::as_str).collect::<Vec<_>>().join(", "), 1000);
             let lid = if let [only] = lids { only.as_str() } else { "LID" };
             let hint = hint![

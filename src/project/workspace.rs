@@ -128,11 +128,7 @@ impl Workspace {
             let mut binding =
                 self.around.iter().find(|it| is_same_ledger(&it.ledger_dir, self.ledger.dir()))?.clone();
             // A teammate or a sync tool may have brought the entry under a new name.
-            if !self.ledger.has(&binding.lid)
-                && let Some(new) = self.ledger.renamed_from(&binding.lid)
-            {
-                binding.lid = new;
-            }
+            binding.lid = self.ledger.lid_now(binding.lid);
             // Until the new place is noted, a copy would pass for the repository that has moved.
             if binding.has_moved() {
                 _ = self.bindings().map(|all| all.bring_up_to_date(&binding));

@@ -39,8 +39,13 @@ impl Ledger {
         writer.rename(old, &names)
     }
 
+    /// `lid`, or if no entry has that any more, the lid that its entry was given.
+    pub fn lid_now(&self, lid: Lid) -> Lid {
+        if self.has(&lid) { lid } else { self.renamed_from(&lid).unwrap_or(lid) }
+    }
+
     /// The entry that used to be called `old`, if there is just one.
-    pub fn renamed_from(&self, old: &Lid) -> Option<Lid> {
+    pub(super) fn renamed_from(&self, old: &Lid) -> Option<Lid> {
         let had_that_name =
             |lid: &Lid| self.read_at(lid, &self.path(lid)).ok()?.names().contains(old).then(|| lid.clone());
         let found: Vec<_> =

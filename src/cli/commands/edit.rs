@@ -1,4 +1,3 @@
-use std::io::IsTerminal;
 use std::path::Path;
 use std::process;
 use std::time::{Duration, Instant};
@@ -99,7 +98,7 @@ fn edit(context: &Context, draft: &DraftFile) -> Result<Option<Entry>> {
             ui::print_line(&format!("No changes: {}", ledger.path(lid).display()))?;
             return Ok(None);
         }
-        let keyboard = Keyboard::open().filter(|_| std::io::stdin().is_terminal());
+        let keyboard = Keyboard::unless_scripted();
         match (ledger.read_at(lid, &draft.path).and_then(checked), keyboard) {
             (Ok(checked), _) => break checked,
             (Err(error), None) => return Err(error),

@@ -1,5 +1,3 @@
-use std::io::IsTerminal;
-
 use anyhow::{Result, bail};
 use ulc::model::Lid;
 use ulc::store::{Forgetting, GitHistory, Leftover, Shown};
@@ -47,7 +45,7 @@ impl Args {
         show(&plan, &lid);
         if !self.yes {
             let is_piped_name = self.items.iter().any(|name| name == "-");
-            confirm(is_piped_name || std::io::stdin().is_terminal())?;
+            confirm(if is_piped_name { Keyboard::open() } else { Keyboard::unless_scripted() })?;
         }
         let leftovers = ledger.forget(&plan)?;
         let count = text::count(plan.in_entry.len() + plan.elsewhere.len(), "item");
@@ -87,8 +85,8 @@ fn show(plan: &Forgetting, lid: &Lid) {
     page.tell();
 }
 
-fn confirm(may_ask: bool) -> Result<()> {
-    let (Some(mut keyboard), true) = (Keyboard::open(), may_ask) else {
+fn confirm(keyboard: Option<Keyboard>) -> Result<()> {
+    let Some(mut keyboard) = keyboard else {
         bail!(
             Problem::new("there is no terminal to ask on, so nothing was erased")
                 .hint("add --yes to erase it")

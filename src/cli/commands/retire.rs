@@ -1,5 +1,3 @@
-use std::io::IsTerminal;
-
 use anyhow::{Result, bail};
 use ulc::change::{Author, Effect, Operation, Retirement};
 use ulc::model::{Item, Lid, List, Outcome};
@@ -73,7 +71,7 @@ impl Args {
 
     fn ticked_off_checklist(&mut self, context: &Context, lid: &Lid) -> Result<Vec<Retirement>> {
         let entry = context.ledger().read(lid)?;
-        let (Some(mut keyboard), true) = (Keyboard::open(), std::io::stdin().is_terminal()) else {
+        let Some(mut keyboard) = Keyboard::unless_scripted() else {
             let hint =
                 hint!["name it by its text or its handle; ", Command::new("debrief").of(lid), " lists them"];
             bail!(

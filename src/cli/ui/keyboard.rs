@@ -23,6 +23,11 @@ impl Keyboard {
             .map(|file| Keyboard(BufReader::new(file)))
     }
 
+    /// The same, and `None` too if stdin is a pipe or a file, as it is in a script.
+    pub fn unless_scripted() -> Option<Self> {
+        Keyboard::open().filter(|_| io::stdin().is_terminal())
+    }
+
     /// The answer without spaces around it, or `None` after Ctrl-D.
     pub fn ask(&mut self, question: &str) -> Result<Option<String>> {
         let mut page = Page::for_stderr();

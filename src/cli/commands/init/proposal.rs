@@ -1,6 +1,5 @@
 //! What a new entry starts with: what the flags give, then what the folder says, then what the person corrects.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -104,7 +103,7 @@ impl Proposal {
 
     /// On a terminal, asks about each thing that no flag has settled.
     pub fn let_person_correct(&mut self, args: &Args, context: &Context) -> Result<()> {
-        let (Some(mut keyboard), true) = (Keyboard::open(), std::io::stdin().is_terminal()) else {
+        let Some(mut keyboard) = Keyboard::unless_scripted() else {
             return Ok(());
         };
         // Before the first question, so that no one types answers that cannot be saved.

@@ -111,11 +111,7 @@ impl Args {
         let holding = context.workspace.holding(&reply.lid).map(|workspace| Context { workspace });
         let context = holding.as_ref().unwrap_or(context);
         // The chat may have begun before the entry was renamed.
-        if !context.ledger().has(&reply.lid)
-            && let Some(new) = context.ledger().renamed_from(&reply.lid)
-        {
-            reply.lid = new;
-        }
+        reply.lid = context.ledger().lid_now(reply.lid);
         let lid = &reply.lid.clone();
         match self.entry.lid() {
             Some(named) if named != *lid => bail!(
