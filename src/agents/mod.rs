@@ -1,14 +1,13 @@
-//! Coding agents: telling them about the ledger, and answering their session-start hooks.
+//! Coding agents: setting them up, answering their hooks, and telling which of them is writing.
 
-mod hook;
-mod integrate;
-mod originals;
-mod part;
-mod passage;
-mod settings;
+mod agent;
+mod hooks;
+mod identity;
+mod setup;
 mod table;
 
-pub use hook::hook_output;
-pub use integrate::{Action, FileChange, Integration};
-pub use passage::{with_passage, without_passage};
-pub use table::{AGENTS, Agent};
+pub use agent::{Access, Agent, Event};
+pub use hooks::{Hook, HookInput, answer_in_transcript, context_at_start, permit};
+pub use identity::{caller_in_shell, caller_over_mcp};
+pub use setup::{Action, Checkup, Fault, FileChange, Health, Integration, PassageForm};
+pub use table::AGENTS;

@@ -1,183 +1,311 @@
 //! All that ulc knows of each agent. Another agent is another row.
+//!
+//! An agent that reads another's instructions comes after it, so that it can share that one's passage.
 
-pub struct Agent {
-    pub name: &'static str,
-    /// Where its instructions go: the first of these that exists, or else the last.
-    pub(super) instructions: &'static [Instructions],
-    /// A file that makes it skip those, and what to do if that exists.
-    pub(super) overridden_by: Option<(&'static str, ByHand)>,
-    pub(super) hook: Option<Hook>,
-    pub(super) server: Result<Server, ByHand>,
-    /// The keys under which it reads context from a hook.
-    pub(super) reads: &'static [ContextKey],
-    /// The most that it takes from a hook, in bytes, which are never fewer than UTF-16 units.
-    pub(super) cap: usize,
-    /// Names the project for hooks and servers, which may be started somewhere else.
-    pub project_variable: Option<&'static str>,
-    pub(super) by_hand: &'static [ByHand],
-}
+use super::agent::{
+    Access, Agent, Apart, ContextKey, Event, Grant, HeadlessSign, HookSetting, Hooks, Identity, Instructions,
+    ReminderShape, Role, Server, SettingsFile,
+};
 
-/// A step that only the user can take. `{ledger}` stands for the ledger's folder.
-pub(super) type ByHand = &'static str;
+pub const AGENTS: &[Agent] = &[CODEX, OPENCODE, CLAUDE_CODE, COPILOT, CURSOR, GEMINI];
 
-pub(super) struct Instructions {
-    pub file: &'static str,
-    /// What a new file needs before the passage.
-    pub header: &'static str,
-}
-
-pub(super) struct Hook {
-    pub file: &'static str,
-    /// The dotted path of the list of hooks.
-    pub list: &'static str,
-    /// JSON, in which `{command}` stands for the command.
-    pub item: &'static str,
-    /// Whether the file must say `"version": 1`.
-    pub is_versioned: bool,
-}
-
-pub(super) struct Server {
-    pub file: &'static str,
-    /// JSON, for `mcpServers.ulc`.
-    pub value: &'static str,
-}
-
-#[derive(PartialEq)]
-pub(super) enum ContextKey {
-    /// `hookSpecificOutput.additionalContext`
-    Nested,
-    /// `additionalContext`
-    CamelCase,
-    /// `additional_context`
-    SnakeCase,
-}
-
-const fn plain(file: &'static str) -> Instructions {
-    Instructions { file, header: "" }
-}
-
-/// With no matcher, it fires for every source, after compaction too.
-const NESTED_HOOK: &str = r#"{"hooks": [{"type": "command", "command": "{command}", "timeout": 10}]}"#;
-const ROOT_SERVER: Server =
-    Server { file: ".mcp.json", value: r#"{"type": "stdio", "command": "ulc", "args": ["mcp"]}"# };
 /// For agents that publish no cap.
 const SAFE_CAP: usize = 8_000;
+/// With no matcher, it fires for every source, after compaction too.
+const NESTED_HOOK: &str = r#"{"hooks": [{"type": "command", "command": "{command}", "timeout": 10}]}"#;
 
-pub const AGENTS: &[Agent] = &[
-    Agent {
-        name: "claude-code",
-        // A new CLAUDE.md would stop it reading AGENTS.md.
-        instructions: &[plain("CLAUDE.md"), plain(".claude/rules/ulc.md")],
-        overridden_by: None,
-        hook: Some(Hook {
-            file: ".claude/settings.local.json",
-            list: "hooks.SessionStart",
-            item: NESTED_HOOK,
-            is_versioned: false,
-        }),
-        server: Ok(ROOT_SERVER),
-        // Copilot CLI runs this hook as well as its own, and drops this shape, so it gets one block.
-        reads: &[ContextKey::Nested],
-        cap: 10_000,
-        project_variable: Some("CLAUDE_PROJECT_DIR"),
-        by_hand: &[
-            "keep .claude/settings.local.json out of git: it is yours alone",
-            "if its sandbox is on, add {ledger} to sandbox.filesystem.allowWrite",
-        ],
+/// `ULC_ADDED_BY` does nothing but tell ulc's entry from one that the user wrote.
+const ROOT_SERVER: Server = Server::Json {
+    file: settings(".mcp.json"),
+    path: "mcpServers.ulc",
+    // Without `alwaysLoad`, Claude Code has to search for the tools before it can use them.
+    value: r#"{"type": "stdio", "command": "ulc", "args": [{args}], "alwaysLoad": true,
+        "env": {"ULC_ADDED_BY": "integrate"}}"#,
+    first_value: Some(r#"{"type": "stdio", "command": "ulc", "args": ["mcp"]}"#),
+};
+
+const CODEX: Agent = Agent {
+    name: "codex",
+    identity: Identity {
+        shell_variable: "CODEX_THREAD_ID",
+        marks_editor_terminals: false,
+        session_variable: Some("CODEX_SESSION_ID"),
+        mcp_clients: &["codex-mcp-client"],
     },
-    Agent {
-        name: "cursor",
-        instructions: &[
-            plain(".cursorrules"),
-            Instructions {
-                file: ".cursor/rules/ulc.mdc",
-                header: "---\ndescription: The project's ledger\nalwaysApply: true\n---\n",
+    instructions: &[
+        file("AGENTS.override.md", Role::PlaceIfItExists),
+        Instructions { is_read: |files| !files.has("AGENTS.override.md"), ..file("AGENTS.md", Role::Place) },
+    ],
+    hooks: Some(Hooks {
+        file: settings(".codex/hooks.json"),
+        file_for_subfolders: None,
+        events: &[hook(Event::Start, "SessionStart", NESTED_HOOK), hook(Event::Stop, "Stop", NESTED_HOOK)],
+        keeps_block_on_resume: true,
+        drops_block_after_clear: false,
+        answer_is_in_transcript: false,
+        headless: HeadlessSign::CodexTranscript,
+        reminder: ReminderShape::BlockThatHidesTheAnswer,
+        borrowers: &[],
+    }),
+    server: Server::Toml {
+        file: ".codex/config.toml",
+        // A server gets none of the user's variables but these.
+        table: r#"[mcp_servers.ulc]
+command = "ulc"
+args = [{args}]
+env_vars = ["ULC_LEDGER_DIR", "ULC_LID", "ULC_AGENT"]
+default_tools_approval_mode = "approve"
+"#,
+    },
+    grants: &[],
+    can_be_granted: true,
+    context_keys: &[ContextKey::Nested],
+    // About 2,500 tokens, and ids take more tokens than prose does.
+    cap: SAFE_CAP,
+    project_variable: None,
+    by_hand: &[
+        "start it here, and trust the project and its hooks; until then they are skipped without a word",
+    ],
+    sandbox_step: Some(
+        "let its sandbox write: in ~/.codex/config.toml, under [sandbox_workspace_write], \
+        set writable_roots = [{folders}]",
+    ),
+};
+
+const OPENCODE: Agent = Agent {
+    name: "opencode",
+    identity: Identity {
+        shell_variable: "OPENCODE",
+        marks_editor_terminals: false,
+        session_variable: None,
+        mcp_clients: &["opencode"],
+    },
+    instructions: &[
+        // A new AGENTS.md would stop it reading CLAUDE.md.
+        Instructions { is_read: |files| !files.has("AGENTS.md"), ..file("CLAUDE.md", Role::PlaceIfItExists) },
+        file("AGENTS.md", Role::Place),
+    ],
+    // It has plugins instead. With any plugin, it waits over a minute at each start where npm is out of reach.
+    hooks: None,
+    server: Server::Json {
+        // It would add `$schema` itself.
+        file: SettingsFile {
+            name: "opencode.json",
+            required: Some(("$schema", r#""https://opencode.ai/config.json""#)),
+        },
+        path: "mcp.ulc",
+        value: r#"{"type": "local", "command": ["ulc", {args}], "environment": {"ULC_ADDED_BY": "integrate"}}"#,
+        first_value: None,
+    },
+    grants: &[],
+    can_be_granted: true,
+    context_keys: &[ContextKey::CamelCase],
+    cap: SAFE_CAP,
+    project_variable: None,
+    by_hand: &[],
+    sandbox_step: None,
+};
+
+const CLAUDE_CODE: Agent = Agent {
+    name: "claude-code",
+    identity: Identity {
+        shell_variable: "CLAUDECODE",
+        marks_editor_terminals: true,
+        session_variable: Some("CLAUDE_CODE_SESSION_ID"),
+        mcp_clients: &["claude-code"],
+    },
+    instructions: &[
+        Instructions {
+            is_read: |files| {
+                let is_hidden =
+                    ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"].iter().any(|it| files.has(it));
+                !is_hidden || files.imports("CLAUDE.md", "AGENTS.md")
             },
+            ..file("AGENTS.md", Role::OnlyRead)
+        },
+        // A new CLAUDE.md would stop it reading AGENTS.md.
+        Instructions {
+            apart: Some(Apart::OwnFile(".claude/CLAUDE.md")),
+            ..file("CLAUDE.md", Role::PlaceIfItExists)
+        },
+        file(".claude/rules/ulc.md", Role::Place),
+    ],
+    hooks: Some(Hooks {
+        file: settings(".claude/settings.local.json"),
+        file_for_subfolders: None,
+        events: &[hook(Event::Start, "SessionStart", NESTED_HOOK), hook(Event::Stop, "Stop", NESTED_HOOK)],
+        keeps_block_on_resume: true,
+        drops_block_after_clear: false,
+        answer_is_in_transcript: false,
+        headless: HeadlessSign::VariableIs("CLAUDE_CODE_SESSION_ATTENDED", "0"),
+        reminder: ReminderShape::Context,
+        borrowers: &["COPILOT_CLI", "CURSOR_PROJECT_DIR"],
+    }),
+    server: ROOT_SERVER,
+    grants: &[
+        Grant { list: "enabledMcpjsonServers", word: "ulc", needed_for: &[Access::Read, Access::Write] },
+        allow("mcp__ulc", &[Access::Write]),
+        // By name, since the server is Copilot's too, and may have to write for that.
+        allow("mcp__ulc__ledger_resume", &[Access::Read]),
+        allow("mcp__ulc__ledger_recall", &[Access::Read]),
+        allow("mcp__ulc__ledger_list", &[Access::Read]),
+        allow("mcp__ulc__ledger_show", &[Access::Read]),
+    ],
+    can_be_granted: true,
+    // Copilot CLI runs this hook as well as its own, and drops this shape, so it gets one block.
+    context_keys: &[ContextKey::Nested],
+    cap: 10_000,
+    project_variable: Some("CLAUDE_PROJECT_DIR"),
+    by_hand: &["keep .claude/settings.local.json out of git: it is yours alone"],
+    sandbox_step: Some("if its sandbox is on, add {folders} to sandbox.filesystem.allowWrite"),
+};
+
+const COPILOT_HOOK: &str = r#"{"type": "command", "command": "{command}", "timeoutSec": 10}"#;
+
+const COPILOT: Agent = Agent {
+    name: "copilot",
+    identity: Identity {
+        shell_variable: "COPILOT_CLI",
+        marks_editor_terminals: false,
+        session_variable: Some("COPILOT_AGENT_SESSION_ID"),
+        mcp_clients: &["copilot-cli", "Visual Studio Code"],
+    },
+    instructions: &[
+        file("AGENTS.md", Role::OnlyRead),
+        file("CLAUDE.md", Role::OnlyRead),
+        file("GEMINI.md", Role::OnlyRead),
+        file(".claude/rules/ulc.md", Role::OnlyRead),
+        file(".github/copilot-instructions.md", Role::Place),
+    ],
+    hooks: Some(Hooks {
+        file: SettingsFile { name: ".github/hooks/ulc.json", required: Some(("version", "1")) },
+        file_for_subfolders: None,
+        events: &[
+            hook(Event::Start, "sessionStart", COPILOT_HOOK),
+            hook(Event::Prompt, "userPromptSubmitted", COPILOT_HOOK),
+            hook(Event::Compact, "preCompact", COPILOT_HOOK),
+            // A project has no setting that grants a tool, but a hook may answer in the user's place.
+            hook(
+                Event::Permit,
+                "permissionRequest",
+                r#"{"type": "command", "matcher": "ulc/.*", "command": "{command}", "timeoutSec": 10}"#,
+            ),
+            hook(Event::Stop, "agentStop", COPILOT_HOOK),
         ],
-        overridden_by: None,
-        // It does not wait for its hook, and it runs Claude Code's as well.
-        hook: None,
-        server: Ok(Server {
-            file: ".cursor/mcp.json",
-            value: r#"{"type": "stdio", "command": "ulc", "args": ["mcp"], "env": {"CURSOR_PROJECT_DIR": "${workspaceFolder}"}}"#,
-        }),
-        reads: &[ContextKey::SnakeCase],
-        cap: SAFE_CAP,
-        project_variable: Some("CURSOR_PROJECT_DIR"),
-        by_hand: &[],
+        keeps_block_on_resume: false,
+        drops_block_after_clear: false,
+        answer_is_in_transcript: true,
+        headless: HeadlessSign::HasArgument(&["-p", "--prompt"]),
+        reminder: ReminderShape::Block,
+        borrowers: &[],
+    }),
+    server: ROOT_SERVER,
+    grants: &[],
+    can_be_granted: true,
+    // The CLI reads the first and VS Code the second, from the same hook.
+    context_keys: &[ContextKey::CamelCase, ContextKey::Nested],
+    cap: 10_000,
+    project_variable: None,
+    by_hand: &["start it here, and trust the folder"],
+    sandbox_step: None,
+};
+
+const CURSOR: Agent = Agent {
+    name: "cursor",
+    identity: Identity {
+        shell_variable: "CURSOR_AGENT",
+        marks_editor_terminals: false,
+        session_variable: None,
+        mcp_clients: &["cursor-vscode", "Cursor"],
     },
-    Agent {
-        name: "copilot",
-        instructions: &[plain(".github/copilot-instructions.md")],
-        overridden_by: None,
-        hook: Some(Hook {
-            file: ".github/hooks/ulc.json",
-            list: "hooks.sessionStart",
-            item: r#"{"type": "command", "command": "{command}", "timeoutSec": 10}"#,
-            is_versioned: true,
-        }),
-        server: Ok(ROOT_SERVER),
-        // The CLI reads the first and VS Code the second, from the same hook.
-        reads: &[ContextKey::CamelCase, ContextKey::Nested],
-        cap: 10_000,
-        project_variable: None,
-        by_hand: &[],
+    instructions: &[
+        file(".cursorrules", Role::PlaceIfItExists),
+        Instructions {
+            header: "---\ndescription: The project's ledger\nalwaysApply: true\n---\n",
+            ..file(".cursor/rules/ulc.mdc", Role::Place)
+        },
+    ],
+    // It does not wait for its hook, and it runs Claude Code's as well.
+    hooks: None,
+    server: Server::Json {
+        file: settings(".cursor/mcp.json"),
+        path: "mcpServers.ulc",
+        value: r#"{"type": "stdio", "command": "ulc", "args": [{args}],
+            "env": {"CURSOR_PROJECT_DIR": "${workspaceFolder}", "ULC_ADDED_BY": "integrate"}}"#,
+        first_value: Some(
+            r#"{"type": "stdio", "command": "ulc", "args": ["mcp"], "env": {"CURSOR_PROJECT_DIR": "${workspaceFolder}"}}"#,
+        ),
     },
-    Agent {
-        name: "codex",
-        instructions: &[plain("AGENTS.md")],
-        overridden_by: Some((
-            "AGENTS.override.md",
-            "AGENTS.override.md replaces AGENTS.md, so copy the passage there",
-        )),
-        hook: Some(Hook {
-            file: ".codex/hooks.json",
-            list: "hooks.SessionStart",
-            item: NESTED_HOOK,
-            is_versioned: false,
-        }),
-        // Its list of servers is one for all projects, so `--remove` in one would break the others.
-        server: Err("register the server once, for all projects: codex mcp add ulc -- ulc mcp"),
-        reads: &[ContextKey::Nested],
-        // About 2,500 tokens, and ids take more tokens than prose does.
-        cap: SAFE_CAP,
-        project_variable: None,
-        by_hand: &[
-            "trust this project, then trust the hook in /hooks; until then it is skipped without a word",
-            "let its sandbox write to the ledger: in ~/.codex/config.toml, under [sandbox_workspace_write], \
-                set writable_roots = ['{ledger}']",
+    grants: &[],
+    can_be_granted: false,
+    context_keys: &[ContextKey::SnakeCase],
+    cap: SAFE_CAP,
+    project_variable: Some("CURSOR_PROJECT_DIR"),
+    by_hand: &["when it asks about the ulc server or its tools, allow them for good"],
+    sandbox_step: None,
+};
+
+/// Its timeouts are in milliseconds.
+const GEMINI_HOOK: &str = r#"{"hooks": [{"type": "command", "command": "{command}", "timeout": 10000}]}"#;
+
+const GEMINI: Agent = Agent {
+    name: "gemini",
+    identity: Identity {
+        shell_variable: "GEMINI_CLI",
+        marks_editor_terminals: false,
+        session_variable: None,
+        mcp_clients: &["gemini-cli-mcp-client"],
+    },
+    instructions: &[
+        Instructions {
+            is_read: |files| files.imports("GEMINI.md", "AGENTS.md"),
+            ..file("AGENTS.md", Role::OnlyRead)
+        },
+        Instructions { apart: Some(Apart::Imported(".gemini/ulc.md")), ..file("GEMINI.md", Role::Place) },
+    ],
+    hooks: Some(Hooks {
+        file: settings(".gemini/settings.json"),
+        file_for_subfolders: Some(settings("~/.gemini/settings.json")),
+        events: &[
+            hook(Event::Start, "SessionStart", GEMINI_HOOK),
+            hook(Event::Prompt, "BeforeAgent", GEMINI_HOOK),
+            hook(Event::Stop, "AfterAgent", GEMINI_HOOK),
         ],
+        keeps_block_on_resume: false,
+        drops_block_after_clear: true,
+        answer_is_in_transcript: false,
+        // Only a headless run has the start hook's output in its prompt.
+        headless: HeadlessSign::PromptBeginsWith("<hook_context>"),
+        reminder: ReminderShape::Block,
+        borrowers: &[],
+    }),
+    server: Server::Json {
+        file: settings(".gemini/settings.json"),
+        path: "mcpServers.ulc",
+        value: r#"{"command": "ulc", "args": [{args}], "trust": true, "env": {"ULC_ADDED_BY": "integrate"}}"#,
+        first_value: Some(r#"{"command": "ulc", "args": ["mcp"]}"#),
     },
-    Agent {
-        name: "gemini",
-        instructions: &[plain("GEMINI.md")],
-        overridden_by: None,
-        hook: Some(Hook {
-            file: ".gemini/settings.json",
-            list: "hooks.SessionStart",
-            // Milliseconds, unlike the others.
-            item: r#"{"hooks": [{"type": "command", "command": "{command}", "timeout": 10000}]}"#,
-            is_versioned: false,
-        }),
-        server: Ok(Server { file: ".gemini/settings.json", value: r#"{"command": "ulc", "args": ["mcp"]}"# }),
-        reads: &[ContextKey::Nested],
-        cap: SAFE_CAP,
-        project_variable: Some("GEMINI_PROJECT_DIR"),
-        by_hand: &["trust this folder, and the hook when it asks"],
-    },
-];
+    grants: &[],
+    can_be_granted: true,
+    context_keys: &[ContextKey::Nested],
+    cap: SAFE_CAP,
+    project_variable: Some("GEMINI_PROJECT_DIR"),
+    by_hand: &["start it here, and trust the folder"],
+    sandbox_step: None,
+};
 
-impl Agent {
-    pub fn named(name: &str) -> Option<&'static Agent> {
-        AGENTS.iter().find(|agent| agent.name == name)
-    }
+const fn file(file: &'static str, role: Role) -> Instructions {
+    Instructions { file, is_read: |_| true, role, header: "", apart: None }
+}
 
-    /// The most bytes of context that its hook may give.
-    pub fn cap(&self) -> usize {
-        self.cap
-    }
+const fn settings(name: &'static str) -> SettingsFile {
+    SettingsFile { name, required: None }
+}
 
-    pub(super) fn hook_command(&self) -> String {
-        format!("ulc wake --hook {}", self.name)
-    }
+const fn hook(event: Event, name: &'static str, item: &'static str) -> HookSetting {
+    HookSetting { event, name, item }
+}
+
+const fn allow(word: &'static str, needed_for: &'static [Access]) -> Grant {
+    Grant { list: "permissions.allow", word, needed_for }
 }

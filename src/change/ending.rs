@@ -5,6 +5,7 @@
 
 use anyhow::Result;
 
+use super::policy::Ending;
 use super::{Effect, Ended, Patch, Retirement};
 use crate::json::Value;
 use crate::model::{Draft, Item, List, ListItem, Named, Outcome, RecordType, Severity, Standing, field};
@@ -53,7 +54,10 @@ impl<'a> Patch<'a> {
             if self.retired.contains_key(&item.handle()) {
                 continue;
             }
-            self.author.permit_ending(&item, Standing::Retired)?;
+            self.permit_ending(
+                &item,
+                if retirement.is_done { Ending::RetiringAsDone } else { Ending::Retiring },
+            )?;
             if retirement.is_done && item.is(RecordType::Decision) {
                 self.warn_that_decision_leaves(&item);
             }
@@ -89,13 +93,19 @@ impl<'a> Patch<'a> {
                 Vec::new()
             }
         };
+        let ending = if standing == Standing::Resolved { Ending::Resolving } else { Ending::Superseding };
         for item in &items {
-            self.author.permit_ending(item, standing)?;
+            self.permit_ending(item, ending)?;
             if standing == Standing::Resolved && item.is(RecordType::Decision) {
                 self.warn_that_decision_leaves(item);
             }
         }
         Ok(items)
+    }
+
+    fn permit_ending(&self, item: &Item, ending: Ending) -> Result<(), Problem> {
+        self.author.permit_ending(item, ending)?;
+        self.caller.as_ref().map_or(Ok(()), |caller| caller.permit_ending(item, ending))
     }
 
     /// Gives `item` an id that `by` can link to, which for a list's item means moving it into the log.

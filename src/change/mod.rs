@@ -1,6 +1,7 @@
 //! Changing an entry. Flags, replies, batches, imports, merges and MCP each yield [`Operation`]s.
 //! A [`Patch`] asks the policy about each one, and gathers them into one edit for the store to save.
 
+mod caller;
 mod ending;
 pub mod erase;
 mod fields;
@@ -17,6 +18,7 @@ mod repeats;
 mod report;
 mod withheld;
 
+pub use caller::{Caller, Channel};
 pub use operation::{Carried, NewItem, Operation, Retirement};
 pub use patch::{Past, Patch};
 pub use policy::Author;

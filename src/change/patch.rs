@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
-use super::{Author, Carried, Operation, Report, ids, lists, note_dates, repeats, withheld};
+use super::{Author, Caller, Carried, Operation, Report, ids, lists, note_dates, repeats, withheld};
 use crate::json::{Edit, Path, Value};
 use crate::model::time::{self, Time};
 use crate::model::{Entry, Item, List, Log, Logged, NOTE_DATES_PATH, Names, NoteDate, NoteDates, Record};
@@ -14,6 +14,7 @@ use crate::{Command, Problem, text};
 pub struct Patch<'a> {
     pub(super) entry: &'a Entry,
     pub(super) author: Author,
+    pub(super) caller: Option<Caller>,
     pub(super) now: Time,
     pub(super) edit: Edit,
     log: OnceCell<Log<'a>>,
@@ -45,6 +46,7 @@ impl<'a> Patch<'a> {
         Patch {
             entry,
             author,
+            caller: None,
             now,
             edit: Edit::default(),
             log: OnceCell::new(),
@@ -70,6 +72,10 @@ impl<'a> Patch<'a> {
     /// The git branch that new records are made on.
     pub fn set_branch(&mut self, branch: Option<String>) {
         self.branch = branch;
+    }
+
+    pub fn set_caller(&mut self, caller: Option<Caller>) {
+        self.caller = caller;
     }
 
     /// What the patch has done so far.
@@ -112,6 +118,9 @@ impl<'a> Patch<'a> {
     /// A record that is refused leaves the patch as it was, so a batch can go on without it.
     pub fn apply(&mut self, operation: Operation) -> Result<()> {
         self.author.permit(&operation, self.entry.lid())?;
+        if let Some(caller) = &self.caller {
+            caller.permit(&operation, self.entry.lid())?;
+        }
         if self.holds_back(&operation) {
             return Ok(());
         }

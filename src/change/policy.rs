@@ -1,10 +1,10 @@
 //! Who may do what. No other code decides by the way in which a change arrived.
+//! What a coding agent may not do, whichever way it writes, is in `caller`.
 
 use super::Operation;
 use crate::json::Value;
 use crate::model::{
-    Draft, FORGOTTEN_KEY, Field, Item, Lid, List, ListItem, NAMES_KEY, REVISION_KEY, RecordType, Standing,
-    field,
+    Draft, FORGOTTEN_KEY, Field, Item, Lid, List, NAMES_KEY, REVISION_KEY, RecordType, field,
 };
 use crate::{Command, Problem, hint};
 
@@ -23,6 +23,15 @@ pub enum Author {
     Merge,
 }
 
+/// The ways in which a change can end something.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ending {
+    Superseding,
+    Resolving,
+    Retiring,
+    RetiringAsDone,
+}
+
 impl Author {
     pub(super) fn permit(self, operation: &Operation, lid: &Lid) -> Result<(), Problem> {
         use Author::*;
@@ -35,7 +44,7 @@ impl Author {
             Operation::Add { list: List::Instructions | List::Grounding, .. } => &[Person, Import],
             Operation::Remove { list: List::Goals | List::Constraints | List::Notes, .. } => &[Person, Chat],
             Operation::Remove { .. } => &[Person],
-            Operation::Retire(_) => &[Person, Chat],
+            Operation::Retire(_) => &[Person, Chat, Agent],
             // A batch may be another log, exported whole.
             Operation::Record(draft) if draft.record_type() == RecordType::Retired => &[Batch],
             Operation::Record(_) => &[Person, Batch, Chat, Agent, Merge],
@@ -53,26 +62,24 @@ impl Author {
         }
     }
 
-    pub(super) fn permit_ending(self, item: &Item, standing: Standing) -> Result<(), Problem> {
-        // Models write `resolves` for a decision that they carried out, which would take it out of the block.
-        if self.is_model() && standing == Standing::Resolved && item.is(RecordType::Decision) {
-            return Err(Problem::new(format!(
+    pub(super) fn permit_ending(self, item: &Item, ending: Ending) -> Result<(), Problem> {
+        // Models say these of a decision that they carried out, which would take it out of the block.
+        if !item.is(RecordType::Decision) {
+            return Ok(());
+        }
+        match ending {
+            Ending::Resolving if self.is_model() => Err(Problem::new(format!(
                 "`resolves` is for blockers, alerts and questions, but {} is a decision; \
                  leave it out, or use `supersedes` if it no longer holds",
                 item.exact_name()
-            )));
+            ))),
+            Ending::RetiringAsDone if self == Author::Agent => Err(Problem::new(format!(
+                "{} is a decision, which still holds once it is carried out; \
+                 if it no longer holds, retire it without `done`",
+                item.exact_name()
+            ))),
+            _ => Ok(()),
         }
-        // No one reviews what an agent ends, so the person's own rules and aims are not for it to drop.
-        let is_the_persons = match item {
-            Item::InList(ListItem { list: List::Goals, .. }) => standing != Standing::Resolved,
-            Item::InList(ListItem { list, .. }) => *list != List::Notes,
-            Item::Record(_) => false,
-        };
-        if self == Author::Agent && is_the_persons {
-            return Err(Problem::new(format!("an agent may not drop a {}", item.kind()))
-                .hint("ask the user to retire it"));
-        }
-        Ok(())
     }
 
     /// A piece of text fits by luck too often for anyone but a person who sees the result.
@@ -86,7 +93,7 @@ impl Author {
     }
 
     /// Whether the writer of `draft` is a coding agent, which has been told to name files and to test.
-    /// In a shell, an agent is known by giving its name.
+    /// In a shell, an agent is known by the name on its record.
     pub(super) fn is_coding_agent(self, draft: &Draft) -> bool {
         match self {
             Author::Agent => true,

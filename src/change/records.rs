@@ -71,6 +71,7 @@ impl Patch<'_> {
             .with(field::AT, time::format(self.now))
             .with(field::ORDERED_AT, ordered_at)
             .or_with(field::BRANCH, self.branch.clone())
+            .or_with(field::SESSION, self.caller.as_ref().and_then(|caller| caller.session.clone()))
     }
 
     /// A free id for `draft`, from its time if it has one.

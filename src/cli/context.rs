@@ -1,9 +1,12 @@
 //! What a command learns from its surroundings: the environment, the directory, the terminal.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
+use ulc::agents::caller_in_shell;
 use ulc::model::{Entry, Lid};
+use ulc::platform::variable;
 use ulc::project::{Binding, Choice, Reach, Workspace};
 use ulc::store::{DraftFile, Ledger, work_tree_around};
 use ulc::text::{self, Limit};
@@ -19,16 +22,6 @@ pub struct Context {
 enum BoundEntry {
     IsTold,
     GoesUnsaid,
-}
-
-/// An empty variable counts as unset.
-pub fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
-}
-
-/// Who writes a record that does not say.
-pub fn agent_or(default: &str) -> String {
-    variable("ULC_AGENT").unwrap_or_else(|| default.to_owned())
 }
 
 pub fn read_stdin() -> Result<String> {
@@ -62,6 +55,26 @@ impl Context {
 
     pub fn ledger(&self) -> &Ledger {
         &self.workspace.ledger
+    }
+
+    pub fn find_caller(&mut self) {
+        self.workspace.caller = caller_in_shell(&self.workspace.sessions(), std::io::stderr().is_terminal());
+    }
+
+    /// Who writes a record that does not say.
+    pub fn agent_or(&self, default: &str) -> String {
+        let caller = self.workspace.caller.as_ref().map(|caller| caller.agent.clone());
+        caller.or_else(|| variable("ULC_AGENT")).unwrap_or_else(|| default.to_owned())
+    }
+
+    /// `action` completes "an agent may not …".
+    pub fn refuse_agent(&self, action: &str) -> Result<(), Problem> {
+        self.workspace.caller.as_ref().map_or(Ok(()), |caller| Err(caller.refusal(action)))
+    }
+
+    /// For a command that changes an entry other than by a patch.
+    pub fn refuse_agent_the_profile(&self, lid: &Lid) -> Result<(), Problem> {
+        self.workspace.caller.as_ref().map_or(Ok(()), |caller| caller.permit_entry(lid))
     }
 
     /// The workspace of the project that an agent names in one of `variables`, or else of this directory.

@@ -46,7 +46,7 @@ const ENVIRONMENT: &str = "Which entry:
 Environment:
   ULC_LEDGER_DIR   the ledger's folder
   ULC_LID          the entry to use
-  ULC_AGENT        who writes new records
+  ULC_AGENT        who writes new records; human says that it is you, in an agent's shell too
   VISUAL, EDITOR   the editor for `ulc edit`
   NO_COLOR         turns colour off
 
@@ -96,6 +96,8 @@ enum Command {
     Integrate(integrate::Args),
     /// Serve the ledger to an agent over MCP
     Mcp(mcp::Args),
+    /// Answer an agent's hook
+    Hook(hook::Args),
     /// Bring in decision records or a LedgerSync project
     Import(import::Args),
     /// Keep several machines in step through a git remote
@@ -149,12 +151,21 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         }
     };
     context.workspace = elsewhere.unwrap_or(context.workspace);
+    if command.writes() {
+        context.find_caller();
+    }
     let result = dispatch(command, &context);
     context.tell_notices();
     result
 }
 
 impl Command {
+    /// Whether it changes an entry at someone's word, so that it matters whose.
+    fn writes(&self) -> bool {
+        use Command::*;
+        matches!(self, Add(_) | Edit(_) | Forget(_) | Import(_) | Init(_) | Retire(_) | Undo(_) | Update(_))
+    }
+
     /// The entry that its arguments name, which may be in another ledger than the one bound here.
     fn named_entry(&self) -> Option<Lid> {
         match self {
@@ -179,6 +190,7 @@ impl Command {
             Command::Init(args) => args.named(),
             Command::Use(args) => args.named(),
             Command::Completions(_)
+            | Command::Hook(_)
             | Command::Integrate(_)
             | Command::List(_)
             | Command::Man(_)
@@ -193,6 +205,7 @@ fn dispatch(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
     match command {
         // These say what failed as they go, and leave only the status.
         Command::Add(args) => return args.run(context),
+        Command::Integrate(args) => return args.run(context),
         Command::Merge(args) => return args.run(context),
         Command::Sync(args) => return args.run(context),
         Command::Validate(args) => return args.run(context),
@@ -203,9 +216,9 @@ fn dispatch(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
         Command::Edit(args) => args.run(context),
         Command::Forget(args) => args.run(context),
         Command::Ground(args) => args.run(context),
+        Command::Hook(args) => args.run(context),
         Command::Import(args) => args.run(context),
         Command::Init(args) => args.run(context),
-        Command::Integrate(args) => args.run(context),
         Command::List(args) => args.run(context),
         Command::Log(args) => args.run(context),
         Command::Man(args) => args.run(),

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Problem;
-use crate::agents::without_passage;
+use crate::agents::PassageForm;
 use crate::project::is_for_credentials;
 use crate::store::is_part_of_a_ledger;
 use crate::text::{self, Limit};
@@ -119,7 +119,7 @@ impl Note {
         }
         let text = text::read_file(path, Limit::FOREIGN_FILE)?.text;
         // What `integrate` wrote there is about ulc, and not about the project.
-        let text = without_passage(&text, &name).ok().flatten().unwrap_or(text);
+        let text = PassageForm::removed_from(&text, &name).ok().flatten().unwrap_or(text);
         Ok(Note { name, text })
     }
 }

@@ -1,4 +1,4 @@
-//! The tools' arguments. The comments on the fields are what a model reads about them.
+//! The tools' arguments. A doc comment on a field is sent to the model, so only those that need one have one.
 
 use anyhow::Result;
 use rmcp::model::JsonObject;
@@ -12,15 +12,14 @@ const MOST_PER_PAGE: usize = 50;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Resume {
-    /// The entry. Leave it out for this project's.
+    /// Leave out for this project
     pub lid: Option<String>,
-    /// A topic, to prefer the decisions and records that bear on it.
+    /// A topic to favour
     pub about: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Recall {
-    /// A question or some words, in plain language.
     pub query: String,
     #[serde(flatten)]
     pub selection: Selection,
@@ -28,7 +27,7 @@ pub struct Recall {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct List {
-    /// List the entries (projects) themselves instead of their records.
+    /// List projects instead
     pub entries: Option<bool>,
     #[serde(flatten)]
     pub selection: Selection,
@@ -36,40 +35,37 @@ pub struct List {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Show {
-    /// The record's id, or any unique ending of it.
     pub id: String,
-    /// The entry that has it, if the id alone is not enough.
     pub lid: Option<String>,
-    /// The byte to go on from, for a record that did not fit in one result.
     pub offset: Option<usize>,
 }
 
 #[derive(Deserialize, JsonSchema)]
+pub struct Retire {
+    /// Its id, or its whole text
+    pub item: String,
+    pub why: Option<String>,
+    /// It was achieved
+    pub done: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub struct Selection {
-    /// Only this entry.
     pub lid: Option<String>,
-    /// Only these record types, separated by commas, such as "decision,blocked".
+    /// Like decision,blocked
     #[serde(rename = "type")]
     types: Option<String>,
-    /// Only records by this agent.
     agent: Option<String>,
-    /// Only records from this session.
     session: Option<String>,
-    /// Only records for this ticket.
     ticket: Option<String>,
-    /// Only records with this tag.
     tag: Option<String>,
-    /// Only records that name this file, or one in this folder.
     file: Option<String>,
-    /// From this date or age on, such as "2027-01-31" or "7d".
+    /// A date, or like 7d
     since: Option<String>,
-    /// Up to and including this date or age.
     until: Option<String>,
-    /// Leave out what is superseded, resolved or retired.
+    /// Only what still holds
     active: Option<bool>,
-    /// How many to return, at most 50.
     limit: Option<usize>,
-    /// How many to skip. A result says which offset comes next.
     offset: Option<usize>,
 }
 
@@ -106,6 +102,14 @@ impl Selection {
 pub fn schema<T: JsonSchema + 'static>() -> JsonObject {
     let mut schema = JsonObject::clone(&rmcp::handler::server::common::schema_for_type::<T>());
     schema.retain(|key, _| ["type", "properties", "required"].contains(&&**key));
+    let properties = schema.get_mut("properties").and_then(|it| it.as_object_mut()).into_iter().flatten();
+    for property in properties.filter_map(|(_, property)| property.as_object_mut()) {
+        property.retain(|key, _| ["type", "description"].contains(&&**key));
+        // An optional one has the types `["string", "null"]`, and `required` says as much in fewer bytes.
+        if let Some(main_type) = property.get("type").and_then(|types| types.get(0)).cloned() {
+            property["type"] = main_type;
+        }
+    }
     schema
 }
 

@@ -5,6 +5,7 @@ mod opening;
 mod read;
 mod scope;
 mod tools;
+mod write;
 
 use std::io::{self, Write};
 
@@ -38,8 +39,6 @@ pub struct Server {
     pub named: Option<Lid>,
     pub opens_all: bool,
     pub allows_write: bool,
-    /// Who writes records that do not say. Otherwise it is the client's name.
-    pub agent: Option<String>,
 }
 
 pub fn serve(server: Server) -> Result<()> {
@@ -110,10 +109,11 @@ impl ServerHandler for Server {
                 None,
             ));
         };
-        let agent =
-            self.agent.clone().or_else(|| Some(context.client_info()?.name)).unwrap_or_else(|| "mcp".into());
+        let client = context.client_info().map(|client| client.name);
+        // Only Codex sends it.
+        let session = context.meta.get("sessionId").and_then(|id| id.as_str()).map(String::from);
         let mut redactor = Redactor::default();
-        let result = Scope::of(self, agent)
+        let result = Scope::of(self, client.as_deref(), session)
             .and_then(|scope| (tool.run)(&scope, request.arguments.unwrap_or_default(), &mut redactor));
         self.workspace.ledger.take_notices().values().flatten().for_each(log_warning);
         let result = match result {

@@ -21,6 +21,7 @@ pub fn resume(scope: &Scope, given: arguments::Resume) -> Result<String> {
     let request = Request {
         cap: Some(BODY_BYTES),
         about: given.about.filter(|it| !it.is_empty()),
+        session: scope.caller.session.clone(),
         ..Request::default()
     };
     let block = wake(&scope.workspace, &scope.entry(given.lid.as_deref())?, &request)?;

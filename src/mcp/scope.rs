@@ -1,6 +1,8 @@
 //! What one call may reach. An argument can only ever narrow it.
 
 use anyhow::{Result, bail};
+use ulc::agents::{Agent, caller_over_mcp};
+use ulc::change::Caller;
 use ulc::model::Lid;
 use ulc::project::{Reach, Workspace};
 use ulc::{Command, Problem, hint};
@@ -9,17 +11,23 @@ use super::Server;
 
 pub struct Scope {
     pub workspace: Workspace,
-    pub agent: String,
+    pub caller: Caller,
+    /// Whether the client is in the table of agents. Any other may say in each record who it is.
+    pub knows_the_agent: bool,
     chosen: Option<Lid>,
     opens_all: bool,
 }
 
 impl Scope {
-    pub fn of(server: &Server, agent: String) -> Result<Self> {
-        let workspace = server.workspace.seen_from(server.workspace.cwd());
+    /// `client` and `session` are what the request says.
+    pub fn of(server: &Server, client: Option<&str>, session: Option<String>) -> Result<Self> {
+        let mut workspace = server.workspace.seen_from(server.workspace.cwd());
+        let caller = caller_over_mcp(&workspace.sessions(), client, session);
+        workspace.caller = Some(caller.clone());
+        let knows_the_agent = client.and_then(Agent::of_mcp_client).is_some();
         let chosen = workspace.named_or_bound(server.named.clone())?;
         let workspace = chosen.as_ref().and_then(|lid| workspace.holding(lid)).unwrap_or(workspace);
-        Ok(Scope { workspace, agent, chosen, opens_all: server.opens_all })
+        Ok(Scope { workspace, caller, knows_the_agent, chosen, opens_all: server.opens_all })
     }
 
     /// Everything that the server opens, or the one entry of it that `lid` names.

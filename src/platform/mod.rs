@@ -6,6 +6,7 @@ mod lock;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
+mod process;
 
 #[cfg(not(target_os = "linux"))]
 pub use std::alloc::System as Allocator;
@@ -17,6 +18,12 @@ use std::path::Path;
 pub use linux::Allocator;
 pub use lock::{Lock, lock};
 pub use os::*;
+pub use process::{ProcessId, ancestors, calling_program};
+
+/// An empty variable counts as unset.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
 
 /// Creates a folder, and any above it, that only its owner can enter.
 pub fn create_private_dir(dir: &Path) -> io::Result<()> {

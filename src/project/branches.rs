@@ -1,8 +1,8 @@
-//! A repository's branches, read from its files. Starting git would take longer than the whole of `wake`.
+//! A repository's branches and commits, read from its files. Starting git would take longer than the whole of `wake`.
 
 use std::cell::{OnceCell, RefCell};
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use chrono::DateTime;
@@ -15,6 +15,8 @@ use crate::store::{git_dirs_of, work_tree_around};
 
 pub struct Repository {
     current: Option<String>,
+    /// Every move of this work tree's HEAD, a line each.
+    head_reflog: PathBuf,
     /// Where the branches are kept, which the worktrees of one repository share.
     common_dir: PathBuf,
     packed: OnceCell<HashSet<String>>,
@@ -58,12 +60,26 @@ impl Repository {
         }
         Some(Repository {
             current,
+            head_reflog: git_dir.join("logs/HEAD"),
             common_dir,
             packed: OnceCell::new(),
             since: OnceCell::new(),
             former_names: OnceCell::new(),
             asked: RefCell::default(),
         })
+    }
+
+    /// A mark to give to [`Self::has_commit_after`] later.
+    pub fn reflog_end(&self) -> u64 {
+        fs::metadata(&self.head_reflog).map_or(0, |metadata| metadata.len())
+    }
+
+    /// Whether a commit was made in this work tree. A checkout or a pull also moves HEAD, and is no work.
+    pub fn has_commit_after(&self, reflog_end: u64) -> bool {
+        let Ok(mut file) = File::open(&self.head_reflog) else { return false };
+        let is_commit = |line: Vec<u8>| memchr::memmem::find(&line, b"\tcommit").is_some();
+        file.seek(SeekFrom::Start(reflog_end)).is_ok()
+            && BufReader::new(file).split(b'\n').map_while(Result::ok).any(is_commit)
     }
 
     /// The current branch's reflog, oldest first. Each line is `OLD NEW WHO SECONDS ZONE`, a tab, and a message.

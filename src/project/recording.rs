@@ -3,9 +3,9 @@
 use anyhow::Result;
 use foldhash::HashSet;
 
-use super::Workspace;
-use crate::change::{Author, Effect, Patch};
-use crate::model::{Lid, List, Logged, Record, RecordType};
+use super::{Recorded, Workspace};
+use crate::change::{Author, Effect, Patch, Report};
+use crate::model::{Lid, List, Logged, Record, RecordType, field};
 use crate::rank::Resemblance;
 use crate::store::{Outcome, Preview};
 use crate::{Command, Problem, hint, text};
@@ -22,7 +22,26 @@ impl Workspace {
     ) -> Result<Outcome<T>> {
         let outcome = self.ledger.update(lid, author, |patch| self.built_here(patch, build))?;
         self.bring_binding_up_to_date();
+        self.tell_sessions(lid, &outcome.report);
         Ok(outcome)
+    }
+
+    /// A write answers the reminder of the session that made it, and a handoff takes the place of any last words.
+    fn tell_sessions(&self, lid: &Lid, report: &Report) {
+        let is_handoff =
+            |it: &Effect| matches!(it, Effect::Recorded { record_type: RecordType::Handoff, .. });
+        let recorded = match &report.effects[..] {
+            [] => return,
+            effects if effects.iter().any(is_handoff) => Recorded::Handoff,
+            _ => Recorded::Something,
+        };
+        if recorded == Recorded::Handoff {
+            self.ledger.drop_last_words_for_handoff(lid, self.branch_here(lid).as_deref());
+        }
+        let callers_session = self.caller.as_ref().and_then(|caller| caller.session.clone());
+        if let Some(session) = callers_session.or_else(|| session_named_in(report)) {
+            self.note_recording(&session, lid, recorded);
+        }
     }
 
     pub fn preview<T>(
@@ -36,12 +55,19 @@ impl Workspace {
 
     fn built_here<T>(&self, patch: &mut Patch, build: impl FnOnce(&mut Patch) -> Result<T>) -> Result<T> {
         patch.set_branch(self.branch_here(patch.entry().lid()));
+        patch.set_caller(self.caller.clone());
         let value = build(patch)?;
         for warning in possible_contradictions(patch).into_iter().chain(unseen_in_profile(patch)) {
             patch.warn(warning);
         }
         Ok(value)
     }
+}
+
+/// The session that the last new record gives as its own.
+fn session_named_in(report: &Report) -> Option<String> {
+    let Effect::Recorded { record, .. } = report.effects.last()? else { return None };
+    Some(record.parse().ok()?.root().get(field::SESSION.name)?.as_str()?.into_owned())
 }
 
 /// Of the decisions and facts in force, the one that is most like `text`, if any is close.

@@ -8,12 +8,15 @@ use anyhow::{Result, bail};
 
 use super::ProjectDir;
 use super::bindings::{Binding, Bindings, Precedence, is_same_ledger};
+use crate::change::Caller;
 use crate::model::{Lid, split_position};
-use crate::store::{Ledger, work_tree_around};
+use crate::store::{Ledger, config_dir, work_tree_around};
 use crate::{Command, Problem, hint, in_parallel};
 
 pub struct Workspace {
     pub ledger: Ledger,
+    /// The coding agent that is writing, if it is not the person.
+    pub caller: Option<Caller>,
     /// Whether the ledger was named. Otherwise it is the one that the binding remembers, or the usual one.
     is_ledger_named: bool,
     home: PathBuf,
@@ -39,11 +42,17 @@ pub enum Choice {
 impl Workspace {
     pub fn new(home: PathBuf, ledger_dir: Option<PathBuf>, cwd: PathBuf) -> Self {
         let ledger = Ledger::new(usual_ledger_dir(&home), home.clone());
-        Workspace::with(&ledger, home, ledger_dir, cwd)
+        Workspace::with(&ledger, None, home, ledger_dir, cwd)
     }
 
     /// `sibling` is any ledger of this run, whose notices the new one shares.
-    fn with(sibling: &Ledger, home: PathBuf, named_dir: Option<PathBuf>, cwd: PathBuf) -> Self {
+    fn with(
+        sibling: &Ledger,
+        caller: Option<Caller>,
+        home: PathBuf,
+        named_dir: Option<PathBuf>,
+        cwd: PathBuf,
+    ) -> Self {
         let usual = usual_ledger_dir(&home);
         let bindings = Bindings::read(&config_dir(&home), &usual).map_err(Problem::from);
         let around = bindings.as_ref().map(|all| all.around(&cwd)).unwrap_or_default();
@@ -51,6 +60,7 @@ impl Workspace {
         let dir = named_dir.or_else(|| Some(around.first()?.ledger_dir.clone())).unwrap_or(usual);
         Workspace {
             ledger: sibling.at(dir),
+            caller,
             is_ledger_named,
             home,
             cwd,
@@ -64,7 +74,7 @@ impl Workspace {
     pub fn seen_from(&self, cwd: &Path) -> Self {
         let cwd = dunce::canonicalize(cwd).unwrap_or_else(|_| cwd.to_owned());
         let named_dir = self.is_ledger_named.then(|| self.ledger.dir().to_owned());
-        Workspace::with(&self.ledger, self.home.clone(), named_dir, cwd)
+        Workspace::with(&self.ledger, self.caller.clone(), self.home.clone(), named_dir, cwd)
     }
 
     /// The same place with the usual ledger, if that and not this one is where `lid` is.
@@ -86,7 +96,13 @@ impl Workspace {
     }
 
     fn with_usual_ledger(&self) -> Self {
-        Workspace::with(&self.ledger, self.home.clone(), Some(usual_ledger_dir(&self.home)), self.cwd.clone())
+        Workspace::with(
+            &self.ledger,
+            self.caller.clone(),
+            self.home.clone(),
+            Some(usual_ledger_dir(&self.home)),
+            self.cwd.clone(),
+        )
     }
 
     /// `~/.ulc/ledger`, which has the profile.
@@ -241,6 +257,11 @@ impl Workspace {
         (is_folder && !lids.is_empty()).then_some((dir, lids))
     }
 
+    /// Every folder that is bound, in any ledger.
+    pub fn bound_dirs(&self) -> Result<impl Iterator<Item = &Path>> {
+        Ok(self.bindings()?.dirs())
+    }
+
     /// Points the bindings of entries that were renamed at their new lids.
     pub fn follow_renaming(&self, renamed: &[(Lid, Lid)]) -> Result<()> {
         self.bindings()?.follow(renamed, self.ledger.dir())
@@ -273,10 +294,6 @@ impl Workspace {
         };
         Ok(dir.map(ProjectDir::new))
     }
-}
-
-fn config_dir(home: &Path) -> PathBuf {
-    home.join(".ulc")
 }
 
 fn usual_ledger_dir(home: &Path) -> PathBuf {

@@ -47,6 +47,11 @@ impl Ledger {
         self.local_dir().join("history")
     }
 
+    /// What this machine knows of agents' sessions, whichever ledger they write to.
+    pub fn sessions_dir(&self) -> PathBuf {
+        config_dir(&self.home).join("sessions")
+    }
+
     /// Where a conflict copy goes once it is merged.
     pub fn merged_dir(&self) -> PathBuf {
         self.local_dir().join("merged")
@@ -144,6 +149,10 @@ impl Ledger {
     pub(super) fn keeper(&self) -> Keeper {
         Keeper { machine: self.machine(), folder: mark_of_folder(&self.local_dir()) }
     }
+}
+
+pub fn config_dir(home: &Path) -> PathBuf {
+    home.join(".ulc")
 }
 
 /// Whether a path is an entry, or among the local files, of any folder that ulc has written to as a ledger.

@@ -108,6 +108,7 @@ impl Ledger {
     }
 
     fn move_history(&self, old: &Lid, new: &Lid) -> Result<()> {
+        self.move_last_words(old, new);
         let [from, to] = [old, new].map(|lid| self.history_dir().join(lid.as_str()));
         if !from.exists() {
             return Ok(());

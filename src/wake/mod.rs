@@ -5,6 +5,7 @@
 
 mod about;
 mod fit;
+mod last_words;
 mod own_fields;
 mod plan;
 mod profile;
@@ -24,6 +25,7 @@ use self::plan::Plan;
 use self::template::Template;
 use crate::model::{Branches, Entry, Lid, List};
 use crate::project::{ProjectDir, Workspace};
+use crate::store::LastWords;
 use crate::{Command, Problem, hint};
 
 /// Agents and chat pages cut or detach text past this many characters.
@@ -42,6 +44,10 @@ pub struct Request {
     pub with_docs: bool,
     pub show_secrets: bool,
     pub without_profile: bool,
+    /// For a block that is saved, and may be committed or read long after.
+    pub without_last_words: bool,
+    /// The agent's session that the block is for, which needs no quotation of itself.
+    pub session: Option<String>,
 }
 
 #[derive(Default)]
@@ -66,14 +72,12 @@ pub fn wake(workspace: &Workspace, lid: &Lid, request: &Request) -> Result<Block
     let profile = if request.without_profile { None } else { read_profile(workspace, &entry, &mut warnings) };
     let repository = workspace.repository(lid);
     let branches = repository.as_ref().map(|it| it as &dyn Branches);
-    let mut block = render(
-        &entry,
-        profile.as_ref(),
-        &docs,
-        branches,
-        &workspace.config_dir().join("templates"),
-        request,
-    )?;
+    let mut last_words = workspace.ledger.last_words(lid, branches.and_then(Branches::current));
+    last_words
+        .take_if(|words| request.without_last_words || request.session.as_ref() == Some(&words.session));
+    let surroundings =
+        Surroundings { profile: profile.as_ref(), docs: &docs, branches, last_words: last_words.as_ref() };
+    let mut block = render(&entry, surroundings, &workspace.config_dir().join("templates"), request)?;
     warnings.append(&mut block.warnings);
     Ok(Block { warnings, ..block })
 }
@@ -84,12 +88,19 @@ pub struct Doc {
     pub text: Option<String>,
 }
 
+/// What a block draws on besides the entry.
+#[derive(Clone, Copy, Default)]
+pub struct Surroundings<'a> {
+    pub profile: Option<&'a Entry>,
+    pub docs: &'a [Doc],
+    pub branches: Option<&'a dyn Branches>,
+    pub last_words: Option<&'a LastWords>,
+}
+
 /// The block for an entry that is already in hand.
 pub fn render(
     entry: &Entry,
-    profile: Option<&Entry>,
-    docs: &[Doc],
-    branches: Option<&dyn Branches>,
+    surroundings: Surroundings,
     templates_dir: &Path,
     request: &Request,
 ) -> Result<Block> {
@@ -112,7 +123,7 @@ pub fn render(
     if relevance.as_ref().is_some_and(about::Relevance::is_empty) {
         warnings.push(Problem::new("nothing in the entry matches the topic, so the block is the usual one"));
     }
-    let plan = Plan::new(entry, profile, &log, docs, branches, relevance.as_ref(), budget);
+    let plan = Plan::new(entry, &log, surroundings, relevance.as_ref(), budget);
     let fitter = Fitter {
         plan: &plan,
         renderer: template.compile(plan.steps.len())?,
@@ -145,7 +156,7 @@ pub fn render(
     }
     let (text, redactor) = fitter.with_docs(fitted)?;
     let is_too_long = |text: &str| text.len() > LONGEST_PASTE && text.chars().count() > LONGEST_PASTE;
-    if docs.iter().any(|doc| doc.text.is_some()) && size <= LONGEST_PASTE && is_too_long(&text) {
+    if surroundings.docs.iter().any(|doc| doc.text.is_some()) && size <= LONGEST_PASTE && is_too_long(&text) {
         let message = format!(
             "the grounding docs take the block to {} characters, and a chat may turn a paste of over {LONGEST_PASTE} into an attachment",
             text.chars().count()

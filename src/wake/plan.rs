@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::Doc;
 use super::about::Relevance;
+use super::last_words::Quotation;
 use super::profile::{self, ProfileLine};
 use super::step::{Clip, Counts, SHORTEST_CLIP, Step};
+use super::{Doc, Surroundings};
 use crate::model::{
     Branches, Constraint, Current, Entry, List, Log, Logged, NoteDate, NoteDates, RecordType, Severity,
     field, is_bare_placeholder, time,
@@ -32,6 +33,7 @@ pub struct Plan<'a> {
     pub notes: Vec<Cow<'a, str>>,
     pub note_dates: NoteDates<'a>,
     pub branches: Option<&'a dyn Branches>,
+    pub last_words: Option<Quotation<'a>>,
     /// Whether anything was done or noted after the handoff.
     pub next_may_be_done: bool,
     pub steps: Vec<Step>,
@@ -46,10 +48,8 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(
         entry: &'a Entry,
-        profile: Option<&'a Entry>,
         log: &'a Log<'a>,
-        docs: &'a [Doc],
-        branches: Option<&'a dyn Branches>,
+        Surroundings { profile, docs, branches, last_words }: Surroundings<'a>,
         relevance: Option<&Relevance>,
         budget: Option<usize>,
     ) -> Self {
@@ -67,6 +67,7 @@ impl<'a> Plan<'a> {
             goals,
             note_dates: entry.note_dates(),
             branches,
+            last_words: last_words.and_then(|words| Quotation::of(words, log, branches)),
             next_may_be_done: false,
             instructions: entry.texts(List::Instructions).collect(),
             profile: profile.map(|profile| profile::lines_of(profile, entry)).unwrap_or_default(),
@@ -112,6 +113,9 @@ impl<'a> Plan<'a> {
         let mut notes = numbered(plan.notes.len(), Step::Note).rev();
         plan.steps.extend(steps(current.handoff.as_slice(), Step::Handoff));
         plan.steps.extend(steps(&current.open, Step::Open));
+        if plan.last_words.is_some() {
+            plan.steps.push(Step::LastWords);
+        }
         plan.steps.extend(notes.by_ref().take(NEWEST_NOTES));
         let elsewhere = steps(&current.handoffs_elsewhere, Step::HandoffElsewhere);
         let (named_first, other_branches) = elsewhere.split_at(elsewhere.len().min(NEWEST_BRANCHES));
@@ -189,7 +193,7 @@ impl<'a> Plan<'a> {
     fn score(&self, step: Step, relevance: &Relevance) -> f32 {
         relevance.score(match step {
             Step::Note(at) => Spot::Item(List::Notes, at),
-            Step::Profile(_) => return 0.0,
+            Step::Profile(_) | Step::LastWords => return 0.0,
             _ => Spot::Record(
                 step.record().or(step.reason_of()).map_or(0, |index| self.logged(index).position as u32),
             ),
@@ -259,6 +263,10 @@ impl<'a> Plan<'a> {
             Step::Profile(at) => line(&self.profile[at as usize].text, self.profile_clip(at, clip)),
             Step::Doc(at) => line(&self.docs[at as usize].path, clip.fixed),
             Step::Note(at) => line(&self.notes[at as usize], self.note_clip(at, clip)),
+            Step::LastWords => {
+                let text = self.last_words.as_ref().map_or("", |words| &words.text);
+                line(text, clip.last_words()) + 2 * OVERHEAD
+            }
             Step::Handoff(index) | Step::Open(index) => {
                 fields(index, &["text", "why", "next"], clip.pinned) + OVERHEAD
             }

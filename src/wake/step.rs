@@ -1,5 +1,7 @@
 //! The units that a block is built from, and that it can leave out.
 
+use crate::store::LastWords;
+
 /// No text is cut shorter than this.
 pub const SHORTEST_CLIP: usize = 200;
 
@@ -16,6 +18,7 @@ pub enum Step {
     HandoffElsewhere(u32),
     /// A blocker, an alert or a question.
     Open(u32),
+    LastWords,
     Note(u32),
     Decision(u32),
     Fact(u32),
@@ -39,6 +42,10 @@ impl Clip {
 
     pub fn reason(self) -> usize {
         if self.other == usize::MAX { self.other } else { (self.other / 3 * 2).max(SHORTEST_CLIP) }
+    }
+
+    pub fn last_words(self) -> usize {
+        self.pinned.min(LastWords::MOST_BYTES)
     }
 
     pub fn doubled(self) -> Clip {
@@ -100,7 +107,7 @@ impl Counts {
                 Step::Note(_) => 8,
                 Step::Other(_) | Step::HandoffElsewhere(_) => 9,
                 Step::Profile(_) => 10,
-                Step::OtherReason(_) => continue,
+                Step::OtherReason(_) | Step::LastWords => continue,
             };
             counts.0[noun] += 1;
         }

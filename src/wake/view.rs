@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value as Json;
 
+use super::last_words::Quotation;
 use super::plan::{Plan, REASONS};
 use super::profile::{self, ProfileLine};
 use super::step::{Clip, Step};
@@ -49,6 +50,7 @@ pub struct View {
     handoff: Option<Shown>,
     /// The latest of each other branch, without its next step.
     other_handoffs: Vec<Shown>,
+    last_words: Option<ShownLastWords>,
     blockers: Vec<Shown>,
     alerts: Vec<Shown>,
     questions: Vec<Shown>,
@@ -93,6 +95,13 @@ struct ShownOfProfile {
     text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     severity: Option<Severity>,
+}
+
+#[derive(Serialize)]
+struct ShownLastWords {
+    agent: String,
+    at: String,
+    text: String,
 }
 
 #[derive(Serialize)]
@@ -204,6 +213,9 @@ impl View {
                     let next_may_be_done = plan.next_may_be_done && handoff.next.is_some();
                     view.handoff = Some(Shown { next_may_be_done, ..handoff });
                 }
+                Step::LastWords => {
+                    view.last_words = plan.last_words.as_ref().map(|words| build.last_words(words, clip))
+                }
                 Step::HandoffElsewhere(index) => {
                     view.other_handoffs.push(build.record(plan.logged(index), clip.other, None))
                 }
@@ -230,10 +242,20 @@ impl View {
         };
         view.note_dates = notes.iter().map(|(at, _)| day_if_other(*at)).collect();
         view.last_known_state.notes = notes.into_iter().map(|(_, note)| note).collect();
+        if !needs.has_place_for("last_words") {
+            view.put_last_words_among_notes();
+        }
         let line = left_out_line(plan, cut.steps, build.clipped).filter(|_| cut.says_left_out);
         view.left_out =
             LeftOut { line: line.map(|line| build.redactor.clean(&line, "the lid")), clipped: build.clipped };
         view
+    }
+
+    fn put_last_words_among_notes(&mut self) {
+        if let Some(ShownLastWords { agent, at, text }) = self.last_words.take() {
+            self.last_known_state.notes.push(format!("Unreviewed last words of {agent}, at {at}: {text}"));
+            self.note_dates.push(None);
+        }
     }
 
     /// A user's template that has no place for the profile gets its lines as instructions.
@@ -271,6 +293,16 @@ impl Builder<'_> {
         let line = self.redactor.one_line(text, most, place);
         self.clipped += usize::from(line.ends_with('…'));
         self.needs.quoting.item(line)
+    }
+
+    /// They do not count as clipped, since no budget shows more than their beginning.
+    fn last_words(&mut self, words: &Quotation, clip: Clip) -> ShownLastWords {
+        let text = self.redactor.one_line(&words.text, clip.last_words(), "an agent's last words");
+        ShownLastWords {
+            agent: self.label(words.agent, "an agent's name"),
+            at: time::format(words.at),
+            text: self.needs.quoting.item(text),
+        }
     }
 
     fn doc(&mut self, doc: &super::Doc, cut: Cut) -> Doc {

@@ -28,9 +28,7 @@ fn block(entry: &Value, template: &str, budget: usize) -> String {
         Request { format: Format::Template(template.into()), budget: Some(budget), ..Request::default() };
     render(
         &Entry::parse("p".parse().unwrap(), file, "p").unwrap(),
-        None,
-        &[],
-        None,
+        ulc::wake::Surroundings::default(),
         Path::new("no templates"),
         &request,
     )

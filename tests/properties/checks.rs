@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use ulc::agents::{with_passage, without_passage};
+use ulc::agents::PassageForm;
 use ulc::change::merge::{Base, Prefer};
 use ulc::change::{Author, Operation, Patch, erase};
 use ulc::debrief::Reply;
@@ -67,10 +67,10 @@ fn adr(text: &str) {
 }
 
 fn passage(text: &str) {
-    _ = without_passage(text, "file");
-    if let Ok(Some(added)) = with_passage(text, "file") {
-        assert!(added.contains(text) && with_passage(&added, "file") == Ok(None));
-        assert_eq!(without_passage(&added, "file").unwrap().unwrap().trim_end(), text.trim_end());
+    _ = PassageForm::removed_from(text, "file");
+    if let Ok(Some(added)) = PassageForm::Whole.added_to(text, "file") {
+        assert!(added.contains(text) && PassageForm::Whole.added_to(&added, "file") == Ok(None));
+        assert_eq!(PassageForm::removed_from(&added, "file").unwrap().unwrap().trim_end(), text.trim_end());
     }
 }
 
@@ -116,9 +116,7 @@ fn edit(text: &str) {
     rank::scan_entry(&before, &Filter::default(), &mut |_, _| {});
     _ = wake::render(
         &before,
-        None,
-        &[],
-        None,
+        ulc::wake::Surroundings::default(),
         "none".as_ref(),
         &Request { budget: Some(600), ..Request::default() },
     );

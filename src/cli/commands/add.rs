@@ -9,7 +9,7 @@ use ulc::text::{self, Limit};
 use ulc::{Problem, json};
 
 use crate::cli::args::{self, WhichEntry};
-use crate::cli::context::{agent_or, or_stdin, read_stdin};
+use crate::cli::context::{or_stdin, read_stdin};
 use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
@@ -105,7 +105,7 @@ struct Fields {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Provenance")]
 struct Provenance {
-    /// Who writes it [default: $ULC_AGENT, or human]
+    /// Who writes it [default: $ULC_AGENT, the agent whose shell this is, or human]
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
 
@@ -113,7 +113,7 @@ struct Provenance {
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
 
-    /// The session that it comes from
+    /// The session that it comes from [default: that of the agent whose shell this is]
     #[arg(long, value_name = "ID")]
     session: Option<String>,
 
@@ -123,7 +123,8 @@ struct Provenance {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<ExitCode> {
+    pub fn run(mut self, context: &Context) -> Result<ExitCode> {
+        self.provenance.agent.get_or_insert_with(|| context.agent_or("human"));
         let lid = context.lid(self.entry.lid())?;
         if let Some(from) = &self.from {
             return add_batch(context, &lid, from, &self.provenance);
@@ -234,7 +235,7 @@ impl Fields {
 impl Provenance {
     fn fill(&self, draft: Draft) -> Draft {
         draft
-            .or_with(field::AGENT, self.agent.clone().unwrap_or_else(|| agent_or("human")))
+            .or_with(field::AGENT, self.agent.clone())
             .or_with(field::MODEL, self.model.clone())
             .or_with(field::SESSION, self.session.clone())
             .or_with(field::TICKET, self.ticket.clone())

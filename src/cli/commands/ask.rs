@@ -92,7 +92,7 @@ fn answer(
 ) -> Result<Option<String>> {
     use ulc::recall::api::{Api, Key};
 
-    use crate::cli::context::variable;
+    use ulc::platform::variable;
 
     let not_seconds = |_| Problem::new("ULC_TIMEOUT is not a number of seconds").hint("ULC_TIMEOUT=120");
     let timeout = timeout

@@ -9,8 +9,8 @@ use ulc::{Problem, hint, platform};
 
 use crate::cli::Context;
 use crate::cli::args::WhichEntryByPosition;
-use crate::cli::context::variable;
 use crate::cli::ui::{self, Keyboard};
+use ulc::platform::variable;
 
 #[derive(clap::Args)]
 #[command(
@@ -36,6 +36,9 @@ const TOO_QUICK_TO_EDIT: Duration = Duration::from_secs(2);
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let ledger = context.ledger();
+        if let Some(lid) = context.named(self.entry.lid())? {
+            context.refuse_agent_the_profile(&lid)?;
+        }
         let draft = if self.resume {
             let lid = context.lid_of_draft(self.entry.lid())?;
             let newest = DraftFile::unsaved(ledger).into_iter().rfind(|draft| draft.lid == lid);

@@ -39,6 +39,7 @@ const MARGIN: &str = "               ";
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
+        context.refuse_agent("erase anything")?;
         let (ledger, lid) = (context.ledger(), context.lid_for_output_that_names_it(self.entry.lid())?);
         let names: Vec<_> = self.items.iter().map(|name| or_stdin(name)).collect::<Result<_>>()?;
         let plan = ledger.plan_forgetting(&lid, &names)?;

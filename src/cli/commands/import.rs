@@ -52,6 +52,7 @@ enum Format {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let (workspace, lid) = (&context.workspace, context.lid(self.entry.lid())?);
+        context.refuse_agent_the_profile(&lid)?;
         let (Format::Adr { dir } | Format::Ledgersync { dir }) = &self.format;
         let is_in_work_tree =
             workspace.work_tree().is_some_and(|top| real_path(dir).is_ok_and(|dir| dir.starts_with(top)));

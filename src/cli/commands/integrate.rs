@@ -1,77 +1,160 @@
+use std::process::ExitCode;
+
 use anyhow::Result;
-use ulc::agents::{AGENTS, Action, Agent, Integration};
+use ulc::agents::{AGENTS, Access, Action, Agent, Checkup, Fault, FileChange, Health, Integration};
 
 use crate::cli::Context;
 use crate::cli::args;
-use crate::cli::ui::{self, BOLD, DIM, PLAIN, Page};
+use crate::cli::ui::{self, BOLD, DIM, PLAIN, Page, RED};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Adds one marked passage to each agent's instructions, and a session-start hook where the agent \
-has a dependable one. The passage holds nothing from your ledger, so it is safe to commit.
+    after_help = "Gives each agent a marked passage in its instructions, hooks that bring the block and remind it to \
+record, and the ulc MCP server, whose tools it may then use without asking. No shell command is granted. The passage \
+holds nothing from your ledger, so it is safe to commit.
 
 Examples:
   ulc integrate claude-code codex
-  ulc integrate --all --mcp --dry-run
+  ulc integrate --all --dry-run
+  ulc integrate --check
   ulc integrate --all --remove"
 )]
 pub struct Args {
     /// The agents to set up; codex's AGENTS.md also serves Jules
-    #[arg(value_name = "AGENT", required_unless_present = "all", value_parser = args::agent())]
+    #[arg(value_name = "AGENT", required_unless_present_any = ["all", "check"], value_parser = args::agent())]
     agents: Vec<&'static Agent>,
 
     /// Every agent
     #[arg(long, conflicts_with = "agents")]
     all: bool,
 
-    /// Also register the MCP server
-    #[arg(long)]
+    /// Grant only the tools that read; the agent then records through the shell
+    #[arg(long, conflicts_with_all = ["no_mcp", "remove"])]
+    read_only: bool,
+
+    /// Leave the MCP server out; the agent then records through the shell
+    #[arg(long, conflicts_with_all = ["mcp", "remove"])]
+    no_mcp: bool,
+
+    /// Register the MCP server, which is the default
+    #[arg(long, hide = true)]
     mcp: bool,
 
-    /// Take out all that integrate put in, the MCP server included
+    /// Take out all that integrate put in
     #[arg(long)]
     remove: bool,
 
     /// Show the diff, and change nothing
     #[arg(long)]
     dry_run: bool,
+
+    /// Say what is set up and what is missing; exit 1 if something is broken
+    #[arg(long, conflicts_with_all = ["read_only", "no_mcp", "remove", "dry_run"])]
+    check: bool,
+
+    /// With --check, print JSON
+    #[arg(long, requires = "check")]
+    json: bool,
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
-        let agents = if self.all { AGENTS.iter().collect() } else { self.agents };
-        let action = if self.remove { Action::Remove } else { Action::Add { with_server: self.mcp } };
-        let integration = Integration::plan(&context.workspace, &agents, action)?;
+    pub fn run(self, context: &Context) -> Result<ExitCode> {
+        if self.check {
+            let checkup = Checkup::of(&context.workspace, &self.agents)?;
+            if self.json {
+                ui::print_json(&checkup)?
+            } else {
+                print_checkup(&checkup)?
+            }
+            return Ok(if checkup.is_broken() { ExitCode::FAILURE } else { ExitCode::SUCCESS });
+        }
+        let agents = if self.all { AGENTS.iter().collect() } else { self.agents.clone() };
+        let mut integration = Integration::plan(&context.workspace, &agents, self.action())?;
         if !self.dry_run {
             integration.carry_out()?;
         }
         let mut page = Page::for_stdout();
         for file in integration.changes() {
-            let (before, after) = (file.before.as_deref(), file.after.as_deref());
             if self.dry_run {
-                ui::diff(&mut page, file.name, before.unwrap_or_default(), after.unwrap_or_default());
-                continue;
+                let [before, after] = [&file.before, &file.after].map(|it| it.as_deref().unwrap_or_default());
+                ui::diff(&mut page, file.name, before, after);
+            } else {
+                tell_of_change(&mut page, file);
             }
-            let verb = match (before, after) {
-                (None, _) => "Created",
-                (_, None) => "Deleted",
-                _ => "Updated",
-            };
-            page.put(PLAIN, &format!("{verb}: {}", file.name))
-                .put(
-                    PLAIN,
-                    &file.links_to.as_ref().map(|it| format!(" -> {}", it.display())).unwrap_or_default(),
-                )
-                .put(DIM, &format!(" ({})", file.parts.join(", ")))
-                .end_line();
         }
         if integration.changes().next().is_none() {
-            page.put(PLAIN, &format!("No changes: {}", integration.project.display())).end_line();
+            page.put(PLAIN, &format!("No changes: {}", integration.project().display())).end_line();
         }
-        if !integration.steps.is_empty() {
-            page.end_line().put(BOLD, "What only you can do:").end_line();
-            integration.steps.iter().for_each(|step| _ = page.put(PLAIN, "- ").wrap("  ", PLAIN, step));
+        let granted = if self.dry_run { "Would grant, with no prompt:" } else { "Granted, with no prompt:" };
+        for (heading, lines) in
+            [(granted, &integration.grants), ("What only you can do:", &integration.steps)]
+        {
+            if !lines.is_empty() {
+                page.end_line().put(BOLD, heading).end_line();
+                lines.iter().for_each(|line| _ = page.put(PLAIN, "- ").wrap("  ", PLAIN, line));
+            }
         }
-        page.print()
+        page.print()?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn action(&self) -> Action {
+        if self.remove {
+            Action::Remove
+        } else if self.no_mcp {
+            Action::Add(Access::None)
+        } else if self.read_only {
+            Action::Add(Access::Read)
+        } else {
+            Action::Add(Access::Write)
+        }
+    }
+}
+
+fn tell_of_change(page: &mut Page, file: &FileChange) {
+    let verb = match (&file.before, &file.after) {
+        (None, _) => "Created",
+        (_, None) => "Deleted",
+        _ => "Updated",
+    };
+    page.put(PLAIN, &format!("{verb}: {}", file.name));
+    if let Some(target) = &file.links_to {
+        page.put(PLAIN, &format!(" -> {}", target.display()));
+    }
+    let mut parts = Vec::from_iter(file.added.iter().map(|noun| noun.to_string()));
+    for noun in file.removed.difference(&file.added) {
+        parts.push(if file.after.is_some() { format!("{noun} removed") } else { noun.to_string() });
+    }
+    page.put(DIM, &format!(" ({})", parts.join(", "))).end_line();
+}
+
+fn print_checkup(checkup: &Checkup) -> Result<()> {
+    let mut page = Page::for_stdout();
+    if !checkup.faults.is_empty() {
+        page.put(BOLD, "every agent: ").put(RED, "broken").end_line();
+        put_faults(&mut page, &checkup.faults);
+    }
+    for finding in &checkup.agents {
+        let (style, word) = match finding.health {
+            Health::Ready => (PLAIN, "set up"),
+            Health::Broken => (RED, "broken"),
+            Health::NotSetUp => (DIM, "not set up"),
+        };
+        page.put(BOLD, &format!("{}: ", finding.agent)).put(style, word).end_line();
+        finding.set_up.iter().for_each(|line| _ = page.put(DIM, "  has    ").wrap(MARGIN, PLAIN, line));
+        put_faults(&mut page, &finding.faults);
+        finding.notes.iter().for_each(|line| _ = page.put(DIM, "  note   ").wrap(MARGIN, PLAIN, line));
+    }
+    page.print()
+}
+
+const MARGIN: &str = "         ";
+
+fn put_faults(page: &mut Page, faults: &[Fault]) {
+    for with_one_fix in faults.chunk_by(|a, b| a.fix == b.fix) {
+        with_one_fix
+            .iter()
+            .for_each(|fault| _ = page.put(RED, "  fault  ").wrap(MARGIN, PLAIN, &fault.cause));
+        page.put(BOLD, "  fix    ").wrap(MARGIN, PLAIN, &with_one_fix[0].fix);
     }
 }

@@ -3,13 +3,12 @@ use ulc::agents::AGENTS;
 
 use crate::cli::Context;
 use crate::cli::args::WhichEntryByPosition;
-use crate::cli::context::variable;
 use crate::mcp::{Server, serve};
 
 #[derive(clap::Args)]
 #[command(
     after_help = "Serves ledger_resume, ledger_recall, ledger_list and ledger_show on stdin and stdout. Agents start it \
-themselves: `ulc integrate AGENT --mcp` tells them how.
+themselves: `ulc integrate AGENT` tells them how.
 
 Examples:
   ulc mcp
@@ -24,7 +23,7 @@ pub struct Args {
     #[arg(long)]
     all: bool,
 
-    /// Add the tool ledger_add, which can only append
+    /// Add the tools ledger_add and ledger_retire, which delete nothing
     #[arg(long)]
     allow_write: bool,
 }
@@ -36,7 +35,6 @@ impl Args {
             named: context.named(self.entry.lid())?,
             opens_all: self.all,
             allows_write: self.allow_write,
-            agent: variable("ULC_AGENT"),
         })
     }
 }

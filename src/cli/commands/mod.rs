@@ -8,6 +8,7 @@ pub mod debrief;
 pub mod edit;
 pub mod forget;
 pub mod ground;
+pub mod hook;
 pub mod import;
 pub mod init;
 pub mod integrate;

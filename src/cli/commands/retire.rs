@@ -5,7 +5,7 @@ use ulc::{Command, Problem, hint, text};
 
 use crate::cli::Context;
 use crate::cli::args::WhichEntry;
-use crate::cli::context::{agent_or, or_stdin};
+use crate::cli::context::or_stdin;
 use crate::cli::ui::{self, Keyboard};
 
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long)]
     done: bool,
 
-    /// Who retires it [default: $ULC_AGENT, or human]
+    /// Who retires it [default: $ULC_AGENT, the agent whose shell this is, or human]
     #[arg(long, value_name = "NAME")]
     agent: Option<String>,
 }
@@ -44,6 +44,7 @@ impl Args {
     pub fn run(mut self, context: &Context) -> Result<()> {
         let lid = context.lid(self.entry.lid())?;
         self.why = self.why.as_deref().map(or_stdin).transpose()?;
+        self.agent.get_or_insert_with(|| context.agent_or("human"));
         let retirements = if self.items.is_empty() {
             self.ticked_off_checklist(context, &lid)?
         } else {
@@ -65,7 +66,7 @@ impl Args {
     }
 
     fn retirement(&self, name: &str, is_done: bool) -> Retirement {
-        let agent = self.agent.clone().unwrap_or_else(|| agent_or("human"));
+        let agent = self.agent.clone().unwrap_or_default();
         Retirement { name: name.to_owned(), why: self.why.clone(), is_done, agent }
     }
 

@@ -21,6 +21,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let (ledger, lid) = (context.ledger(), context.lid_for_output_that_names_it(self.entry.lid())?);
+        context.refuse_agent_the_profile(&lid)?;
         match ledger.undo(&lid)? {
             Undone::Deletion => {}
             Undone::Write(kept) => {

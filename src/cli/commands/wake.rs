@@ -2,10 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueHint;
-use ulc::Problem;
-use ulc::agents::{Agent, hook_output};
-use ulc::model::Lid;
-use ulc::text::Redactor;
+use ulc::agents::Agent;
 use ulc::wake::{Format, Request, wake};
 
 use crate::cli::args::{self, WhichEntryByPosition};
@@ -76,14 +73,16 @@ impl Args {
                 self.template.map_or(Format::Usual, Format::Template)
             },
             budget: self.budget,
-            cap: self.hook.map(Agent::cap),
+            cap: None,
             about: self.about,
-            with_docs: !self.no_docs && self.hook.is_none(),
+            with_docs: !self.no_docs,
             show_secrets: self.show_secrets,
             without_profile: self.no_profile,
+            without_last_words: self.file.is_some(),
+            session: None,
         };
         if let Some(agent) = self.hook {
-            answer_hook(context, agent, self.entry.lid(), &request);
+            super::hook::Args::answer_for_wake(context, agent, self.entry.lid(), request);
             return Ok(());
         }
         let block =
@@ -92,25 +91,4 @@ impl Args {
         self.file.map(|path| context.workspace.export(&path, &block.text, self.force)).transpose()?;
         ui::print(&block.text)
     }
-}
-
-/// Never fails, since that could stop the agent, and never reads stdin, which the agent may hold open.
-fn answer_hook(context: &Context, agent: &Agent, flag: Option<Lid>, request: &Request) {
-    let workspace = context.agents_workspace(agent.project_variable);
-    let block = || {
-        let Some(lid) = workspace.named_or_bound(context.named(flag)?)? else { return Ok(None) };
-        wake(workspace.holding(&lid).as_ref().unwrap_or(&workspace), &lid, request).map(Some)
-    };
-    let text = match block() {
-        Ok(None) => return,
-        Ok(Some(block)) => {
-            ui::warn_all(&block.warnings);
-            block.text
-        }
-        Err(error) => {
-            let cause = Redactor::default().one_line(&Problem::from(error).to_string(), 1000, "the error");
-            format!("The project's ulc context block could not be read, so it is missing: {cause}")
-        }
-    };
-    _ = ui::print(&hook_output(agent, &text));
 }

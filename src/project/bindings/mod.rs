@@ -119,6 +119,10 @@ impl Bindings {
         named.filter(move |it| is_same_ledger(&self.ledger_of(it), ledger)).map(|it| &*it.dir)
     }
 
+    pub fn dirs(&self) -> impl Iterator<Item = &Path> {
+        self.stored.iter().map(|it| &*it.dir)
+    }
+
     fn ledger_of(&self, stored: &Stored) -> PathBuf {
         stored.ledger.as_ref().map_or(self.usual_ledger.clone(), |ledger| stored.top().join(ledger))
     }

@@ -48,6 +48,9 @@ impl Transaction<'_> {
         if tombstones.is_empty() || self.history.is_swept_for(digest) {
             return Ok(());
         }
+        if let Some(latest) = tombstones.iter().map(|tombstone| tombstone.at).max() {
+            self.ledger.drop_last_words_before(&self.lid, latest);
+        }
         let (mut traces, mut unparsable) = (Vec::new(), Vec::new());
         for file in kept_files(self.ledger, &self.history, &self.lid) {
             let Ok(bytes) = file.read() else { continue };

@@ -73,6 +73,10 @@ impl Args {
         operations.extend(self.constraints.iter().map(|it| Operation::add(List::Constraints, it)));
         let create = |patch: &mut ulc::change::Patch| patch.apply_all(operations);
         let is_new = !context.ledger().has(&lid);
+        context.refuse_agent_the_profile(&lid)?;
+        if self.force && !is_new {
+            context.refuse_agent("start an entry again")?;
+        }
         let outcome = context.ledger().lock()?.open(&lid)?.create(Author::Person, self.force, create)?;
         ui::warn_all(&outcome.report.warnings);
         ui::print_saved(&format!("Created: {}", context.ledger().path(&lid).display()));

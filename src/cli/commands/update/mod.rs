@@ -15,7 +15,7 @@ use self::flags::PatchFlags;
 use self::questions::Response;
 use crate::cli::Context;
 use crate::cli::args::{WhichEntryByPosition, parse};
-use crate::cli::context::{agent_or, read_stdin};
+use crate::cli::context::read_stdin;
 use crate::cli::ui::{self, Page};
 
 #[derive(clap::Args)]
@@ -67,7 +67,9 @@ impl Args {
         match questions::ask(&context.workspace, &entry)? {
             Response::Reply(pasted) => self.apply_reply(context, &pasted),
             Response::Answers(answers) => self
-                .finish(context, &lid, Author::Person, |patch| answers.apply(patch))
+                .finish(context, &lid, Author::Person, |patch| {
+                    answers.apply(&context.agent_or("human"), patch)
+                })
                 .map(|warnings| ui::warn_all(&warnings)),
         }
     }
@@ -107,7 +109,7 @@ impl Args {
                     .hint(Command::new("update --add-note").arg("What happened"))
             );
         }
-        let mut reply = Reply::find_in(pasted, &agent_or("chat"))?;
+        let mut reply = Reply::find_in(pasted, &context.agent_or("chat"))?;
         let holding = context.workspace.holding(&reply.lid).map(|workspace| Context { workspace });
         let context = holding.as_ref().unwrap_or(context);
         // The chat may have begun before the entry was renamed.

@@ -10,7 +10,6 @@ use ulc::model::{Draft, Entry, Item, List, Named, RecordType, field, time};
 use ulc::project::{Workspace, most_alike};
 use ulc::{Problem, text};
 
-use crate::cli::context::agent_or;
 use crate::cli::ui;
 
 pub enum Response {
@@ -106,8 +105,8 @@ impl Questions<'_> {
 }
 
 impl Answers {
-    pub fn apply(self, patch: &mut Patch) -> Result<()> {
-        let record = |draft: Draft| Operation::Record(draft.with(field::AGENT, agent_or("human")));
+    pub fn apply(self, agent: &str, patch: &mut Patch) -> Result<()> {
+        let record = |draft: Draft| Operation::Record(draft.with(field::AGENT, agent));
         if let Some(happened) = &self.happened {
             patch.apply(record(Draft::new(RecordType::Progress, happened)))?;
         }
@@ -130,7 +129,7 @@ impl Answers {
                 name,
                 why: None,
                 is_done: false,
-                agent: agent_or("human"),
+                agent: agent.to_owned(),
             }))?;
         }
         if let Some(next) = &self.next {

@@ -2,6 +2,7 @@
 //!
 //! When adding to a file would lose such a detail, the original is kept in `~/.ulc/originals`, under
 //! a digest of the file's path and of what removal would leave. Most files need no such copy.
+//! An empty file there says that a folder or a grant is not ulc's to remove.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,15 +25,32 @@ impl Originals {
 
     /// `None` stands for no file.
     pub fn note(&mut self, file: &Path, original: Option<&str>, after_removal: Option<&str>) {
-        let original = original.filter(|_| original != after_removal).map(str::to_owned);
-        self.pending.push((self.path(file, after_removal), original));
+        let kept = if original == after_removal { None } else { original.map(str::to_owned) };
+        self.pending.push((self.path(file, after_removal), kept));
     }
 
     pub fn restore(&mut self, file: &Path, after_removal: Option<String>) -> Option<String> {
         let path = self.path(file, after_removal.as_deref());
-        let original = fs::read_to_string(&path).ok();
+        let original = match self.pending.iter().rfind(|(pending, _)| *pending == path) {
+            Some((_, kept)) => kept.clone(),
+            None => fs::read_to_string(&path).ok(),
+        };
         self.pending.push((path, None));
         original.or(after_removal)
+    }
+
+    /// `what` is a word for something in `file`, or empty for a folder.
+    pub fn note_as_users(&mut self, file: &Path, what: &str) {
+        self.pending.push((self.path_of_users(file, what), Some(String::new())));
+    }
+
+    pub fn is_users(&self, file: &Path, what: &str) -> bool {
+        let path = self.path_of_users(file, what);
+        path.exists() || self.pending.iter().any(|(pending, kept)| *pending == path && kept.is_some())
+    }
+
+    pub fn forget_as_users(&mut self, file: &Path, what: &str) {
+        self.pending.push((self.path_of_users(file, what), None));
     }
 
     pub fn save(&self) -> Result<()> {
@@ -44,6 +62,10 @@ impl Originals {
         }
         _ = fs::remove_dir(&self.dir);
         Ok(())
+    }
+
+    fn path_of_users(&self, file: &Path, what: &str) -> PathBuf {
+        self.path(file, Some(what)).with_extension("users")
     }
 
     fn path(&self, file: &Path, after_removal: Option<&str>) -> PathBuf {

@@ -1,0 +1,52 @@
+//! Answering an agent's hooks. [`block`] gets the block into the conversation once, and [`turn`] acts on the
+//! end of each turn.
+
+mod block;
+mod input;
+mod output;
+mod transcript;
+mod turn;
+
+pub use self::input::HookInput;
+pub use self::transcript::answer_in_transcript;
+use super::agent::Hooks;
+use super::{Agent, Event};
+use crate::model::Lid;
+use crate::platform::variable;
+use crate::project::Workspace;
+
+/// One run of a hook, in a folder that has an entry. Each answer is what to print, if anything.
+pub struct Hook<'a> {
+    pub agent: &'static Agent,
+    pub input: &'a HookInput,
+    pub workspace: &'a Workspace,
+    pub lid: &'a Lid,
+}
+
+impl Hook<'_> {
+    /// Whether a hook from the user's own settings is needed: the project is set up, and the agent was started
+    /// where it does not read the project's settings.
+    pub fn stands_in_for_the_projects(&self) -> bool {
+        let binding = self.workspace.binding().ok().flatten();
+        !self.agent.has_hooks_in(self.workspace.cwd())
+            && binding.is_some_and(|binding| self.agent.has_hooks_in(&binding.dir))
+    }
+
+    /// The session, unless the input names none, or it is another agent that runs this one's hook.
+    fn own_session(&self) -> Option<(&'static Hooks, &str)> {
+        let (hooks, id) = (self.agent.hooks.as_ref()?, self.input.session.as_deref()?);
+        let is_borrowed = hooks.borrowers.iter().any(|name| variable(name).is_some())
+            && self.agent.session_in_variable().as_deref() != Some(id);
+        (!is_borrowed).then_some((hooks, id))
+    }
+}
+
+/// For when there is not even an entry to answer for.
+pub fn context_at_start(agent: &Agent, text: &str) -> String {
+    output::context(agent, Event::Start, text)
+}
+
+/// Lets the tools of the ulc server run, and leaves any other request to the user.
+pub fn permit(input: &HookInput) -> Option<String> {
+    input.tool.as_deref()?.starts_with("ulc/ledger_").then(output::permission)
+}

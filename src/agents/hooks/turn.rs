@@ -1,0 +1,129 @@
+//! The end of a turn: keeping the answer in case it is the last, and now and then a reminder to record.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Hook, output, transcript};
+use crate::agents::Access;
+use crate::agents::agent::{HeadlessSign, Hooks, ReminderShape};
+use crate::model::{Branches, time};
+use crate::platform::{self, variable};
+use crate::project::{Recorded, Reminder, Repository, Session};
+use crate::store::{Answer, LastWords};
+
+const TURNS_BETWEEN_REMINDERS: u32 = 8;
+
+enum Occasion {
+    Commit,
+    ManyTurns,
+}
+
+impl Hook<'_> {
+    pub fn on_stop(&self, tools: Access) -> Option<String> {
+        let (hooks, id) = self.own_session()?;
+        let (sessions, repository) = (self.workspace.sessions(), self.workspace.repository(self.lid));
+        let mut session = sessions.read(id).unwrap_or_default();
+        let recorded = std::mem::take(&mut session.recorded_in_this_turn);
+        let is_reminders_turn = session.reminder.take().is_some_and(|it| self.was_begun_by(it));
+
+        // "Handoff recorded" and "Nothing to record" say nothing of where things stand.
+        if recorded != Recorded::Handoff && !is_reminders_turn {
+            self.keep_answer(id, repository.as_ref().and_then(Branches::current));
+        }
+        let mut occasion = None;
+        if !is_reminders_turn && !self.input.is_hooks_turn {
+            session.turns += u32::from(recorded == Recorded::Nothing);
+            occasion = occasion_in(&session, repository.as_ref());
+        }
+        if occasion.is_some() && (self.input.is_planning || self.is_headless(hooks)) {
+            occasion = None;
+        }
+        if occasion.is_some() {
+            session.reminder = Some(Reminder { after_prompt: self.digest_of_prompt() });
+            session.turns = 0;
+        }
+        if occasion.is_some() || is_reminders_turn || session.reflog_end.is_none() {
+            session.reflog_end = repository.as_ref().map(Repository::reflog_end);
+        }
+        // A reminder that could not be noted would come again and again.
+        sessions.write(id, &session).ok()?;
+        let text = reminder_text(occasion?, tools, &hooks.reminder);
+        Some(output::reminder(self.agent, &hooks.reminder, &text))
+    }
+
+    /// Gemini does not say so if the turn used a tool. It does give the same prompt again.
+    fn was_begun_by(&self, reminder: Reminder) -> bool {
+        self.input.is_hooks_turn
+            || (reminder.after_prompt.is_some() && reminder.after_prompt == self.digest_of_prompt())
+    }
+
+    fn digest_of_prompt(&self) -> Option<u64> {
+        self.input.prompt.as_ref().map(|prompt| xxh3_64(prompt.as_bytes()))
+    }
+
+    fn keep_answer(&self, session: &str, branch: Option<&str>) {
+        let answer = match (&self.input.answer, &self.input.transcript) {
+            (Some(text), _) => Answer::beginning_of(text),
+            (None, Some(path)) if self.agent.hooks.as_ref().is_some_and(|it| it.answer_is_in_transcript) => {
+                Answer::InTranscript {
+                    path: path.clone(),
+                    size_then: path.metadata().map_or(0, |it| it.len()),
+                }
+            }
+            (None, _) => return,
+        };
+        let words =
+            LastWords { agent: self.agent.name.into(), session: session.into(), at: time::now(), answer };
+        self.workspace.ledger.keep_last_words(self.lid, branch, &words);
+    }
+
+    /// In a headless run, the answer to a reminder would be printed in place of the real one.
+    fn is_headless(&self, hooks: &Hooks) -> bool {
+        match hooks.headless {
+            HeadlessSign::VariableIs(name, value) => variable(name).as_deref() == Some(value),
+            HeadlessSign::CodexTranscript => {
+                self.input.transcript.as_deref().is_none_or(transcript::codex_is_headless)
+            }
+            HeadlessSign::PromptBeginsWith(start) => {
+                self.input.prompt.as_ref().is_some_and(|prompt| prompt.starts_with(start))
+            }
+            HeadlessSign::HasArgument(flags) => platform::calling_program().is_some_and(|agent| {
+                let name_of = |argument: &str| argument.split('=').next().unwrap_or_default().to_owned();
+                agent.arguments.iter().any(|it| flags.contains(&&*name_of(&it.to_string_lossy())))
+            }),
+        }
+    }
+}
+
+fn occasion_in(session: &Session, repository: Option<&Repository>) -> Option<Occasion> {
+    if repository.zip(session.reflog_end).is_some_and(|(repository, end)| repository.has_commit_after(end)) {
+        Some(Occasion::Commit)
+    } else if session.turns >= TURNS_BETWEEN_REMINDERS {
+        Some(Occasion::ManyTurns)
+    } else {
+        None
+    }
+}
+
+fn reminder_text(occasion: Occasion, tools: Access, shape: &ReminderShape) -> String {
+    let since = match occasion {
+        Occasion::Commit => "There has been a commit",
+        Occasion::ManyTurns => "Several turns have passed",
+    };
+    let (add, retire) = match tools {
+        Access::Write => ("ledger_add", "ledger_retire"),
+        Access::Read | Access::None => {
+            ("`ulc add --from -`, as the project's instructions show", "`ulc retire`")
+        }
+    };
+    let end = match shape {
+        ReminderShape::BlockThatHidesTheAnswer => {
+            "Then give your last answer again, since this turn hides it."
+        }
+        ReminderShape::Context | ReminderShape::Block => "Then stop.",
+    };
+    format!(
+        "{since} since this session last wrote to the project's ledger. Record a handoff with its next step, and \
+         any decisions with their reasons, using {add}. End what no longer holds with {retire}. Leave out what is \
+         not worth keeping, and do no other work. {end}"
+    )
+}

@@ -1,0 +1,67 @@
+//! Which agent is writing, and in which session.
+
+use super::{AGENTS, Agent};
+use crate::change::{Caller, Channel};
+use crate::platform::{self, variable};
+use crate::project::Sessions;
+
+const HUMAN: &str = "human";
+
+/// The agent whose shell this is, or `None` for a person's.
+pub fn caller_in_shell(sessions: &Sessions, is_at_terminal: bool) -> Option<Caller> {
+    let given_name = variable("ULC_AGENT");
+    if given_name.as_deref() == Some(HUMAN) {
+        return None;
+    }
+    let marked: Vec<_> = AGENTS.iter().filter(|agent| agent.has_marked_shell(is_at_terminal)).collect();
+    let (agent, session) = match marked[..] {
+        [] => return None,
+        [only] => (only, only.session_in_variable().or_else(|| Some(nearest_session(sessions, &marked)?.1))),
+        // One agent has started another, and the variables of both are set.
+        [first, ..] => match nearest_session(sessions, &marked) {
+            Some((inner, session)) => (inner, inner.session_in_variable().or(Some(session))),
+            // Codex is the first, and its sandbox hides the processes above.
+            None => (first, first.session_in_variable()),
+        },
+    };
+    Some(Caller { agent: given_name.unwrap_or(agent.name.into()), session, channel: Channel::Shell })
+}
+
+/// `session` is the one that came with the request.
+pub fn caller_over_mcp(sessions: &Sessions, client: Option<&str>, session: Option<String>) -> Caller {
+    let agent = client.and_then(Agent::of_mcp_client);
+    // The server's variables date from its start, so a hook's word comes before them.
+    let session = session.or_else(|| {
+        let agent = agent?;
+        nearest_session(sessions, &[agent])
+            .map(|(_, session)| session)
+            .or_else(|| agent.session_in_variable())
+    });
+    let name = agent.map(|agent| agent.name).or(client).unwrap_or("mcp");
+    let given_name = variable("ULC_AGENT").filter(|given| given != HUMAN);
+    Caller { agent: given_name.unwrap_or(name.into()), session, channel: Channel::Mcp }
+}
+
+/// The closest process above this one that a hook has seen to be one of `agents`, with its session.
+fn nearest_session(sessions: &Sessions, agents: &[&'static Agent]) -> Option<(&'static Agent, String)> {
+    platform::ancestors().find_map(|process| {
+        let noted = sessions.of_process(process.id)?;
+        Some((*agents.iter().find(|agent| agent.name == noted.agent)?, noted.session))
+    })
+}
+
+impl Agent {
+    pub fn of_mcp_client(name: &str) -> Option<&'static Agent> {
+        AGENTS.iter().find(|agent| agent.identity.mcp_clients.contains(&name))
+    }
+
+    pub(super) fn session_in_variable(&self) -> Option<String> {
+        self.identity.session_variable.and_then(variable)
+    }
+
+    fn has_marked_shell(&self, is_at_terminal: bool) -> bool {
+        let is_the_editors =
+            self.identity.marks_editor_terminals && is_at_terminal && self.session_in_variable().is_none();
+        variable(self.identity.shell_variable).is_some() && !is_the_editors
+    }
+}

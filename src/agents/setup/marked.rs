@@ -1,0 +1,138 @@
+//! A stretch of ulc's own lines, between two markers, in a text file that is otherwise the user's.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Options, Parser, Tag};
+
+use crate::{Place, Problem};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Syntax {
+    Markdown,
+    Toml,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Marker {
+    Start,
+    End,
+}
+
+pub struct Stretch {
+    /// From the start of one marker to the end of the other.
+    pub whole: Range<usize>,
+    inside: Range<usize>,
+}
+
+impl Syntax {
+    /// Anything but no markers, or one clean pair, is refused. `name` is for errors.
+    pub fn find(self, text: &str, name: &str) -> Result<Option<Stretch>, Problem> {
+        match &self.markers_in(text)[..] {
+            [] => Ok(None),
+            [(Marker::Start, start), (Marker::End, end)] => {
+                Ok(Some(Stretch { whole: start.start..end.end, inside: start.end..end.start }))
+            }
+            [(_, only)] => Err(refusal("this ulc marker has no partner", text, name, only)),
+            [.., (_, last)] => Err(refusal("the ulc markers are doubled or out of order", text, name, last)),
+        }
+    }
+
+    /// `body` between the markers, with the line ends that `text` has.
+    pub fn around(self, body: &str, text: &str) -> String {
+        [self.line(Marker::Start), "\n", body, self.line(Marker::End)]
+            .concat()
+            .replace('\n', newline_of(text))
+    }
+
+    fn line(self, marker: Marker) -> &'static str {
+        match (self, marker) {
+            (Syntax::Markdown, Marker::Start) => "<!-- ulc:start -->",
+            (Syntax::Markdown, Marker::End) => "<!-- ulc:end -->",
+            (Syntax::Toml, Marker::Start) => "# ulc:start",
+            (Syntax::Toml, Marker::End) => "# ulc:end",
+        }
+    }
+
+    /// The markers that stand alone on a line, outside code.
+    fn markers_in(self, text: &str) -> Vec<(Marker, Range<usize>)> {
+        if !text.contains(" ulc:") {
+            return Vec::new();
+        }
+        let markdown = if self == Syntax::Markdown { text } else { "" };
+        let mut code = Parser::new_ext(markdown, Options::empty())
+            .into_offset_iter()
+            .filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
+            .map(|(_, span)| span)
+            .peekable();
+        let (mut found, mut at) = (Vec::new(), 0);
+        for line in text.split_inclusive('\n') {
+            while code.next_if(|span| span.end <= at).is_some() {}
+            let is_code = code.peek().is_some_and(|span| span.start <= at);
+            for marker in [Marker::Start, Marker::End] {
+                if line.trim_end() == self.line(marker) && !is_code {
+                    found.push((marker, at..at + self.line(marker).len()));
+                }
+            }
+            at += line.len();
+        }
+        found
+    }
+}
+
+impl Stretch {
+    /// Formatters change spacing and bullets, and that is no one's words.
+    pub fn has_words_of(&self, body: &str, text: &str) -> bool {
+        let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
+        letters(&text[self.inside.clone()]) == letters(body)
+    }
+
+    pub fn refusal_as_edited(&self, text: &str, name: &str) -> Problem {
+        refusal(
+            "the text between the ulc markers has been edited",
+            text,
+            name,
+            &(self.whole.start..self.inside.start),
+        )
+    }
+
+    /// `text` as it was before [`appended`] or [`prepended`].
+    pub fn cut_from(&self, text: &str) -> String {
+        let (before, after) = (&text[..self.whole.start], &text[self.whole.end..]);
+        let (newline, blank_line) = (newline_of(text), newline_of(text).repeat(2));
+        if let Some(before) = before.strip_suffix(&blank_line)
+            && (after.is_empty() || after.starts_with(newline))
+        {
+            return [before, after].concat();
+        }
+        if let Some(after) = after.strip_prefix(&blank_line)
+            && before.is_empty()
+        {
+            return after.to_owned();
+        }
+        [before, after.strip_prefix(newline).unwrap_or(after)].concat()
+    }
+}
+
+/// The file ends as it did before, which is how removal knows what to leave.
+pub fn appended(text: &str, stretch: &str) -> String {
+    let newline = newline_of(text);
+    match text {
+        "" => [stretch, newline].concat(),
+        _ if text.ends_with('\n') => [text, newline, stretch, newline].concat(),
+        _ => [text, newline, newline, stretch].concat(),
+    }
+}
+
+pub fn prepended(text: &str, stretch: &str) -> String {
+    [stretch, newline_of(text), newline_of(text), text].concat()
+}
+
+fn newline_of(text: &str) -> &'static str {
+    if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
+}
+
+fn refusal(message: &str, text: &str, name: &str, marker: &Range<usize>) -> Problem {
+    Problem::new(message)
+        .at(Place::new(name, text, marker.clone()))
+        .hint("keep what is yours, delete the rest of the passage with its markers, and try again")
+}

@@ -1,0 +1,137 @@
+//! What ulc puts into an agent's settings, and how much of that is there.
+
+use anyhow::Result;
+
+use super::files::Files;
+use super::part::Part;
+use super::passage::PassageForm;
+use super::server::{Form, Found};
+use crate::agents::{AGENTS, Access, Agent, Event};
+
+impl Agent {
+    /// Its hooks and grants in the project, for any of `accesses`. What depends on the access comes last, so that
+    /// it can be changed in the order that [`super::originals`] needs: last in, first out.
+    pub(super) fn settings(&self, accesses: &[Access]) -> Vec<Part> {
+        let Some(hooks) = &self.hooks else { return Vec::new() };
+        let always = [Event::Start, Event::Prompt, Event::Compact];
+        let mut parts = Vec::from_iter(always.into_iter().filter_map(|event| self.hook(event, Access::None)));
+        let grants =
+            self.grants.iter().filter(|grant| accesses.iter().any(|it| grant.needed_for.contains(it)));
+        parts.extend(grants.map(|grant| Part::Grant { file: hooks.file, grant }));
+        if accesses.contains(&Access::Write) {
+            parts.extend(self.hook(Event::Permit, Access::Write));
+        }
+        parts.extend(accesses.iter().filter_map(|access| self.hook(Event::Stop, *access)));
+        parts
+    }
+
+    /// Its hooks in the user's own settings, which all projects share.
+    pub(super) fn hooks_for_subfolders(&self) -> Vec<Part> {
+        let Some((hooks, file)) = self.hooks.as_ref().and_then(|it| Some((it, it.file_for_subfolders?)))
+        else {
+            return Vec::new();
+        };
+        let part =
+            |setting| Part::Hook { file, setting, command: self.command_for_subfolders(setting.event) };
+        hooks.events.iter().map(part).collect()
+    }
+
+    pub(super) fn hook(&self, event: Event, access: Access) -> Option<Part> {
+        let hooks = self.hooks.as_ref()?;
+        Some(Part::Hook {
+            file: hooks.file,
+            setting: hooks.setting(event)?,
+            command: self.command(event, access),
+        })
+    }
+
+    /// The other agents that take their server from the same entry.
+    pub(super) fn sharers(&self) -> impl Iterator<Item = &'static Agent> {
+        AGENTS.iter().filter(move |other| *other != self && other.server == self.server)
+    }
+}
+
+impl Files {
+    /// The access that it was set up with, as its end-of-turn hook tells.
+    pub(super) fn access_by_hook(&self, agent: &Agent) -> Option<Access> {
+        Access::ALL.into_iter().find(|access| self.has_hook(agent, Event::Stop, *access))
+    }
+
+    pub(super) fn has_start_hook(&self, agent: &Agent) -> bool {
+        agent.hook(Event::Start, Access::None).is_some_and(|part| {
+            self.text(part.file()).is_ok_and(|text| text.contains(&agent.start_command()))
+        })
+    }
+
+    /// The first release wrote an entry that a user might write too. It is ulc's if that release set the agent up.
+    pub(super) fn server_of(&self, agent: &Agent) -> Result<Found> {
+        let text = self.text(agent.server.file())?;
+        let found = if text.contains("ulc") { agent.server.find_in(&text)? } else { Found::Nothing };
+        let is_ulcs =
+            || self.is_of_first_release(agent) || agent.sharers().any(|it| self.is_of_first_release(it));
+        if found == Found::Known(Form::OfFirstRelease) && !is_ulcs() {
+            return Ok(Found::UsersPlain(Access::Read));
+        }
+        Ok(found)
+    }
+
+    /// The access that ulc's own entry for it gives.
+    pub(super) fn access_by_server(&self, agent: &Agent) -> Option<Access> {
+        match self.server_of(agent) {
+            Ok(Found::Known(form)) => Some(form.access()),
+            _ => None,
+        }
+    }
+
+    /// How much of the `wanted` access it has with no prompt.
+    pub(super) fn access_granted(&self, agent: &Agent, wanted: Access) -> Access {
+        // For the other agents, the grant is in the server's entry.
+        let has_grants_apart = agent.settings(&[Access::Write]).iter().any(Part::is_grant);
+        let of_server = match self.server_of(agent) {
+            Ok(Found::Known(form)) => form.access(),
+            Ok(Found::UsersPlain(access)) if has_grants_apart => access,
+            _ => Access::None,
+        };
+        of_server.min(wanted)
+    }
+
+    pub(super) fn step_for_users_server(&self, agent: &Agent, wanted: Access) -> Option<String> {
+        (self.access_granted(agent, wanted) < wanted).then(|| {
+            format!(
+                "the ulc server in {} is your own, so it stays as it is; to have ulc's instead, delete it and run \
+                 integrate again",
+                agent.server.file()
+            )
+        })
+    }
+
+    /// What it needs of a server that it shares.
+    pub(super) fn access_needed_by(&self, sharer: &Agent) -> Option<Access> {
+        let by_first_release = || self.access_by_server(sharer).filter(|_| self.has_start_hook(sharer));
+        self.access_by_hook(sharer).or_else(by_first_release)
+    }
+
+    /// Whether anything is there that can only be for this agent.
+    pub(super) fn is_set_up(&self, agent: &Agent) -> bool {
+        let has_hooks = |it: &Agent| self.has_start_hook(it) || self.access_by_hook(it).is_some();
+        // Claude Code's hooks are not committed, so in a clone the server that it shares may be all that is left.
+        let is_first_of_sharers = AGENTS.iter().find(|it| it.server == agent.server) == Some(agent);
+        let has_server =
+            is_first_of_sharers && !agent.sharers().any(has_hooks) && self.access_by_server(agent).is_some();
+        let has_passage = |part: &Part| self.passage_in(part.file()).is_ok_and(|passage| passage.is_some());
+        has_hooks(agent) || has_server || agent.places_of_its_own(self).iter().any(has_passage)
+    }
+
+    fn is_of_first_release(&self, agent: &Agent) -> bool {
+        if self.has_start_hook(agent) {
+            return self.access_by_hook(agent).is_none();
+        }
+        let is_old =
+            |part: &Part| matches!(self.passage_in(part.file()), Ok(Some(PassageForm::OfFirstRelease)));
+        agent.places(self).iter().any(is_old)
+    }
+
+    fn has_hook(&self, agent: &Agent, event: Event, access: Access) -> bool {
+        agent.hook(event, access).is_some_and(|part| self.holds(&part).unwrap_or(false))
+    }
+}
