@@ -6,6 +6,7 @@ know how to talk to each agent. They give each run a scratch home, no variables 
 import importlib
 import os
 import sys
+import time
 
 if "ULC_TEST_AGENTS" in os.environ:
     # The script is started again with a clean environment, so the folder goes along as an argument.
@@ -21,6 +22,8 @@ AWKWARD = "Charge $5 a month, run `make` and say \"yes\" or 'no'"
 REMINDER = "since this session last wrote"
 REPLACES = "replaces any earlier one"
 LAST_WORDS = "Unreviewed Last Words of"
+RESUME = {"claude-code": ["--continue"], "codex": ["resume", "--last"], "gemini": ["--resume", "latest"],
+          "copilot": ["--continue"]}
 COMMIT = "git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m Work"
 
 
@@ -45,6 +48,8 @@ class Agent:
         return self.world.drive(self.script.ask("Work on the cart.", *flags), *steps, **options)
 
     def screen(self, *flags):
+        # An earlier tmux server may still be going down.
+        time.sleep(1)
         terminal = Terminal(self.world, [*self.script.SCREEN, *flags])
         terminal.wait(self.script.READY, seconds=90)
         return terminal
@@ -164,6 +169,12 @@ def arrives(agent):
         agent.check_count("block in the turn after that", agent.turn(terminal, "SIXTH")[0], CANARY)
         before, after = (record.get("session") for record in world.records()[-2:])
         agent.check("names the new session after /clear", before and after and before != after, (before, after))
+
+    with agent.screen(*RESUME[agent.name]) as terminal:
+        request = text_of(agent.turn(terminal, "SEVENTH")[0])
+        agent.check("resumes on screen", "SIXTH" in request)
+        agent.check("has one block then, or a newer one", request.count(CANARY) == 1 or REPLACES in request)
+        agent.check_count("and no more in the next turn", agent.turn(terminal, "EIGHTH")[0], CANARY, request.count(CANARY))
 
 
 if __name__ == "__main__":

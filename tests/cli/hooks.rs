@@ -82,3 +82,64 @@ fn a_hook_does_not_wait_for_stdin() {
     let _held_open = child.stdin.take();
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_resumed_conversation_gets_a_block_only_if_it_has_changed() {
+    let home = Home::shop().with_project();
+    for agent in ["claude-code", "codex"] {
+        let session = Session::start(&home, agent, agent);
+        let start = |source: &str| session.hook("start", json!({"source": source}));
+        assert_eq!(start("resume"), "");
+        home.add(["fact", agent]);
+        has(&start("resume"), &["replaces any earlier one", agent]);
+        assert_eq!(start("resume"), "");
+        let compacted = start("compact");
+        assert!(compacted.contains("A goal") && !compacted.contains("replaces"));
+    }
+}
+
+#[test]
+fn the_next_prompt_brings_the_block_back_where_the_start_hook_cannot() {
+    let home = Home::shop().with_project();
+    let brings_it_once = |session: &Session| {
+        has(&session.hook("prompt", json!({})), &["A goal"]);
+        assert_eq!(session.hook("prompt", json!({})), "");
+    };
+    let copilot = Session::start(&home, "copilot", "one");
+    assert_eq!(copilot.hook("prompt", json!({})) + &copilot.hook("compact", json!({})), "");
+    brings_it_once(&copilot);
+
+    let gemini = Session::start(&home, "gemini", "two");
+    assert_eq!(gemini.hook("start", json!({"source": "clear"})), "");
+    brings_it_once(&gemini);
+    gemini.append_to_transcript(json!({"id": "a", "content": [{"text": "<hook_context>The block"}]}));
+    gemini.append_to_transcript(json!({"$patch": {"removeIds": ["another"]}}));
+    assert_eq!(gemini.hook("prompt", json!({})), "");
+    gemini.append_to_transcript(json!({"$patch": {"removeIds": ["a"]}}));
+    brings_it_once(&gemini);
+}
+
+#[test]
+fn copilot_is_permitted_the_servers_tools_and_nothing_else() {
+    let home = Home::shop().with_project();
+    let permit = |tool: &str| Session::start(&home, "copilot", "s").hook("permit", json!({"toolName": tool}));
+    assert_eq!(permit("ulc/ledger_add"), "{\"behavior\":\"allow\"}\n");
+    assert_eq!(permit("bash") + &permit("other-ulc/ledger_add"), "");
+}
+
+#[test]
+fn a_later_hook_is_silent_on_any_input_and_in_an_unbound_directory() {
+    let home = Home::shop().with_project();
+    let good = json!({"session_id": "../s", "last_assistant_message": "Words"}).to_string();
+    let before = home.files("");
+    let cases =
+        [("project", ""), ("project", "{"), ("project", "[1]"), ("project", "{}"), ("elsewhere", &good)];
+    for (dir, input) in cases {
+        let output = home.ulc(["hook", "codex", "stop"]).within(&home, dir).stdin(input).succeeds();
+        assert_eq!(output.stdout + &output.stderr, "");
+    }
+    assert_eq!(
+        Vec::from_iter(home.files("").into_iter().filter(|(path, _)| !path.ends_with("elsewhere"))),
+        before
+    );
+}

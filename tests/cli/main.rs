@@ -3,6 +3,7 @@
 
 mod support;
 
+mod agent_writes;
 mod ask;
 mod batches;
 mod block;
@@ -27,6 +28,8 @@ mod import_adr;
 mod import_ledgersync;
 mod init;
 mod integrate;
+mod integrate_check;
+mod last_words;
 mod limits;
 mod mcp;
 mod merge;
@@ -38,11 +41,13 @@ mod places;
 mod private;
 mod profile;
 mod reading;
+mod real_agents;
 mod recall;
 mod records;
 mod recurring;
 mod released;
 mod reliability;
+mod reminders;
 mod rename;
 mod retire;
 mod review;

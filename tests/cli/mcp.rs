@@ -12,11 +12,14 @@ pub struct Client {
 
 impl Client {
     pub fn start(home: &Home, dir: &str, flags: &[&str]) -> Self {
-        let mut run = home.ulc([&["mcp"], flags].concat()).within(home, dir);
+        Client::called("tester", home.ulc([&["mcp"], flags].concat()).within(home, dir))
+    }
+
+    pub fn called(name: &str, mut run: Run) -> Self {
         let mut server =
             run.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut client = Client { answers: BufReader::new(server.stdout.take().unwrap()), server };
-        client.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "tester", "version": "1"}}));
+        client.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": name, "version": "1"}}));
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         client
     }
@@ -25,7 +28,7 @@ impl Client {
         writeln!(self.server.stdin.as_mut().unwrap(), "{message}").unwrap();
     }
 
-    fn request(&mut self, method: &str, params: Value) -> Value {
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
         self.send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}));
         let mut line = String::new();
         self.answers.read_line(&mut line).unwrap();
@@ -155,6 +158,14 @@ fn ledger_add_appends_with_the_checks_of_add() {
         client.call("ledger_add", ending(link, item)).unwrap();
         lacks(&home.block(), &[item]);
     }
+}
+
+#[test]
+fn the_tool_list_is_small() {
+    let home = Home::shop();
+    let list = Client::start(&home, "", &["--allow-write"]).request("tools/list", json!({}));
+    assert_eq!(list["result"]["tools"].as_array().unwrap().len(), 6);
+    assert!(list.to_string().len() <= 4_000, "{}", list.to_string().len());
 }
 
 #[test]

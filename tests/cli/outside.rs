@@ -7,7 +7,7 @@ use crate::support::*;
 #[path = "../../benches/speed/quality.rs"]
 mod quality;
 
-fn from_environment(name: &str) -> PathBuf {
+pub fn from_environment(name: &str) -> PathBuf {
     std::env::var_os(name).unwrap_or_else(|| panic!("set {name}")).into()
 }
 
@@ -143,7 +143,7 @@ fn the_official_client_drives_every_tool_in_both_eras() {
     home.write("client.mjs", include_str!("support/client.mjs"));
     for era in ["2025-11-25", "2026-07-28"] {
         let seen = home.run("node", ["../client.mjs", era]).within(&home, "project").json();
-        assert_eq!(json!([seen["version"], seen["tools"], seen["badArguments"]]), json!([era, 5, true]));
+        assert_eq!(json!([seen["version"], seen["tools"], seen["badArguments"]]), json!([era, 6, true]));
         assert!(
             strings(&seen["reads"]).iter().filter(|text| text.contains("Use Postgres")).count() == 4,
             "{seen:#}"

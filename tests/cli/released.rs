@@ -109,10 +109,28 @@ fn the_agents_files_still_work_and_can_be_taken_out() {
     let settings: Value = serde_json::from_str(&home.read("project/.claude/settings.local.json")).unwrap();
     let hook = settings["hooks"]["SessionStart"][0]["hooks"][0]["command"].as_str().unwrap();
     has(&home.shell(hook).within(&home, "project").succeeds().stdout, &["Use Postgres for orders"]);
-    in_project(&home, "integrate --all --mcp").succeeds();
-    in_project(&home, "integrate --all --remove").succeeds();
-    assert_eq!(home.read("project/AGENTS.md"), "# Notes for agents\n\nRun the tests first.\n");
-    assert_eq!(home.shell("LC_ALL=C ls -A project").succeeds().stdout, ".git\nAGENTS.md\nadr\ndocs\n");
+    has(&in_project(&home, "integrate --check").exits(1).stdout, &["MCP server out of date"]);
+}
+
+#[test]
+fn agent_files_are_upgraded_in_any_order_and_removed_to_the_byte() {
+    let fresh = Home::shop().with_project();
+    fresh.write("project/AGENTS.md", "# Notes for agents\n\nRun the tests first.\n");
+    in_project(&fresh, "integrate --all").succeeds();
+    let one_by_one = ["gemini", "copilot", "cursor", "claude-code", "opencode", "codex"];
+    for upgrades in [&[][..], &["--all --mcp"], &one_by_one] {
+        let home = home_of_1_0_0();
+        upgrades.iter().for_each(|agents| _ = in_project(&home, &format!("integrate {agents}")).succeeds());
+        if !upgrades.is_empty() {
+            in_project(&home, "integrate --check").succeeds();
+            for file in ["AGENTS.md", "GEMINI.md", ".mcp.json", ".cursor/mcp.json", ".cursor/rules/ulc.mdc"] {
+                assert_eq!(home.read(&format!("project/{file}")), fresh.read(&format!("project/{file}")));
+            }
+        }
+        in_project(&home, "integrate --all --remove").succeeds();
+        assert_eq!(home.read("project/AGENTS.md"), "# Notes for agents\n\nRun the tests first.\n");
+        assert_eq!(home.shell("LC_ALL=C ls -A project").succeeds().stdout, ".git\nAGENTS.md\nadr\ndocs\n");
+    }
 }
 
 #[test]

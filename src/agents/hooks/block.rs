@@ -56,7 +56,9 @@ impl Hook<'_> {
         let mut session = sessions.read(id)?;
         let seen_before = session.transcript_seen;
         // Gemini's hook for compaction runs before every request, so only its transcript tells of a real one.
+        // In a headless run the block is in this very prompt, which the transcript does not have yet.
         if let (None, Some(path)) = (hooks.setting(Event::Compact), &self.input.transcript)
+            && !self.is_headless(hooks)
             && transcript::gemini_has_dropped_the_block(path, &mut session.transcript_seen)
         {
             session.block = BlockState::Lost;

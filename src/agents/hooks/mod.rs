@@ -9,10 +9,10 @@ mod turn;
 
 pub use self::input::HookInput;
 pub use self::transcript::answer_in_transcript;
-use super::agent::Hooks;
+use super::agent::{HeadlessSign, Hooks};
 use super::{Agent, Event};
 use crate::model::Lid;
-use crate::platform::variable;
+use crate::platform::{self, variable};
 use crate::project::Workspace;
 
 /// One run of a hook, in a folder that has an entry. Each answer is what to print, if anything.
@@ -38,6 +38,22 @@ impl Hook<'_> {
         let is_borrowed = hooks.borrowers.iter().any(|name| variable(name).is_some())
             && self.agent.session_in_variable().as_deref() != Some(id);
         (!is_borrowed).then_some((hooks, id))
+    }
+
+    fn is_headless(&self, hooks: &Hooks) -> bool {
+        match hooks.headless {
+            HeadlessSign::VariableIs(name, value) => variable(name).as_deref() == Some(value),
+            HeadlessSign::CodexTranscript => {
+                self.input.transcript.as_deref().is_none_or(transcript::codex_is_headless)
+            }
+            HeadlessSign::PromptBeginsWith(start) => {
+                self.input.prompt.as_ref().is_some_and(|prompt| prompt.starts_with(start))
+            }
+            HeadlessSign::HasArgument(flags) => platform::calling_program().is_some_and(|agent| {
+                let name_of = |argument: &str| argument.split('=').next().unwrap_or_default().to_owned();
+                agent.arguments.iter().any(|it| flags.contains(&&*name_of(&it.to_string_lossy())))
+            }),
+        }
     }
 }
 

@@ -79,7 +79,7 @@ struct GeminiPatch {
 
 /// Whether messages were removed after the first `seen` bytes, and none with a hook's text is left.
 pub fn gemini_has_dropped_the_block(path: &Path, seen: &mut u64) -> bool {
-    let start = std::mem::replace(seen, path.metadata().map_or(0, |metadata| metadata.len()));
+    let start = std::mem::replace(seen, size_of(path));
     if !lines_of(path, start, u64::MAX).any(|line| has(&line, "removeIds")) {
         return false;
     }
@@ -93,6 +93,10 @@ pub fn gemini_has_dropped_the_block(path: &Path, seen: &mut u64) -> bool {
         }
     }
     carriers.is_empty()
+}
+
+pub fn size_of(path: &Path) -> u64 {
+    path.metadata().map_or(0, |metadata| metadata.len())
 }
 
 /// A file that cannot be read has no lines.

@@ -4,9 +4,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Hook, output, transcript};
 use crate::agents::Access;
-use crate::agents::agent::{HeadlessSign, Hooks, ReminderShape};
+use crate::agents::agent::ReminderShape;
 use crate::model::{Branches, time};
-use crate::platform::{self, variable};
 use crate::project::{Recorded, Reminder, Repository, Session};
 use crate::store::{Answer, LastWords};
 
@@ -34,6 +33,7 @@ impl Hook<'_> {
             session.turns += u32::from(recorded == Recorded::Nothing);
             occasion = occasion_in(&session, repository.as_ref());
         }
+        // In a headless run, the answer to a reminder would be printed in place of the real one.
         if occasion.is_some() && (self.input.is_planning || self.is_headless(hooks)) {
             occasion = None;
         }
@@ -64,33 +64,13 @@ impl Hook<'_> {
         let answer = match (&self.input.answer, &self.input.transcript) {
             (Some(text), _) => Answer::beginning_of(text),
             (None, Some(path)) if self.agent.hooks.as_ref().is_some_and(|it| it.answer_is_in_transcript) => {
-                Answer::InTranscript {
-                    path: path.clone(),
-                    size_then: path.metadata().map_or(0, |it| it.len()),
-                }
+                Answer::InTranscript { path: path.clone(), size_then: transcript::size_of(path) }
             }
             (None, _) => return,
         };
         let words =
             LastWords { agent: self.agent.name.into(), session: session.into(), at: time::now(), answer };
         self.workspace.ledger.keep_last_words(self.lid, branch, &words);
-    }
-
-    /// In a headless run, the answer to a reminder would be printed in place of the real one.
-    fn is_headless(&self, hooks: &Hooks) -> bool {
-        match hooks.headless {
-            HeadlessSign::VariableIs(name, value) => variable(name).as_deref() == Some(value),
-            HeadlessSign::CodexTranscript => {
-                self.input.transcript.as_deref().is_none_or(transcript::codex_is_headless)
-            }
-            HeadlessSign::PromptBeginsWith(start) => {
-                self.input.prompt.as_ref().is_some_and(|prompt| prompt.starts_with(start))
-            }
-            HeadlessSign::HasArgument(flags) => platform::calling_program().is_some_and(|agent| {
-                let name_of = |argument: &str| argument.split('=').next().unwrap_or_default().to_owned();
-                agent.arguments.iter().any(|it| flags.contains(&&*name_of(&it.to_string_lossy())))
-            }),
-        }
     }
 }
 

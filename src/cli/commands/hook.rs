@@ -19,7 +19,7 @@ use crate::cli::{Context, args, ui};
 prints nothing in a directory that is not bound, and exits 0 whatever it finds.
 
 Examples:
-  ulc hook codex stop < input.json"
+  ulc hook codex stop"
 )]
 pub struct Args {
     /// The agent that runs it

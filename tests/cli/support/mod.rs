@@ -1,5 +1,6 @@
 //! A scratch home, and runs of `ulc` in it that start from an empty environment.
 
+mod session;
 mod terminal;
 
 use std::ffi::OsStr;
@@ -9,6 +10,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+pub use self::session::Session;
 pub use serde_json::{Value, json};
 use tempfile::TempDir;
 
