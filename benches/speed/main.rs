@@ -81,6 +81,16 @@ impl Bench {
         Box::new(move || (run(&mut home.ulc(args)), run(&mut home.ulc(&["undo"]))).0)
     }
 
+    /// A hook, with the input that an agent gives it. In a headless run there is never a reminder to print.
+    fn hook<'a>(home: &'a Home, args: &[&str]) -> Trial<'a> {
+        let (input, answer) = (home.path().join("hook.json"), "The retry is in the worker now. ".repeat(60));
+        fs::write(&input, json!({"session_id": "timed", "last_assistant_message": answer}).to_string())
+            .unwrap();
+        let mut command = home.ulc(args);
+        command.env("CLAUDE_CODE_SESSION_ATTENDED", "0");
+        Box::new(move || run(command.stdin(fs::File::open(&input).unwrap())))
+    }
+
     fn commands(&self) {
         table_head(&[&["Empty processes"][..], &SIZE_HEADS].concat());
         let homes = SIZES.map(|size| self.home(size));
@@ -93,7 +103,6 @@ impl Bench {
         let show = format!("show {}", self.records[7].id);
         for line in [
             "wake",
-            "wake --hook claude-code",
             "wake --about retry",
             "debrief",
             "log",
@@ -105,6 +114,9 @@ impl Bench {
             let label = if line == show { "show ID" } else { line };
             row(label, &|home| trial(home.ulc(&Vec::from_iter(line.split(' ')))));
         }
+        row("wake --hook claude-code", &|home| Bench::hook(home, &["wake", "--hook", "claude-code"]));
+        row("hook claude-code stop", &|home| Bench::hook(home, &["hook", "claude-code", "stop"]));
+        row("hook gemini prompt", &|home| Bench::hook(home, &["hook", "gemini", "prompt"]));
         row("add", &|home| Bench::write(home, &ADD));
         row("add decision", &|home| Bench::write(home, &["add", "decision", ADD[2], "--why", "To time it"]));
         row("retire TEXT", &|home| Bench::write(home, &["retire", "load test"]));
@@ -144,7 +156,7 @@ impl Bench {
         for line in [
             "init --lid new --project New --force",
             "use e0",
-            "integrate --all --mcp",
+            "integrate --all",
             "merge",
             "schema",
             "completions zsh",
@@ -165,6 +177,7 @@ impl Bench {
             ("ledger_list", json!({})),
             ("ledger_show", json!({"id": self.records[7].id})),
             ("ledger_add", json!({"type": "progress", "text": ADD[2]})),
+            ("ledger_retire", json!({"item": self.records[7].id})),
         ];
         for (tool, arguments) in calls {
             let time = |home| {
@@ -172,7 +185,9 @@ impl Bench {
                 let call = || {
                     (
                         client.call(tool, &arguments),
-                        (tool == "ledger_add").then(|| run(&mut home.ulc(&["undo"]))),
+                        ["ledger_add", "ledger_retire"]
+                            .contains(&tool)
+                            .then(|| run(&mut home.ulc(&["undo"]))),
                     )
                         .0
                 };

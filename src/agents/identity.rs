@@ -7,9 +7,12 @@ use crate::project::Sessions;
 
 const HUMAN: &str = "human";
 
-/// The agent whose shell this is, or `None` for a person's.
-pub fn caller_in_shell(sessions: &Sessions, is_at_terminal: bool) -> Option<Caller> {
-    let given_name = variable("ULC_AGENT");
+/// The agent whose shell this is, or `None` for a person's. `given_name` is one that the user has set for writers.
+pub fn caller_in_shell(
+    sessions: &Sessions,
+    given_name: Option<String>,
+    is_at_terminal: bool,
+) -> Option<Caller> {
     if given_name.as_deref() == Some(HUMAN) {
         return None;
     }
@@ -28,7 +31,12 @@ pub fn caller_in_shell(sessions: &Sessions, is_at_terminal: bool) -> Option<Call
 }
 
 /// `session` is the one that came with the request.
-pub fn caller_over_mcp(sessions: &Sessions, client: Option<&str>, session: Option<String>) -> Caller {
+pub fn caller_over_mcp(
+    sessions: &Sessions,
+    given_name: Option<String>,
+    client: Option<&str>,
+    session: Option<String>,
+) -> Caller {
     let agent = client.and_then(Agent::of_mcp_client);
     // The server's variables date from its start, so a hook's word comes before them.
     let session = session.or_else(|| {
@@ -38,7 +46,7 @@ pub fn caller_over_mcp(sessions: &Sessions, client: Option<&str>, session: Optio
             .or_else(|| agent.session_in_variable())
     });
     let name = agent.map(|agent| agent.name).or(client).unwrap_or("mcp");
-    let given_name = variable("ULC_AGENT").filter(|given| given != HUMAN);
+    let given_name = given_name.filter(|given| given != HUMAN);
     Caller { agent: given_name.unwrap_or(name.into()), session, channel: Channel::Mcp }
 }
 

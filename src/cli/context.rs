@@ -58,7 +58,11 @@ impl Context {
     }
 
     pub fn find_caller(&mut self) {
-        self.workspace.caller = caller_in_shell(&self.workspace.sessions(), std::io::stderr().is_terminal());
+        self.workspace.caller = caller_in_shell(
+            &self.workspace.sessions(),
+            variable("ULC_AGENT"),
+            std::io::stderr().is_terminal(),
+        );
     }
 
     /// Who writes a record that does not say.

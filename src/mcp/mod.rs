@@ -39,6 +39,8 @@ pub struct Server {
     pub named: Option<Lid>,
     pub opens_all: bool,
     pub allows_write: bool,
+    /// The name for its records, in place of the client's.
+    pub agent: Option<String>,
 }
 
 pub fn serve(server: Server) -> Result<()> {

@@ -22,7 +22,7 @@ impl Scope {
     /// `client` and `session` are what the request says.
     pub fn of(server: &Server, client: Option<&str>, session: Option<String>) -> Result<Self> {
         let mut workspace = server.workspace.seen_from(server.workspace.cwd());
-        let caller = caller_over_mcp(&workspace.sessions(), client, session);
+        let caller = caller_over_mcp(&workspace.sessions(), server.agent.clone(), client, session);
         workspace.caller = Some(caller.clone());
         let knows_the_agent = client.and_then(Agent::of_mcp_client).is_some();
         let chosen = workspace.named_or_bound(server.named.clone())?;

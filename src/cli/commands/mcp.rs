@@ -1,5 +1,6 @@
 use anyhow::Result;
 use ulc::agents::AGENTS;
+use ulc::platform::variable;
 
 use crate::cli::Context;
 use crate::cli::args::WhichEntryByPosition;
@@ -35,6 +36,7 @@ impl Args {
             named: context.named(self.entry.lid())?,
             opens_all: self.all,
             allows_write: self.allow_write,
+            agent: variable("ULC_AGENT"),
         })
     }
 }
