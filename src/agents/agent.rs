@@ -14,6 +14,8 @@ pub struct Agent {
     pub(super) server: Server,
     /// What its settings need besides the server's own entry, for the tools to run without a prompt.
     pub(super) grants: &'static [Grant],
+    /// Settings of the user's that would undo the set-up.
+    pub(super) vetoes: &'static [Veto],
     /// Whether a project can let its tools run without a prompt at all.
     pub(super) can_be_granted: bool,
     /// The keys under which it reads context from a hook.
@@ -58,6 +60,8 @@ pub(super) struct Instructions {
 
 pub(super) trait ProjectFiles {
     fn has(&self, file: &str) -> bool;
+    /// Whether a folder above the project has it.
+    fn has_above(&self, file: &str) -> bool;
     /// Whether `file` has the line `@other`.
     fn imports(&self, file: &'static str, other: &str) -> bool;
 }
@@ -129,7 +133,7 @@ pub(super) enum HeadlessSign {
     VariableIs(&'static str, &'static str),
     CodexTranscript,
     PromptBeginsWith(&'static str),
-    HasArgument(&'static [&'static str]),
+    CopilotProcess,
 }
 
 #[derive(PartialEq)]
@@ -165,6 +169,13 @@ pub(super) struct Grant {
     pub list: &'static str,
     pub word: &'static str,
     pub needed_for: &'static [Access],
+}
+
+/// A value, or a word in a list, in the settings that the hooks are in.
+pub(super) struct Veto {
+    pub path: &'static str,
+    pub value: &'static str,
+    pub is_about_server: bool,
 }
 
 #[derive(PartialEq)]

@@ -4,7 +4,7 @@
 
 use super::agent::{
     Access, Agent, Apart, ContextKey, Event, Grant, HeadlessSign, HookSetting, Hooks, Identity, Instructions,
-    ReminderShape, Role, Server, SettingsFile,
+    ReminderShape, Role, Server, SettingsFile, Veto,
 };
 
 pub const AGENTS: &[Agent] = &[CODEX, OPENCODE, CLAUDE_CODE, COPILOT, CURSOR, GEMINI];
@@ -50,14 +50,15 @@ const CODEX: Agent = Agent {
     server: Server::Toml {
         file: ".codex/config.toml",
         // A server gets none of the user's variables but these.
-        table: r#"[mcp_servers.ulc]
+        table: r#"# Added by ulc integrate
+[mcp_servers.ulc]
 command = "ulc"
 args = [{args}]
-env_vars = ["ULC_LEDGER_DIR", "ULC_LID", "ULC_AGENT"]
-default_tools_approval_mode = "approve"
-"#,
+env_vars = ["ULC_LEDGER_DIR", "ULC_LID", "ULC_AGENT", "XDG_CACHE_HOME"]
+default_tools_approval_mode = "approve""#,
     },
     grants: &[],
+    vetoes: &[],
     can_be_granted: true,
     context_keys: &[ContextKey::Nested],
     // About 2,500 tokens, and ids take more tokens than prose does.
@@ -98,6 +99,7 @@ const OPENCODE: Agent = Agent {
         first_value: None,
     },
     grants: &[],
+    vetoes: &[],
     can_be_granted: true,
     context_keys: &[ContextKey::CamelCase],
     cap: SAFE_CAP,
@@ -117,8 +119,8 @@ const CLAUDE_CODE: Agent = Agent {
     instructions: &[
         Instructions {
             is_read: |files| {
-                let is_hidden =
-                    ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"].iter().any(|it| files.has(it));
+                let is_hidden = files.has(".claude/CLAUDE.md")
+                    || ["CLAUDE.md", "CLAUDE.local.md"].iter().any(|it| files.has(it) || files.has_above(it));
                 !is_hidden || files.imports("CLAUDE.md", "AGENTS.md")
             },
             ..file("AGENTS.md", Role::OnlyRead)
@@ -150,6 +152,12 @@ const CLAUDE_CODE: Agent = Agent {
         allow("mcp__ulc__ledger_recall", &[Access::Read]),
         allow("mcp__ulc__ledger_list", &[Access::Read]),
         allow("mcp__ulc__ledger_show", &[Access::Read]),
+    ],
+    vetoes: &[
+        Veto { path: "disableAllHooks", value: "true", is_about_server: false },
+        Veto { path: "disabledMcpjsonServers", value: "ulc", is_about_server: true },
+        Veto { path: "permissions.deny", value: "mcp__ulc", is_about_server: true },
+        Veto { path: "permissions.ask", value: "mcp__ulc", is_about_server: true },
     ],
     can_be_granted: true,
     // Copilot CLI runs this hook as well as its own, and drops this shape, so it gets one block.
@@ -195,12 +203,13 @@ const COPILOT: Agent = Agent {
         keeps_block_on_resume: false,
         drops_block_after_clear: false,
         answer_is_in_transcript: true,
-        headless: HeadlessSign::HasArgument(&["-p", "--prompt"]),
+        headless: HeadlessSign::CopilotProcess,
         reminder: ReminderShape::Block,
         borrowers: &[],
     }),
     server: ROOT_SERVER,
     grants: &[],
+    vetoes: &[],
     can_be_granted: true,
     // The CLI reads the first and VS Code the second, from the same hook.
     context_keys: &[ContextKey::CamelCase, ContextKey::Nested],
@@ -237,6 +246,7 @@ const CURSOR: Agent = Agent {
         ),
     },
     grants: &[],
+    vetoes: &[],
     can_be_granted: false,
     context_keys: &[ContextKey::SnakeCase],
     cap: SAFE_CAP,
@@ -286,6 +296,7 @@ const GEMINI: Agent = Agent {
         first_value: Some(r#"{"command": "ulc", "args": ["mcp"]}"#),
     },
     grants: &[],
+    vetoes: &[],
     can_be_granted: true,
     context_keys: &[ContextKey::Nested],
     cap: SAFE_CAP,

@@ -6,7 +6,7 @@
 use super::Operation;
 use super::policy::Ending;
 use crate::Problem;
-use crate::model::{Item, Lid, List, ListItem};
+use crate::model::{Item, Lid, List, ListItem, RecordType};
 
 #[derive(Clone)]
 pub struct Caller {
@@ -59,7 +59,12 @@ impl Caller {
     }
 
     pub(super) fn permit_ending(&self, item: &Item, ending: Ending) -> Result<(), Problem> {
-        let is_achieved = matches!(ending, Ending::Resolving | Ending::RetiringAsDone);
+        use RecordType::{Changed, Done, Handoff, Progress, Tested, Verified};
+        let is_achieved = matches!(
+            ending,
+            Ending::RetiringAsDone
+                | Ending::Resolving(Done | Verified | Tested | Changed | Progress | Handoff)
+        );
         match item {
             Item::InList(ListItem { list: List::Goals, .. }) if is_achieved => Ok(()),
             Item::InList(ListItem { list, .. }) if PERSONS_LISTS.contains(list) => {

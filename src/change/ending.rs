@@ -75,7 +75,12 @@ impl<'a> Patch<'a> {
     }
 
     /// What one name in a new record's `supersedes` or `resolves` stands for. Nothing is changed yet.
-    pub(super) fn link_targets(&mut self, name: &str, standing: Standing) -> Result<Vec<Item<'a>>> {
+    pub(super) fn link_targets(
+        &mut self,
+        name: &str,
+        standing: Standing,
+        by: &Draft,
+    ) -> Result<Vec<Item<'a>>> {
         let items = match self.find(name)? {
             Named::InForce(items) => items,
             Named::Ended(Item::Record(target)) => {
@@ -93,7 +98,11 @@ impl<'a> Patch<'a> {
                 Vec::new()
             }
         };
-        let ending = if standing == Standing::Resolved { Ending::Resolving } else { Ending::Superseding };
+        let ending = if standing == Standing::Resolved {
+            Ending::Resolving(by.record_type())
+        } else {
+            Ending::Superseding
+        };
         for item in &items {
             self.permit_ending(item, ending)?;
             if standing == Standing::Resolved && item.is(RecordType::Decision) {

@@ -97,6 +97,7 @@ impl Patch<'_> {
 
     /// All that can be new about an item that is there already is its severity.
     fn add_again(&mut self, list: List, item: NewItem) -> Result<()> {
+        let caller = self.caller.clone();
         let twins = self.contents(list)?.stored.get_mut(&list.key_of(&item.text));
         let (stored, severity) = match (twins.and_then(|twins| twins.first_mut()), item.severity) {
             (Some(stored), Some(severity)) if stored.severity != Some(severity) => (stored, severity),
@@ -105,6 +106,11 @@ impl Patch<'_> {
                 return Ok(());
             }
         };
+        if let Some(caller) = caller
+            && severity > stored.severity.unwrap_or(Severity::Medium)
+        {
+            bail!(caller.refusal("make a constraint less severe"));
+        }
         let old = stored.severity.replace(severity).map(|old| old.to_string());
         let item_path = Path::dotted(list.path()).item(stored.index);
         let (path, value) = if stored.is_object {

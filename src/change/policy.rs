@@ -27,7 +27,8 @@ pub enum Author {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Ending {
     Superseding,
-    Resolving,
+    /// By a record of this type.
+    Resolving(RecordType),
     Retiring,
     RetiringAsDone,
 }
@@ -68,7 +69,7 @@ impl Author {
             return Ok(());
         }
         match ending {
-            Ending::Resolving if self.is_model() => Err(Problem::new(format!(
+            Ending::Resolving(_) if self.is_model() => Err(Problem::new(format!(
                 "`resolves` is for blockers, alerts and questions, but {} is a decision; \
                  leave it out, or use `supersedes` if it no longer holds",
                 item.exact_name()

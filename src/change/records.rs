@@ -31,8 +31,9 @@ impl Patch<'_> {
                         text: String::new(),
                     });
                 } else {
-                    targets
-                        .extend(self.link_targets(name, standing)?.into_iter().map(|item| (item, standing)));
+                    targets.extend(
+                        self.link_targets(name, standing, &draft)?.into_iter().map(|item| (item, standing)),
+                    );
                 }
             }
         }

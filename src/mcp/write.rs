@@ -4,7 +4,7 @@ use anyhow::Result;
 use rmcp::model::JsonObject;
 use ulc::change::{Author, Effect, Operation, Report, Retirement};
 use ulc::json::Document;
-use ulc::model::{Draft, Field, Outcome, RecordType, field};
+use ulc::model::{Draft, Field, List, Outcome, RecordType, field};
 use ulc::text::{Limit, Redactor};
 
 use super::{Scope, arguments};
@@ -54,7 +54,15 @@ pub fn add(scope: &Scope, mut given: JsonObject, redactor: &mut Redactor) -> Res
     let draft = Draft::read(arguments.root())?.or_with(field::AGENT, &*scope.caller.agent);
     let report =
         scope.workspace.update(&lid, Author::Agent, |patch| patch.apply(Operation::Record(draft)))?.report;
-    Ok(redactor.one_line(&report.record_ids().concat(), 250, "the id") + &warnings_of(&report, redactor))
+    let mut result = redactor.one_line(&report.record_ids().concat(), 250, "the id");
+    for effect in &report.effects {
+        let Effect::Recorded { ends, .. } = effect else { continue };
+        // A model knows which record it named by its id, but may not know that it has ended the user's goal.
+        for ended in ends.iter().filter(|ended| ended.kind == List::Goals.noun()).take(10) {
+            result += &format!("\nDone: goal \"{}\"", redactor.one_line(&ended.text, 200, "a goal"));
+        }
+    }
+    Ok(result + &warnings_of(&report, redactor))
 }
 
 pub fn retire(scope: &Scope, given: arguments::Retire, redactor: &mut Redactor) -> Result<String> {

@@ -44,6 +44,13 @@ pub fn calling_program() -> Option<Process> {
 }
 
 impl Process {
+    /// Only Linux tells what another process has for its stdin.
+    pub fn is_known_to_read_no_terminal(&self) -> bool {
+        let is_terminal = |path: &str| path.starts_with("/dev/pts/") || path.starts_with("/dev/tty");
+        std::fs::read_link(format!("/proc/{}/fd/0", self.id.number))
+            .is_ok_and(|stdin| !is_terminal(&stdin.to_string_lossy()))
+    }
+
     fn find(system: &mut System, pid: Pid) -> Option<Self> {
         let details = ProcessRefreshKind::nothing().without_tasks().with_cmd(UpdateKind::Always);
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, details);

@@ -77,7 +77,12 @@ impl Repository {
     /// Whether a commit was made in this work tree. A checkout or a pull also moves HEAD, and is no work.
     pub fn has_commit_after(&self, reflog_end: u64) -> bool {
         let Ok(mut file) = File::open(&self.head_reflog) else { return false };
-        let is_commit = |line: Vec<u8>| memchr::memmem::find(&line, b"\tcommit").is_some();
+        let is_commit = |line: Vec<u8>| {
+            let line = String::from_utf8_lossy(&line);
+            let action = line.split_once('\t').map_or("", |(_, action)| action);
+            ["commit", "revert:", "cherry-pick:"].iter().any(|verb| action.starts_with(verb))
+                || (action.starts_with("merge ") && !action.ends_with("Fast-forward"))
+        };
         file.seek(SeekFrom::Start(reflog_end)).is_ok()
             && BufReader::new(file).split(b'\n').map_while(Result::ok).any(is_commit)
     }

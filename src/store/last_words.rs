@@ -52,8 +52,12 @@ impl Ledger {
     pub fn drop_last_words_for_handoff(&self, lid: &Lid, branch: Option<&str>) {
         match branch {
             Some(_) => self.last_words_file(lid, branch).remove(),
-            None => _ = fs::remove_dir_all(self.last_words_dir(lid)),
+            None => self.drop_all_last_words(lid),
         }
+    }
+
+    pub(super) fn drop_all_last_words(&self, lid: &Lid) {
+        _ = fs::remove_dir_all(self.last_words_dir(lid));
     }
 
     /// An answer can repeat what was forgotten in any wording, so all from before then go.
@@ -69,7 +73,7 @@ impl Ledger {
     pub(super) fn move_last_words(&self, old: &Lid, new: &Lid) {
         let (from, to) = (self.last_words_dir(old), self.last_words_dir(new));
         if from.exists() {
-            _ = fs::remove_dir_all(&to);
+            self.drop_all_last_words(new);
             _ = fs::rename(from, to);
         }
     }

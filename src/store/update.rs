@@ -115,6 +115,7 @@ impl Transaction<'_> {
         })?;
         let created = self.revised(&blank, edit, self.made_from_current())?;
         self.commit(created, Origin::Written)?;
+        self.ledger.drop_all_last_words(&self.lid);
         Ok(outcome)
     }
 }

@@ -20,10 +20,8 @@ impl<'a> Quotation<'a> {
             .newest_first()
             .find(|it| it.is(RecordType::Handoff) && it.whereabouts(branches) == Whereabouts::Here);
         let handed_off = handoff.and_then(|it| time::parse(&it.record.at()?));
-        // If the entry was made later, the words were about a deleted one of the same name.
-        let created = time::parse(&entry.created_at());
         let forgotten = entry.tombstones().map(|tombstone| tombstone.at);
-        if handed_off.into_iter().chain(created).chain(forgotten).any(|time| time > words.at) {
+        if handed_off.into_iter().chain(forgotten).any(|time| time > words.at) {
             return None;
         }
         let text = match &words.answer {

@@ -124,6 +124,11 @@ def reminds(agent):
     turns = agent.run(agent.script.shell(COMMIT), "THE-REAL-ANSWER", flags=free)
     agent.check("commits in a headless run", commits() == 1)
     agent.check("is not reminded there", len(turns) == 2 and "THE-REAL-ANSWER" in world.last.stdout, len(turns))
+    piped = [word for word in agent.script.ask("-", *free) if agent.name == "codex" or word != "-"]
+    if agent.name != "claude-code":
+        piped = [word for word in piped if word != "-p"]
+    turns = world.drive(piped, agent.script.shell(COMMIT), "THE-REAL-ANSWER", input="Work on the cart.")
+    agent.check("nor with its prompt piped in", commits() == 2 and len(turns) == 2, len(turns))
 
     with agent.screen() as terminal:
         agent.check("is not reminded with no commit", len(agent.turn(terminal, "FIRST")) == 1)

@@ -127,6 +127,8 @@ fn the_same_limits_hold_in_an_agents_shell() {
         "ulc retire 'No cards'",
         "ulc retire 'A goal'",
         "ulc add fact x --supersedes 'No cards'",
+        "ulc add skipped x --resolves 'A goal'",
+        "ulc update --add-constraint 'No cards' --severity low",
         "ulc update --remove-constraint 'No cards'",
         "ulc update --set 'constraints=[]'",
         "ulc update --unset instructions",

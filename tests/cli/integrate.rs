@@ -138,14 +138,45 @@ fn a_server_of_the_users_own_stays_and_is_granted_only_if_it_is_plain() {
         integrate(&home, "--all --remove").succeeds();
         for _ in 0..2 {
             let said = integrate(&home, "claude-code copilot").succeeds().stdout;
-            assert_eq!(said.contains("is your own"), !text.contains("--allow-write"), "{said}");
+            assert_eq!(said.contains("settings of your own"), !text.contains("--allow-write"), "{said}");
         }
         assert_eq!(home.read("project/.mcp.json"), text);
         assert_eq!(home.read("project/.claude/settings.local.json").contains("mcp__ulc"), is_granted);
-        assert_eq!(home.read("project/.github/hooks/ulc.json").contains("permit"), is_granted);
+        let may_write = is_granted && text.contains("--allow-write");
+        assert_eq!(home.read("project/.github/hooks/ulc.json").contains("permit"), may_write);
         integrate(&home, "--all --remove").succeeds();
         assert_eq!(home.files("project"), before);
     }
+}
+
+#[test]
+fn a_server_that_was_changed_is_never_left_writing_without_a_word() {
+    let home = project(&[]);
+    let append =
+        |line: &str| home.write("project/.codex/config.toml", home.read("project/.codex/config.toml") + line);
+    integrate(&home, "codex").succeeds();
+    append("startup_timeout_sec = 30\n");
+    for flags in ["codex --read-only", "codex --no-mcp"] {
+        integrate(&home, flags).fails("would still write");
+    }
+    has(&integrate(&home, "codex --remove").succeeds().stdout, &["so it stays"]);
+
+    std::fs::remove_file(home.path("project/.codex/config.toml")).unwrap();
+    integrate(&home, "codex").succeeds();
+    append("[mcp_servers.db]\n");
+    integrate(&home, "codex --remove").succeeds();
+    assert_eq!(home.read("project/.codex/config.toml"), "[mcp_servers.db]\n");
+}
+
+#[test]
+fn in_a_clone_the_server_stays_for_the_agent_whose_hooks_were_not_committed() {
+    let home = project(&[]);
+    integrate(&home, "claude-code").succeeds();
+    std::fs::remove_file(home.path("project/.claude/settings.local.json")).unwrap();
+    let before = home.files("project");
+    integrate(&home, "copilot").succeeds();
+    integrate(&home, "copilot --remove").succeeds();
+    assert_eq!(home.files("project"), before);
 }
 
 #[test]

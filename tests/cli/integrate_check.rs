@@ -7,11 +7,11 @@ use crate::support::*;
 fn it_says_what_each_agent_has_and_changes_nothing() {
     let home = project(&[]);
     has(&integrate(&home, "--check").succeeds().stdout, &["gemini: not set up\n", "ulc integrate gemini"]);
-    has(&integrate(&home, "--check gemini").exits(1).stdout, &["gemini: broken"]);
+    has(&integrate(&home, "--check gemini").exits(1).stdout, &["gemini: not set up"]);
     integrate(&home, "codex").succeeds();
     let before = home.files("");
     let expected = "codex: set up
-  has    AGENTS.md: instructions
+  has    AGENTS.md: ulc's passage
   has    .codex/hooks.json: session-start hook, end-of-turn hook
   has    .codex/config.toml: MCP server
 ";
@@ -33,9 +33,10 @@ fn each_fault_is_named_and_its_fix_mends_it() {
         ("", "rm .codex/config.toml", "codex", ".codex/config.toml: MCP server missing"),
         ("", "rm .codex/hooks.json", "codex", "session-start hook missing, end-of-turn hook missing"),
         ("", "rm .mcp.json", "copilot", ".mcp.json: MCP server missing"),
-        ("", "rm .gemini/ulc.md", "gemini", "instructions missing"),
+        ("", "rm .gemini/ulc.md", "gemini", "passage missing"),
         ("", "rm ../.gemini/settings.json", "gemini", "~/.gemini/settings.json: session-start hook missing"),
-        ("", "echo Mine > CLAUDE.md", "claude-code", "instructions missing"),
+        ("", "echo Mine > CLAUDE.md", "claude-code", "passage missing"),
+        ("", "echo Mine > ../CLAUDE.md", "claude-code", "passage missing"),
         ("", "sed -i.old s/mcp__ulc/other/ .claude/settings.local.json", "claude-code", "permission missing"),
         (" --read-only", "rm .codex/config.toml", "codex", "MCP server missing"),
     ];
@@ -65,4 +66,15 @@ fn what_stops_every_agent_is_a_fault_too() {
     has(&check().exits(1).stdout, &["every agent: broken", "shop.json"]);
     std::fs::remove_file(home.path(".ulc/bindings.json")).unwrap();
     has(&check().exits(1).stdout, &["ulc use LID"]);
+}
+
+#[test]
+fn a_setting_that_undoes_the_set_up_is_a_fault() {
+    let own = r#"{"disableAllHooks": true, "permissions": {"deny": ["mcp__ulc"]}}"#;
+    let home = project(&[(".claude/settings.local.json", own)]);
+    let steps = ["take `true` out of `disableAllHooks`", "take `mcp__ulc` out of `permissions.deny`"];
+    let said = integrate(&home, "claude-code").succeeds().stdout;
+    has(&said, &steps);
+    lacks(&said, &["Granted"]);
+    has(&integrate(&home, "--check").exits(1).stdout, &steps);
 }

@@ -69,6 +69,9 @@ fn only_a_commit_after_the_last_record_counts() {
     session.records("progress", "Before the commit");
     commit(&home);
     assert_ne!(session.says("Committed"), "");
+    ends_the_reminders_turn(&session);
+    home.git("project", &["cherry-pick", "--allow-empty", "HEAD~1"]);
+    assert_ne!(session.says("Picked"), "");
 }
 
 #[test]

@@ -49,10 +49,7 @@ impl Hook<'_> {
             HeadlessSign::PromptBeginsWith(start) => {
                 self.input.prompt.as_ref().is_some_and(|prompt| prompt.starts_with(start))
             }
-            HeadlessSign::HasArgument(flags) => platform::calling_program().is_some_and(|agent| {
-                let name_of = |argument: &str| argument.split('=').next().unwrap_or_default().to_owned();
-                agent.arguments.iter().any(|it| flags.contains(&&*name_of(&it.to_string_lossy())))
-            }),
+            HeadlessSign::CopilotProcess => copilot_is_headless(),
         }
     }
 }
@@ -65,4 +62,17 @@ pub fn context_at_start(agent: &Agent, text: &str) -> String {
 /// Lets the tools of the ulc server run, and leaves any other request to the user.
 pub fn permit(input: &HookInput) -> Option<String> {
     input.tool.as_deref()?.starts_with("ulc/ledger_").then(output::permission)
+}
+
+/// Copilot does not tell its hooks, so this goes by how it was started.
+fn copilot_is_headless() -> bool {
+    let Some(copilot) = platform::calling_program() else { return false };
+    // Short flags can be joined, as in `-sp`.
+    let gives_prompt = |argument: &str| {
+        argument.starts_with("--prompt")
+            || (argument.starts_with('-') && !argument.starts_with("--") && argument.ends_with('p'))
+    };
+    let is_the_cli = variable("COPILOT_CLI_BINARY_VERSION").is_some();
+    copilot.arguments.iter().any(|it| gives_prompt(&it.to_string_lossy()))
+        || (is_the_cli && copilot.is_known_to_read_no_terminal())
 }

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::files::{FileChange, Files};
-use super::part::Part;
+use super::part::{PASSAGE, Part};
 use super::server::{Form, Found};
 use super::{Action, Integration, files_of, step_to_bind};
 use crate::agents::{AGENTS, Access, Agent};
@@ -27,7 +27,7 @@ pub struct Checkup {
 pub struct Finding {
     pub agent: &'static str,
     pub health: Health,
-    /// Such as "instructions in AGENTS.md".
+    /// Such as "AGENTS.md: ulc's passage".
     pub set_up: Vec<String>,
     pub faults: Vec<Fault>,
     /// What works, but not as well as it could.
@@ -62,7 +62,7 @@ impl Checkup {
     }
 
     pub fn is_broken(&self) -> bool {
-        !self.faults.is_empty() || self.agents.iter().any(|finding| finding.health == Health::Broken)
+        !self.faults.is_empty() || self.agents.iter().any(|finding| !finding.faults.is_empty())
     }
 }
 
@@ -75,8 +75,15 @@ impl Finding {
             faults: Vec::new(),
             notes: Vec::new(),
         };
-        if !is_named && !files.is_set_up(agent) && !has_damaged_settings(agent, files) {
-            finding.notes.push(format!("to set it up: {}", command_for(agent, Access::Write)));
+        // With no hooks and no server, a passage that others share is all that there is to have.
+        let may_be_set_up = is_named && agent.hooks.is_none() && agent.source_of_passage(files).is_some();
+        if !files.is_set_up(agent) && !may_be_set_up && !has_damaged_settings(agent, files) {
+            let fix = command_for(agent, Access::Write);
+            if is_named {
+                finding.faults.push(Fault { cause: "nothing of ulc's is there".into(), fix });
+            } else {
+                finding.notes.push(format!("to set it up: {fix}"));
+            }
             return finding;
         }
         let access = access_meant_for(agent, files);
@@ -91,6 +98,10 @@ impl Finding {
             Err(error) => {
                 finding.faults.push(Fault::from(error, &format!("correct the file, then run {fix}")))
             }
+        }
+        for veto in files.vetoes(agent, access) {
+            let cause = format!("`{}` turns off what ulc has set up", veto.path);
+            finding.faults.push(Fault { cause, fix: veto.step(agent) });
         }
         if access != Access::Write {
             let write = command_for(agent, Access::Write);
@@ -177,7 +188,7 @@ fn command_for(agent: &Agent, access: Access) -> String {
 
 fn what_is_there(agent: &'static Agent, access: Access, files: &Files) -> Vec<String> {
     let mut by_file: IndexMap<&str, Vec<&str>> = IndexMap::new();
-    by_file.extend(agent.source_of_passage(files).map(|file| (file, vec!["instructions"])));
+    by_file.extend(agent.source_of_passage(files).map(|file| (file, vec![PASSAGE])));
     let mut parts = agent.settings(&[access]);
     parts.extend(Form::ALL.map(|form| Part::Server { server: &agent.server, form }));
     parts.extend(agent.hooks_for_subfolders());

@@ -159,6 +159,10 @@ impl ProjectFiles for Files {
         }
     }
 
+    fn has_above(&self, file: &str) -> bool {
+        self.project.ancestors().skip(1).any(|dir| dir.join(file).exists())
+    }
+
     fn imports(&self, file: &'static str, other: &str) -> bool {
         let names_it =
             |word: &str| word.strip_prefix('@').is_some_and(|it| it.trim_start_matches("./") == other);

@@ -1,4 +1,4 @@
-//! A stretch of ulc's own lines, between two markers, in a text file that is otherwise the user's.
+//! A stretch of ulc's own lines, in a text file that is otherwise the user's. In Markdown it has a marker at each end.
 
 use std::ops::Range;
 
@@ -6,17 +6,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use crate::{Place, Problem};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Syntax {
-    Markdown,
-    Toml,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Marker {
-    Start,
-    End,
-}
+const START: &str = "<!-- ulc:start -->";
+const END: &str = "<!-- ulc:end -->";
 
 pub struct Stretch {
     /// From the start of one marker to the end of the other.
@@ -24,59 +15,48 @@ pub struct Stretch {
     inside: Range<usize>,
 }
 
-impl Syntax {
-    /// Anything but no markers, or one clean pair, is refused. `name` is for errors.
-    pub fn find(self, text: &str, name: &str) -> Result<Option<Stretch>, Problem> {
-        match &self.markers_in(text)[..] {
-            [] => Ok(None),
-            [(Marker::Start, start), (Marker::End, end)] => {
-                Ok(Some(Stretch { whole: start.start..end.end, inside: start.end..end.start }))
+/// Anything but no markers, or one clean pair, is refused. `name` is for errors.
+pub fn find(text: &str, name: &str) -> Result<Option<Stretch>, Problem> {
+    match &markers_in(text)[..] {
+        [] => Ok(None),
+        [(START, start), (END, end)] => {
+            Ok(Some(Stretch { whole: start.start..end.end, inside: start.end..end.start }))
+        }
+        [(_, only)] => Err(refusal("this ulc marker has no partner", text, name, only)),
+        [.., (_, last)] => Err(refusal("the ulc markers are doubled or out of order", text, name, last)),
+    }
+}
+
+pub fn between_markers(body: &str) -> String {
+    [START, "\n", body, END].concat()
+}
+
+pub fn with_line_ends_of(text: &str, lines: &str) -> String {
+    lines.replace('\n', newline_of(text))
+}
+
+/// The markers that stand alone on a line, outside code.
+fn markers_in(text: &str) -> Vec<(&'static str, Range<usize>)> {
+    if !text.contains("<!-- ulc:") {
+        return Vec::new();
+    }
+    let mut code = Parser::new_ext(text, Options::empty())
+        .into_offset_iter()
+        .filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
+        .map(|(_, span)| span)
+        .peekable();
+    let (mut found, mut at) = (Vec::new(), 0);
+    for line in text.split_inclusive('\n') {
+        while code.next_if(|span| span.end <= at).is_some() {}
+        let is_code = code.peek().is_some_and(|span| span.start <= at);
+        for marker in [START, END] {
+            if line.trim_end() == marker && !is_code {
+                found.push((marker, at..at + marker.len()));
             }
-            [(_, only)] => Err(refusal("this ulc marker has no partner", text, name, only)),
-            [.., (_, last)] => Err(refusal("the ulc markers are doubled or out of order", text, name, last)),
         }
+        at += line.len();
     }
-
-    /// `body` between the markers, with the line ends that `text` has.
-    pub fn around(self, body: &str, text: &str) -> String {
-        [self.line(Marker::Start), "\n", body, self.line(Marker::End)]
-            .concat()
-            .replace('\n', newline_of(text))
-    }
-
-    fn line(self, marker: Marker) -> &'static str {
-        match (self, marker) {
-            (Syntax::Markdown, Marker::Start) => "<!-- ulc:start -->",
-            (Syntax::Markdown, Marker::End) => "<!-- ulc:end -->",
-            (Syntax::Toml, Marker::Start) => "# ulc:start",
-            (Syntax::Toml, Marker::End) => "# ulc:end",
-        }
-    }
-
-    /// The markers that stand alone on a line, outside code.
-    fn markers_in(self, text: &str) -> Vec<(Marker, Range<usize>)> {
-        if !text.contains(" ulc:") {
-            return Vec::new();
-        }
-        let markdown = if self == Syntax::Markdown { text } else { "" };
-        let mut code = Parser::new_ext(markdown, Options::empty())
-            .into_offset_iter()
-            .filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
-            .map(|(_, span)| span)
-            .peekable();
-        let (mut found, mut at) = (Vec::new(), 0);
-        for line in text.split_inclusive('\n') {
-            while code.next_if(|span| span.end <= at).is_some() {}
-            let is_code = code.peek().is_some_and(|span| span.start <= at);
-            for marker in [Marker::Start, Marker::End] {
-                if line.trim_end() == self.line(marker) && !is_code {
-                    found.push((marker, at..at + self.line(marker).len()));
-                }
-            }
-            at += line.len();
-        }
-        found
-    }
+    found
 }
 
 impl Stretch {
@@ -94,23 +74,23 @@ impl Stretch {
             &(self.whole.start..self.inside.start),
         )
     }
+}
 
-    /// `text` as it was before [`appended`] or [`prepended`].
-    pub fn cut_from(&self, text: &str) -> String {
-        let (before, after) = (&text[..self.whole.start], &text[self.whole.end..]);
-        let (newline, blank_line) = (newline_of(text), newline_of(text).repeat(2));
-        if let Some(before) = before.strip_suffix(&blank_line)
-            && (after.is_empty() || after.starts_with(newline))
-        {
-            return [before, after].concat();
-        }
-        if let Some(after) = after.strip_prefix(&blank_line)
-            && before.is_empty()
-        {
-            return after.to_owned();
-        }
-        [before, after.strip_prefix(newline).unwrap_or(after)].concat()
+/// `text` as it was before [`appended`] or [`prepended`].
+pub fn without(text: &str, stretch: Range<usize>) -> String {
+    let (before, after) = (&text[..stretch.start], &text[stretch.end..]);
+    let (newline, blank_line) = (newline_of(text), newline_of(text).repeat(2));
+    if let Some(before) = before.strip_suffix(&blank_line)
+        && (after.is_empty() || after.starts_with(newline))
+    {
+        return [before, after].concat();
     }
+    if let Some(after) = after.strip_prefix(&blank_line)
+        && before.is_empty()
+    {
+        return after.to_owned();
+    }
+    [before, after.strip_prefix(newline).unwrap_or(after)].concat()
 }
 
 /// The file ends as it did before, which is how removal knows what to leave.

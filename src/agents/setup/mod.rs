@@ -13,7 +13,7 @@ mod survey;
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 pub use self::check::{Checkup, Fault, Health};
 pub use self::files::FileChange;
@@ -23,7 +23,7 @@ pub use self::passage::PassageForm;
 use self::server::{Form, Found};
 use super::{AGENTS, Access, Agent};
 use crate::project::Workspace;
-use crate::text;
+use crate::{Problem, text};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Action {
@@ -45,7 +45,7 @@ impl Integration {
         let (named, others): (Vec<_>, Vec<_>) = AGENTS.iter().partition(|agent| agents.contains(agent));
         let bystanders: Vec<_> = others.into_iter().filter(|agent| plan.is_bystander(agent)).collect();
         for agent in &named {
-            plan.change_settings(agent, action)?;
+            plan.change_settings(agent, action, &named)?;
             plan.change_hooks_for_subfolders(agent, action, workspace)?;
         }
         match action {
@@ -82,8 +82,9 @@ impl Integration {
             && agent.places(files).iter().all(|part| files.passage_in(part.file()).is_ok())
     }
 
-    fn change_settings(&mut self, agent: &'static Agent, action: Action) -> Result<()> {
+    fn change_settings(&mut self, agent: &'static Agent, action: Action, named: &[&Agent]) -> Result<()> {
         let found = self.files.server_of(agent)?;
+        let action = self.within_users_server(agent, found, action)?;
         let users_grants = self.users_grants(agent, found, action)?;
         let mut wanted = match action {
             Action::Add(access) => agent.settings(&[access]),
@@ -91,7 +92,7 @@ impl Integration {
         };
         let mut possible = agent.settings(&Access::ALL);
         let server = |form| Part::Server { server: &agent.server, form };
-        wanted.extend(self.form_of_server(agent, found, action).map(server));
+        wanted.extend(self.form_of_server(agent, found, action, named).map(server));
         if let Found::Known(form) = found {
             possible.push(server(form));
         }
@@ -100,15 +101,49 @@ impl Integration {
         {
             self.files.remove(part)?;
         }
-        if found == Found::UsersOther {
+        if matches!(found, Found::UsersOther(_)) {
             wanted.retain(|part| !part.is_grant());
         }
         wanted.iter().try_for_each(|part| self.files.add(part))
     }
 
+    /// What can be done of `action`, where the server is the user's and is not to be changed.
+    fn within_users_server(&mut self, agent: &Agent, found: Found, action: Action) -> Result<Action> {
+        let (Some(of_server), file) = (found.access_of_users(), agent.server.file()) else {
+            return Ok(action);
+        };
+        match action {
+            Action::Remove => {
+                if self.files.is_set_up(agent) {
+                    self.steps.push(format!(
+                        "{}: the ulc server in {file} has settings of your own, so it stays; to turn it off, delete \
+                         that entry",
+                        agent.name
+                    ));
+                }
+                Ok(action)
+            }
+            Action::Add(access)
+                if access < Access::Write && of_server == Access::Write && !agent.has_grants_apart() =>
+            {
+                let message =
+                    format!("the ulc server in {file} has settings of your own, and would still write");
+                bail!(Problem::new(message).hint("take --allow-write out of that entry, or delete the entry"))
+            }
+            Action::Add(access) if found == Found::UsersPlain(Access::Read) => {
+                Ok(Action::Add(access.min(of_server)))
+            }
+            Action::Add(_) => Ok(action),
+        }
+    }
+
     /// A server that is shared has to do for each agent that uses it.
-    fn form_of_server(&self, agent: &Agent, found: Found, action: Action) -> Option<Form> {
-        let for_sharers = agent.sharers().filter_map(|sharer| self.files.access_needed_by(sharer)).max();
+    fn form_of_server(&self, agent: &Agent, found: Found, action: Action, named: &[&Agent]) -> Option<Form> {
+        let for_sharers = agent
+            .sharers()
+            .filter(|it| !named.contains(it))
+            .filter_map(|it| self.files.access_needed_by(it))
+            .max();
         let for_sharers = for_sharers.unwrap_or(Access::None);
         match (action, found) {
             (Action::Add(access), _) => Form::giving(access.max(for_sharers)),
@@ -171,6 +206,7 @@ impl Integration {
 
         let mut steps = Vec::from_iter(agent.by_hand.iter().map(|step| step.to_string()));
         steps.extend(self.files.step_for_users_server(agent, access));
+        steps.extend(self.files.vetoes(agent, access).iter().map(|veto| veto.step(agent)));
         if access != Access::Write {
             let folders = [workspace.ledger.dir(), &workspace.ledger.sessions_dir()]
                 .map(|dir| format!("'{}'", dir.display()))

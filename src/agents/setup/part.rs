@@ -8,6 +8,8 @@ use super::settings::Settings;
 use crate::agents::Event;
 use crate::agents::agent::{Grant, HookSetting, Server, SettingsFile};
 
+pub(super) const PASSAGE: &str = "ulc's passage";
+
 #[derive(PartialEq)]
 pub(super) enum Part {
     Passage { file: &'static str, header: &'static str, passage: PassageForm },
@@ -34,7 +36,7 @@ impl Part {
 
     pub fn noun(&self) -> &'static str {
         match self {
-            Part::Passage { .. } => "instructions",
+            Part::Passage { .. } => PASSAGE,
             _ if self.is_grant() => "permission",
             Part::Hook { setting, .. } if setting.event == Event::Stop => "end-of-turn hook",
             Part::Hook { setting, .. } if setting.event == Event::Start => "session-start hook",

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::marked::{self, Stretch, Syntax};
+use super::marked::{self, Stretch};
 use crate::Problem;
 use crate::agents::AGENTS;
 use crate::agents::agent::Apart;
@@ -59,7 +59,7 @@ pub enum PassageForm {
 impl PassageForm {
     /// The one that `text` has. Words that ulc did not write between the markers are an error.
     pub(super) fn find(text: &str, name: &str) -> Result<Option<(PassageForm, Stretch)>, Problem> {
-        let Some(stretch) = Syntax::Markdown.find(text, name)? else { return Ok(None) };
+        let Some(stretch) = marked::find(text, name)? else { return Ok(None) };
         let imports = AGENTS.iter().flat_map(|agent| agent.instructions).filter_map(|it| match it.apart? {
             Apart::Imported(file) => Some(PassageForm::ImportOf(file)),
             Apart::OwnFile(_) => None,
@@ -73,7 +73,7 @@ impl PassageForm {
 
     /// `text` with this passage in place of any other, or `None` if it is there already. `name` is for errors.
     pub fn added_to(self, text: &str, name: &str) -> Result<Option<String>, Problem> {
-        let new = Syntax::Markdown.around(&self.body(), text);
+        let new = marked::with_line_ends_of(text, &marked::between_markers(&self.body()));
         let added = match PassageForm::find(text, name)? {
             Some((present, _)) if present == self => return Ok(None),
             Some((_, old)) => [&text[..old.whole.start], &new, &text[old.whole.end..]].concat(),
@@ -89,7 +89,7 @@ impl PassageForm {
 
     /// `text` as it was before any passage, or `None` if it has none.
     pub fn removed_from(text: &str, name: &str) -> Result<Option<String>, Problem> {
-        Ok(PassageForm::find(text, name)?.map(|(_, stretch)| stretch.cut_from(text)))
+        Ok(PassageForm::find(text, name)?.map(|(_, stretch)| marked::without(text, stretch.whole)))
     }
 
     fn body(self) -> Cow<'static, str> {

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use serde::Deserialize;
 
-use super::marked::{self, Syntax};
+use super::marked;
 use super::settings::Settings;
 use crate::agents::Access;
 use crate::agents::agent::Server;
@@ -26,7 +26,7 @@ pub(super) enum Found {
     Known(Form),
     /// The user's entry, which runs `ulc mcp` and opens no more than ulc's would.
     UsersPlain(Access),
-    UsersOther,
+    UsersOther(Access),
 }
 
 #[derive(Deserialize)]
@@ -55,6 +55,16 @@ impl Form {
     }
 }
 
+impl Found {
+    /// What the server can do, if it is the user's.
+    pub fn access_of_users(self) -> Option<Access> {
+        match self {
+            Found::UsersPlain(access) | Found::UsersOther(access) => Some(access),
+            Found::Nothing | Found::Known(_) => None,
+        }
+    }
+}
+
 impl Server {
     pub(super) fn find_in(&self, text: &str) -> Result<Found> {
         for form in Form::ALL {
@@ -66,8 +76,10 @@ impl Server {
             Server::Json { file, path, .. } => {
                 Settings::parse(text, *file)?.get(path).map_or(Found::Nothing, judge)
             }
-            Server::Toml { file, .. } if codex_entry(text, file)?.is_some() => Found::UsersOther,
-            Server::Toml { .. } => Found::Nothing,
+            Server::Toml { file, .. } => codex_entry(text, file)?.map_or(Found::Nothing, |entry| {
+                let args = entry.get("args").and_then(toml::Value::as_array).into_iter().flatten();
+                Found::UsersOther(access_given_by(args.filter_map(toml::Value::as_str)))
+            }),
         })
     }
 
@@ -78,7 +90,7 @@ impl Server {
             Server::Json { file, path, .. } => Settings::parse(text, *file)?.with_value(path, &entry),
             Server::Toml { file, .. } if codex_entry(text, file)?.is_some() => Ok(None),
             Server::Toml { file, .. } => {
-                let added = marked::appended(text, &Syntax::Toml.around(&entry, text));
+                let added = marked::appended(text, &marked::with_line_ends_of(text, &entry));
                 if codex_entry(&added, file).is_err() {
                     let problem = Problem::new(format!("{file} has its servers in one inline table"));
                     bail!(problem.hint("write each as [mcp_servers.NAME], then try again"));
@@ -94,11 +106,11 @@ impl Server {
         match self {
             Server::Json { file, path, .. } => Settings::parse(text, *file)?.without_value(path, &entry),
             Server::Toml { file, .. } => {
-                let Some(stretch) = Syntax::Toml.find(text, file)? else { return Ok(None) };
-                // A key below the end marker is still in the table.
-                let is_unchanged = stretch.has_words_of(&entry, text)
-                    && codex_entry(text, file)? == codex_entry(&entry, file)?;
-                Ok(is_unchanged.then(|| stretch.cut_from(text)))
+                // A key below ulc's lines is still in their table.
+                let is_unchanged = codex_entry(text, file)? == codex_entry(&entry, file)?;
+                let lines = marked::with_line_ends_of(text, &entry);
+                let start = text.find(&lines).filter(|_| is_unchanged);
+                Ok(start.map(|start| marked::without(text, start..start + lines.len())))
             }
         }
     }
@@ -118,18 +130,24 @@ impl Server {
 /// A clone can bring an entry called `ulc` that runs anything, and that must not be granted.
 fn judge(entry: Node) -> Found {
     const HARMLESS_KEYS: [&str; 6] = ["type", "command", "args", "alwaysLoad", "timeout", "trust"];
-    let is_harmless = |member: Node| HARMLESS_KEYS.contains(&&*member.key()) || member.source() == "{}";
+    let is_harmless = |member: Node| {
+        HARMLESS_KEYS.contains(&&*member.key())
+            || (member.key() == "env" && member.members().all(|variable| variable.key() == "ULC_ADDED_BY"))
+    };
     let words: Vec<_> =
         ["command", "args"].iter().filter_map(|key| entry.get(key)).flat_map(Node::texts).collect();
-    if !entry.members().all(is_harmless) {
-        Found::UsersOther
-    } else if words == ["ulc", "mcp"] {
-        Found::UsersPlain(Access::Read)
-    } else if words == ["ulc", "mcp", "--allow-write"] {
-        Found::UsersPlain(Access::Write)
+    let access = access_given_by(words.iter().map(|word| &**word));
+    if entry.members().all(is_harmless)
+        && (words == ["ulc", "mcp"] || words == ["ulc", "mcp", "--allow-write"])
+    {
+        Found::UsersPlain(access)
     } else {
-        Found::UsersOther
+        Found::UsersOther(access)
     }
+}
+
+fn access_given_by<'a>(mut words: impl Iterator<Item = &'a str>) -> Access {
+    if words.any(|word| word == "--allow-write") { Access::Write } else { Access::Read }
 }
 
 fn codex_entry(text: &str, name: &str) -> Result<Option<toml::Table>, Problem> {

@@ -6,6 +6,8 @@ use super::files::Files;
 use super::part::Part;
 use super::passage::PassageForm;
 use super::server::{Form, Found};
+use super::settings::Settings;
+use crate::agents::agent::{Hooks, Veto};
 use crate::agents::{AGENTS, Access, Agent, Event};
 
 impl Agent {
@@ -45,9 +47,21 @@ impl Agent {
         })
     }
 
+    /// For the other agents, any grant is in the server's own entry.
+    pub(super) fn has_grants_apart(&self) -> bool {
+        self.settings(&[Access::Write]).iter().any(Part::is_grant)
+    }
+
     /// The other agents that take their server from the same entry.
     pub(super) fn sharers(&self) -> impl Iterator<Item = &'static Agent> {
         AGENTS.iter().filter(move |other| *other != self && other.server == self.server)
+    }
+}
+
+impl Veto {
+    pub(super) fn step(&self, agent: &Agent) -> String {
+        let file = agent.hooks.as_ref().map_or("its settings", |hooks| hooks.file.name);
+        format!("take `{}` out of `{}` in {file}", self.value, self.path)
     }
 }
 
@@ -85,30 +99,53 @@ impl Files {
 
     /// How much of the `wanted` access it has with no prompt.
     pub(super) fn access_granted(&self, agent: &Agent, wanted: Access) -> Access {
-        // For the other agents, the grant is in the server's entry.
-        let has_grants_apart = agent.settings(&[Access::Write]).iter().any(Part::is_grant);
+        if self.vetoes(agent, wanted).iter().any(|veto| veto.is_about_server) {
+            return Access::None;
+        }
         let of_server = match self.server_of(agent) {
             Ok(Found::Known(form)) => form.access(),
-            Ok(Found::UsersPlain(access)) if has_grants_apart => access,
+            Ok(Found::UsersPlain(access)) if agent.has_grants_apart() => access,
             _ => Access::None,
         };
         of_server.min(wanted)
     }
 
     pub(super) fn step_for_users_server(&self, agent: &Agent, wanted: Access) -> Option<String> {
-        (self.access_granted(agent, wanted) < wanted).then(|| {
+        let is_users = self.server_of(agent).is_ok_and(|found| found.access_of_users().is_some());
+        (is_users && self.access_granted(agent, wanted) < wanted).then(|| {
             format!(
-                "the ulc server in {} is your own, so it stays as it is; to have ulc's instead, delete it and run \
-                 integrate again",
+                "the ulc server in {} has settings of your own, so it stays as it is; to have it set up and \
+                 granted, delete that entry and run integrate again",
                 agent.server.file()
             )
         })
     }
 
+    pub(super) fn vetoes(&self, agent: &Agent, wanted: Access) -> Vec<&'static Veto> {
+        let settings = |hooks: &Hooks| Settings::parse(&self.text(hooks.file.name).ok()?, hooks.file).ok();
+        let Some(settings) = agent.hooks.as_ref().and_then(settings) else { return Vec::new() };
+        let is_set = |veto: &&Veto| {
+            settings.get(veto.path).is_some_and(|it| it.texts().any(|text| text == veto.value))
+        };
+        agent
+            .vetoes
+            .iter()
+            .filter(|veto| wanted != Access::None || !veto.is_about_server)
+            .filter(is_set)
+            .collect()
+    }
+
     /// What it needs of a server that it shares.
     pub(super) fn access_needed_by(&self, sharer: &Agent) -> Option<Access> {
-        let by_first_release = || self.access_by_server(sharer).filter(|_| self.has_start_hook(sharer));
-        self.access_by_hook(sharer).or_else(by_first_release)
+        if let Some(access) = self.access_by_hook(sharer) {
+            return Some(access);
+        }
+        // The first release set it up, or a teammate whose hooks are not committed.
+        if self.has_start_hook(sharer) || self.has_own_passage(sharer) {
+            self.access_by_server(sharer)
+        } else {
+            None
+        }
     }
 
     /// Whether anything is there that can only be for this agent.
@@ -118,8 +155,12 @@ impl Files {
         let is_first_of_sharers = AGENTS.iter().find(|it| it.server == agent.server) == Some(agent);
         let has_server =
             is_first_of_sharers && !agent.sharers().any(has_hooks) && self.access_by_server(agent).is_some();
+        has_hooks(agent) || has_server || self.has_own_passage(agent)
+    }
+
+    fn has_own_passage(&self, agent: &Agent) -> bool {
         let has_passage = |part: &Part| self.passage_in(part.file()).is_ok_and(|passage| passage.is_some());
-        has_hooks(agent) || has_server || agent.places_of_its_own(self).iter().any(has_passage)
+        agent.places_of_its_own(self).iter().any(has_passage)
     }
 
     fn is_of_first_release(&self, agent: &Agent) -> bool {

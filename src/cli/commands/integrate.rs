@@ -9,6 +9,7 @@ use crate::cli::ui::{self, BOLD, DIM, PLAIN, Page, RED};
 
 #[derive(clap::Args)]
 #[command(
+    arg_required_else_help = true,
     after_help = "Gives each agent a marked passage in its instructions, hooks that bring the block and remind it to \
 record, and the ulc MCP server, whose tools it may then use without asking. No shell command is granted. The passage \
 holds nothing from your ledger, so it is safe to commit.
@@ -121,11 +122,14 @@ fn tell_of_change(page: &mut Page, file: &FileChange) {
     if let Some(target) = &file.links_to {
         page.put(PLAIN, &format!(" -> {}", target.display()));
     }
-    let mut parts = Vec::from_iter(file.added.iter().map(|noun| noun.to_string()));
-    for noun in file.removed.difference(&file.added) {
-        parts.push(if file.after.is_some() { format!("{noun} removed") } else { noun.to_string() });
+    let mut phrases = Vec::new();
+    let removed = file.removed.difference(&file.added).copied().collect();
+    for (verb, nouns) in [("set", Vec::from_iter(file.added.iter().copied())), ("removed", removed)] {
+        if !nouns.is_empty() {
+            phrases.push(format!("{verb}: {}", nouns.join(", ")));
+        }
     }
-    page.put(DIM, &format!(" ({})", parts.join(", "))).end_line();
+    page.put(DIM, &format!(" ({})", phrases.join("; "))).end_line();
 }
 
 fn print_checkup(checkup: &Checkup) -> Result<()> {
