@@ -7,8 +7,11 @@ pub mod change;
 pub mod debrief;
 mod git;
 mod hint;
+#[cfg(any(feature = "ask", feature = "meaning"))]
+mod http;
 pub mod import;
 pub mod json;
+pub mod meaning;
 pub mod model;
 mod parallel;
 pub mod platform;

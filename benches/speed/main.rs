@@ -5,6 +5,7 @@
 mod generate;
 mod growth;
 mod mcp;
+mod meaning;
 mod measure;
 mod peers;
 mod quality;
@@ -21,10 +22,11 @@ const SIZES: [usize; 4] = [20, 1_000, 10_000, 100_000];
 const ADD: [&str; 3] = ["add", "progress", "Moved the retry into the worker"];
 
 type Section = (&'static str, fn(&Bench));
-const SECTIONS: [Section; 9] = [
+const SECTIONS: [Section; 10] = [
     ("commands", Bench::commands),
     ("mcp", Bench::mcp),
     ("recall", Bench::recall),
+    ("meaning", Bench::meaning),
     ("list", Bench::list),
     ("moving", Bench::moving),
     ("growth", Bench::growth),
@@ -364,10 +366,18 @@ impl Bench {
     }
 
     fn quality(&self) {
-        let Some(file) = std::env::var_os("ULC_RECALL_SET") else {
-            return println!("ULC_RECALL_SET names no question set.");
+        let Some(sets) = std::env::var_os("ULC_RECALL_SETS") else {
+            return println!("ULC_RECALL_SETS names no folder of question sets.");
         };
-        let (mean, questions) = quality::mean_recall_at_10(file.as_ref());
-        println!("Mean recall@10: {mean:.3} over {questions} questions");
+        table_head(&["Mean recall@10", "Questions", "By words", "With the model"]);
+        for file in fs::read_dir(sets).unwrap().map(|file| file.unwrap().path()) {
+            let (by_words, questions) = quality::mean_recall_at_10(&file, None);
+            let with_model = match meaning::model_folder() {
+                Some(model) => format!("{:.3}", quality::mean_recall_at_10(&file, Some(&model)).0),
+                None => "needs ULC_BENCH_MODEL".into(),
+            };
+            let name = file.file_name().unwrap().to_string_lossy();
+            table_row(&name, [questions.to_string(), format!("{by_words:.3}"), with_model]);
+        }
     }
 }

@@ -27,10 +27,18 @@ struct Hit {
     id: String,
 }
 
-/// The mean, and how many questions it is over.
-pub fn mean_recall_at_10(file: &Path) -> (f64, usize) {
+/// The mean, and how many questions it is over. `model` is a folder to install the embedding model from.
+pub fn mean_recall_at_10(file: &Path, model: Option<&Path>) -> (f64, usize) {
     let collections: Vec<Collection> = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
-    let (ledger, mut recalls) = (tempfile::tempdir().unwrap(), Vec::new());
+    let (home, mut recalls) = (tempfile::tempdir().unwrap(), Vec::new());
+    let recall = || {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ulc"));
+        command.arg("recall").env_clear().env("HOME", home.path()).env("ULC_LEDGER_DIR", home.path());
+        command
+    };
+    if let Some(model) = model {
+        assert!(recall().arg("--install-model").arg(model).output().unwrap().status.success());
+    }
     for Collection { texts, questions } in collections {
         let log: Vec<_> = texts
             .iter()
@@ -38,13 +46,10 @@ pub fn mean_recall_at_10(file: &Path) -> (f64, usize) {
             .map(|(at, text)| json!({"id": at.to_string(), "type": "progress", "text": text}))
             .collect();
         let entry = json!({"lid": "set", "project": "Set", "summary": "TODO", "created_at": "2027-01-01", "log": log});
-        fs::write(ledger.path().join("set.json"), entry.to_string()).unwrap();
+        fs::write(home.path().join("set.json"), entry.to_string()).unwrap();
         for Question { question, relevant } in questions.iter().filter(|it| !it.relevant.is_empty()) {
-            let mut recall = Command::new(env!("CARGO_BIN_EXE_ulc"));
-            recall
-                .args(["recall", "--json", "--lid", "set", "--", question])
-                .env("ULC_LEDGER_DIR", ledger.path());
-            let hits: Vec<Hit> = serde_json::from_slice(&recall.output().unwrap().stdout).unwrap();
+            let output = recall().args(["--json", "--lid", "set", "--", question]).output().unwrap();
+            let hits: Vec<Hit> = serde_json::from_slice(&output.stdout).unwrap();
             let found = relevant.iter().filter(|at| hits.iter().any(|hit| hit.id == at.to_string())).count();
             recalls.push(found as f64 / relevant.len() as f64);
         }

@@ -7,6 +7,7 @@ use clap_complete::{ArgValueCandidates, CompletionCandidate};
 use serde::Serialize;
 use ulc::Problem;
 use ulc::agents::{AGENTS, Agent};
+use ulc::meaning::{RankBy, Wait};
 use ulc::model::{Bound, Filter, Lid, RecordType, Severity};
 use ulc::text::Redactor;
 
@@ -117,6 +118,19 @@ impl Filters {
         let Filters { types, agent, session, ticket, tags, file, since, until, active } = self;
         let file = file.map(|file| context.workspace.file_in_project(&file));
         Filter { types, agent, session, ticket, tags, file, since, until, active_only: active }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct WordsFlag {
+    /// Compare by words alone, even if the embedding model is installed
+    #[arg(long)]
+    words: bool,
+}
+
+impl WordsFlag {
+    pub fn rank_by(&self, wait: Wait) -> RankBy {
+        if self.words { RankBy::Words } else { RankBy::WordsAndMeaning(wait) }
     }
 }
 

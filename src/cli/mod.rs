@@ -11,6 +11,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::CompleteEnv;
+use ulc::meaning::{RankBy, Wait};
 use ulc::model::Lid;
 use ulc::text;
 
@@ -151,6 +152,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         }
     };
     context.workspace = elsewhere.unwrap_or(context.workspace);
+    context.workspace.rank_by = command.rank_by();
     if command.writes() {
         context.find_caller();
     }
@@ -164,6 +166,22 @@ impl Command {
     fn writes(&self) -> bool {
         use Command::*;
         matches!(self, Add(_) | Edit(_) | Forget(_) | Import(_) | Init(_) | Retire(_) | Undo(_) | Update(_))
+    }
+
+    /// Only a person who is searching waits for the model to read a whole ledger.
+    fn rank_by(&self) -> RankBy {
+        let until_done = Wait::UntilDone(ui::reading_progress);
+        match self {
+            Command::Ask(ask::Args { search, .. }) | Command::Recall(recall::Args { search, .. }) => {
+                search.words.rank_by(until_done)
+            }
+            Command::Wake(args) if args.hook.is_none() => args.words.rank_by(until_done),
+            Command::Wake(args) => args.words.rank_by(Wait::Briefly),
+            Command::Add(args) => args.words.rank_by(Wait::Briefly),
+            Command::Mcp(args) => args.words.rank_by(Wait::Briefly),
+            Command::Update(args) => args.words.rank_by(Wait::Briefly),
+            _ => RankBy::WordsAndMeaning(Wait::Briefly),
+        }
     }
 
     /// The entry that its arguments name, which may be in another ledger than the one bound here.

@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use anyhow::{Result, bail};
 use ulc::model::{Entry, Logged, Page, timeline};
 use ulc::project::Reach;
-use ulc::recall::Excerpts;
+use ulc::recall::{Excerpts, Query};
 use ulc::text::{self, Redactor};
 use ulc::wake::{Request, wake};
 use ulc::{Command, Problem, hint};
@@ -33,14 +33,28 @@ pub fn recall(scope: &Scope, given: arguments::Recall, redactor: &mut Redactor) 
     let selection = &given.selection;
     let (reach, offset, limit) =
         (scope.reach(selection.lid.as_deref())?, selection.offset(), selection.limit(10));
-    let found =
-        ulc::recall::recall(&reach, &given.query, &selection.filter()?, offset.saturating_add(limit + 1))?;
-    let unread = unread(&reach, &found.broken)?;
-    let hits = found.hits();
-    let hits = hits.get(offset..).unwrap_or_default();
-    let mut excerpts = Excerpts { max_bytes: ITEM_BYTES, ranker: Some(&*found.ranker), redactor };
-    let items = hits.iter().take(limit).map(|hit| excerpts.hit(hit));
-    Ok(page(String::new(), items, offset, hits.len() > limit) + &unread)
+    let query = Query {
+        question: &given.query,
+        filter: selection.filter()?,
+        meaning: scope.workspace.meaning(),
+        limit: offset.saturating_add(limit + 1),
+        everything_up_to: None,
+    };
+    let found = ulc::recall::recall(&reach, query)?;
+    let mut last_lines = unread(&reach, &found.broken)?;
+    let all_hits = found.hits();
+    if let Some(unavailable) = &found.without_meaning {
+        _ = writeln!(last_lines, "\nwarning: {}", text::clip(&unavailable.warning().message, 300));
+    } else if all_hits.is_empty() && scope.workspace.hint_at_model().is_some() {
+        let install = Command::new("recall --install-model");
+        let advice =
+            hint!["This search is by words, so try others. The user can add search by meaning: ", install];
+        _ = writeln!(last_lines, "{advice}");
+    }
+    let hits = all_hits.get(offset..).unwrap_or_default();
+    let mut excerpts = Excerpts { max_bytes: ITEM_BYTES, redactor };
+    let items = hits.iter().take(limit).map(|hit| excerpts.hit(hit, &found.ranker));
+    Ok(page(String::new(), items, offset, hits.len() > limit) + &last_lines)
 }
 
 pub fn list(scope: &Scope, given: arguments::List, redactor: &mut Redactor) -> Result<String> {
@@ -72,7 +86,7 @@ pub fn list(scope: &Scope, given: arguments::List, redactor: &mut Redactor) -> R
     }
     let (records, has_more) =
         timeline(&entries, &selection.filter()?, Page { offset, limit, oldest_first: false });
-    let mut excerpts = Excerpts { max_bytes: ITEM_BYTES, ranker: None, redactor };
+    let mut excerpts = Excerpts { max_bytes: ITEM_BYTES, redactor };
     let items =
         records.iter().map(|it| excerpts.record(&it.logged, (entries.len() > 1).then_some(it.lid.as_str())));
     Ok(page(head, items, offset, has_more) + &unread)
@@ -88,7 +102,7 @@ pub fn show(scope: &Scope, given: arguments::Show, redactor: &mut Redactor) -> R
         let value = redactor.clean_field(&name, &value, &id).replace('\n', "\n  | ");
         _ = writeln!(whole, "{}: {value}", redactor.one_line(&name, ITEM_BYTES, &id));
     }
-    let mut excerpts = Excerpts { max_bytes: ITEM_BYTES / 2, ranker: None, redactor };
+    let mut excerpts = Excerpts { max_bytes: ITEM_BYTES / 2, redactor };
     let later: Vec<Logged> = log.successors(logged.index).collect();
     for (heading, chain) in [("Replaced by, in order", later), ("It replaced", log.ancestors(logged.index))] {
         if !chain.is_empty() {

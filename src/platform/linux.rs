@@ -67,9 +67,16 @@ unsafe impl GlobalAlloc for Allocator {
     }
 }
 
-/// Templates' `**` is all that would need the C maths library, and loading that is a tenth of a small `wake`.
+/// Powers, in templates and in the embedding model, are all that would need the C maths library. Loading that is a
+/// tenth of a small `wake`.
 #[cfg(target_env = "gnu")]
 #[unsafe(no_mangle)]
 extern "C" fn pow(base: f64, exponent: f64) -> f64 {
     libm::pow(base, exponent)
+}
+
+#[cfg(target_env = "gnu")]
+#[unsafe(no_mangle)]
+extern "C" fn powf(base: f32, exponent: f32) -> f32 {
+    libm::powf(base, exponent)
 }

@@ -9,6 +9,7 @@ mod overview;
 mod reach;
 mod recording;
 mod session;
+mod similar;
 mod validate;
 mod workspace;
 
@@ -17,7 +18,6 @@ pub use branches::Repository;
 pub use grounding::{ProjectDir, is_for_credentials};
 pub use overview::Overview;
 pub use reach::Reach;
-pub use recording::most_alike;
 pub use session::{BlockState, Recorded, Reminder, Session, SessionOfProcess, Sessions};
 pub use validate::Validation;
 pub use workspace::{Choice, Workspace};

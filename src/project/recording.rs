@@ -1,17 +1,13 @@
 //! Changing an entry from a directory: new records note its branch, and are checked against what is in force.
 
 use anyhow::Result;
-use foldhash::HashSet;
 
+use super::similar::SimilarityCheck;
 use super::{Recorded, Workspace};
+use crate::Problem;
 use crate::change::{Author, Effect, Patch, Report};
-use crate::model::{Lid, List, Logged, Record, RecordType, field};
-use crate::rank::Resemblance;
+use crate::model::{Lid, List, RecordType, field};
 use crate::store::{Outcome, Preview};
-use crate::{Command, Problem, hint, text};
-
-/// Each check is a pass over the decisions in force, so a large batch has only its first few checked.
-const MOST_CHECKED: usize = 20;
 
 impl Workspace {
     pub fn update<T>(
@@ -23,7 +19,7 @@ impl Workspace {
         let outcome = self.ledger.update(lid, author, |patch| self.built_here(patch, build))?;
         self.bring_binding_up_to_date();
         self.tell_sessions(lid, &outcome.report);
-        Ok(outcome)
+        Ok(self.checked(outcome))
     }
 
     /// A write answers the reminder of the session that made it, and a handoff takes the place of any last words.
@@ -50,17 +46,31 @@ impl Workspace {
         author: Author,
         build: impl FnOnce(&mut Patch) -> Result<T>,
     ) -> Result<Preview<T>> {
-        self.ledger.preview(lid, author, |patch| self.built_here(patch, build))
+        let Preview { outcome, before, after } =
+            self.ledger.preview(lid, author, |patch| self.built_here(patch, build))?;
+        Ok(Preview { outcome: self.checked(outcome), before, after })
     }
 
-    fn built_here<T>(&self, patch: &mut Patch, build: impl FnOnce(&mut Patch) -> Result<T>) -> Result<T> {
+    fn built_here<T>(
+        &self,
+        patch: &mut Patch,
+        build: impl FnOnce(&mut Patch) -> Result<T>,
+    ) -> Result<(T, Option<SimilarityCheck>)> {
         patch.set_branch(self.branch_here(patch.entry().lid()));
         patch.set_caller(self.caller.clone());
         let value = build(patch)?;
-        for warning in possible_contradictions(patch).into_iter().chain(unseen_in_profile(patch)) {
+        if let Some(warning) = unseen_in_profile(patch) {
             patch.warn(warning);
         }
-        Ok(value)
+        Ok((value, SimilarityCheck::of(patch)))
+    }
+
+    fn checked<T>(&self, outcome: Outcome<(T, Option<SimilarityCheck>)>) -> Outcome<T> {
+        let Outcome { is_changed, mut report, value: (value, check) } = outcome;
+        if let Some(check) = check {
+            report.warnings.extend(check.warnings(self));
+        }
+        Outcome { is_changed, report, value }
     }
 }
 
@@ -68,14 +78,6 @@ impl Workspace {
 fn session_named_in(report: &Report) -> Option<String> {
     let Effect::Recorded { record, .. } = report.effects.last()? else { return None };
     Some(record.parse().ok()?.root().get(field::SESSION.name)?.as_str()?.into_owned())
-}
-
-/// Of the decisions and facts in force, the one that is most like `text`, if any is close.
-pub fn most_alike<'a>(text: &str, records: impl Iterator<Item = Logged<'a>>) -> Option<Logged<'a>> {
-    let resemblance = Resemblance::to(text);
-    let settled = records.filter(|it| it.is_active() && it.record_type.is_some_and(RecordType::is_settled));
-    let scored = settled.filter_map(|logged| Some((resemblance.of(&logged.record.text())?, logged)));
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, logged)| logged)
 }
 
 fn unseen_in_profile(patch: &Patch) -> Option<Problem> {
@@ -92,35 +94,4 @@ fn unseen_in_profile(patch: &Patch) -> Option<Problem> {
         )
         .hint("add it as one of those, if every project should have it")
     })
-}
-
-fn possible_contradictions(patch: &Patch) -> Vec<Problem> {
-    let (mut new, mut ended) = (Vec::new(), HashSet::default());
-    for effect in &patch.report().effects {
-        if let Effect::Recorded { record_type, record, ends, .. } = effect {
-            ended.extend(ends.iter().map(|it| it.id.as_str()));
-            if record_type.is_settled() && new.len() < MOST_CHECKED {
-                new.extend(record.parse());
-            }
-        }
-    }
-    let mut warnings = Vec::new();
-    for record in new.iter().filter_map(|document| Record::new(document.root())) {
-        let staying = patch.log().newest_first().filter(|it| {
-            it.record_type.is_some_and(RecordType::is_settled)
-                && !ended.contains(&*it.record.id())
-                && !patch.has_retired(*it)
-        });
-        if let Some(alike) = most_alike(&record.text(), staying) {
-            let (id, [new, old]) =
-                (alike.record.id(), [record, alike.record].map(|it| text::excerpt(&it.text(), 100)));
-            let message = format!(
-                "\"{new}\" resembles the {} {id}, which is still in force: \"{old}\"",
-                alike.record.type_word()
-            );
-            let retire = Command::new("retire").arg(&id).on(patch.entry().lid());
-            warnings.push(Problem::new(message).hint(hint!["if that no longer holds: ", retire]));
-        }
-    }
-    warnings
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{ProjectDir, Reach, Workspace};
 use crate::json::{self, Holder};
-use crate::model::{Entry, Findings, Level, Lid, List, handle_of_value, time};
+use crate::model::{Entry, Findings, Level, Lid, List, REVISION_KEY, handle_of_value, time};
 use crate::store::{CaseTwins, DraftFile};
 use crate::{Command, Problem, hint, in_parallel, text};
 
@@ -98,7 +98,11 @@ fn errors_of(entry: &Entry) -> Findings {
 fn check_for_credentials(entry: &Entry, findings: &mut Findings) {
     let (document, lid) = (entry.document(), entry.lid());
     let things = OnceCell::new();
-    for Holder { span, text, .. } in json::holders_of_credentials(document.text()).take(MOST_CREDENTIALS) {
+    // A revision has random letters, which may spell a word such as "token".
+    let revision = document.root().get(REVISION_KEY).map_or(0..0, |node| node.member_span());
+    let holders =
+        json::holders_of_credentials(document.text()).filter(|it| !revision.contains(&it.span.start));
+    for Holder { span, text, .. } in holders.take(MOST_CREDENTIALS) {
         let things: &Vec<_> = things.get_or_init(|| entry.erasables().collect());
         let holder = things.iter().find(|thing| thing.node.member_span().contains(&span.start));
         let handle = holder.map_or_else(|| handle_of_value(&text), |thing| thing.handle());

@@ -9,14 +9,17 @@ use anyhow::{Result, bail};
 use super::ProjectDir;
 use super::bindings::{Binding, Bindings, Precedence, is_same_ledger};
 use crate::change::Caller;
+use crate::meaning::{Meaning, ModelDir, RankBy, Wait};
 use crate::model::{Lid, split_position};
 use crate::store::{Ledger, config_dir, work_tree_around};
-use crate::{Command, Problem, hint, in_parallel};
+use crate::{Command, Hint, Problem, hint, in_parallel};
 
 pub struct Workspace {
     pub ledger: Ledger,
     /// The coding agent that is writing, if it is not the person.
     pub caller: Option<Caller>,
+    /// For a search, and for the check for a similar decision.
+    pub rank_by: RankBy,
     /// Whether the ledger was named. Otherwise it is the one that the binding remembers, or the usual one.
     is_ledger_named: bool,
     home: PathBuf,
@@ -42,17 +45,11 @@ pub enum Choice {
 impl Workspace {
     pub fn new(home: PathBuf, ledger_dir: Option<PathBuf>, cwd: PathBuf) -> Self {
         let ledger = Ledger::new(usual_ledger_dir(&home), home.clone());
-        Workspace::with(&ledger, None, home, ledger_dir, cwd)
+        Workspace::with(&ledger, home, ledger_dir, cwd)
     }
 
     /// `sibling` is any ledger of this run, whose notices the new one shares.
-    fn with(
-        sibling: &Ledger,
-        caller: Option<Caller>,
-        home: PathBuf,
-        named_dir: Option<PathBuf>,
-        cwd: PathBuf,
-    ) -> Self {
+    fn with(sibling: &Ledger, home: PathBuf, named_dir: Option<PathBuf>, cwd: PathBuf) -> Self {
         let usual = usual_ledger_dir(&home);
         let bindings = Bindings::read(&config_dir(&home), &usual).map_err(Problem::from);
         let around = bindings.as_ref().map(|all| all.around(&cwd)).unwrap_or_default();
@@ -60,7 +57,8 @@ impl Workspace {
         let dir = named_dir.or_else(|| Some(around.first()?.ledger_dir.clone())).unwrap_or(usual);
         Workspace {
             ledger: sibling.at(dir),
-            caller,
+            caller: None,
+            rank_by: RankBy::WordsAndMeaning(Wait::Briefly),
             is_ledger_named,
             home,
             cwd,
@@ -74,7 +72,12 @@ impl Workspace {
     pub fn seen_from(&self, cwd: &Path) -> Self {
         let cwd = dunce::canonicalize(cwd).unwrap_or_else(|_| cwd.to_owned());
         let named_dir = self.is_ledger_named.then(|| self.ledger.dir().to_owned());
-        Workspace::with(&self.ledger, self.caller.clone(), self.home.clone(), named_dir, cwd)
+        self.moved(named_dir, cwd)
+    }
+
+    fn moved(&self, named_dir: Option<PathBuf>, cwd: PathBuf) -> Self {
+        let moved = Workspace::with(&self.ledger, self.home.clone(), named_dir, cwd);
+        Workspace { caller: self.caller.clone(), rank_by: self.rank_by, ..moved }
     }
 
     /// The same place with the usual ledger, if that and not this one is where `lid` is.
@@ -96,18 +99,35 @@ impl Workspace {
     }
 
     fn with_usual_ledger(&self) -> Self {
-        Workspace::with(
-            &self.ledger,
-            self.caller.clone(),
-            self.home.clone(),
-            Some(usual_ledger_dir(&self.home)),
-            self.cwd.clone(),
-        )
+        self.moved(Some(usual_ledger_dir(&self.home)), self.cwd.clone())
     }
 
     /// `~/.ulc/ledger`, which has the profile.
     pub fn usual_ledger(&self) -> Ledger {
         self.ledger.at(usual_ledger_dir(&self.home))
+    }
+
+    pub fn model_dir(&self) -> ModelDir {
+        ModelDir::under(&self.config_dir())
+    }
+
+    /// `None` if words are to rank alone. Its wait begins now.
+    pub fn meaning(&self) -> Option<Meaning> {
+        let RankBy::WordsAndMeaning(wait) = self.rank_by else { return None };
+        let model = self.model_dir();
+        model.is_installed().then(|| Meaning::new(model, wait))
+    }
+
+    /// For a search that found nothing: how to get the model, if that is all that kept it to words.
+    pub fn hint_at_model(&self) -> Option<Hint> {
+        let wants_meaning = cfg!(feature = "meaning") && matches!(self.rank_by, RankBy::WordsAndMeaning(_));
+        (wants_meaning && !self.model_dir().is_installed()).then(|| {
+            let install = Command::new("recall --install-model");
+            hint![
+                "this search was by words; to search by meaning too, download a small model once: ",
+                install
+            ]
+        })
     }
 
     pub fn cwd(&self) -> &Path {

@@ -1,8 +1,6 @@
 //! What the ranker knows of English.
 
-use std::borrow::Cow;
-
-use rust_stemmers::{Algorithm, Stemmer};
+use super::stems::stem;
 
 const STOP_WORDS: &str = "a about across after again all also am an and any anything are as at be because been before \
     being between both but by can could d did do does doing done during each ever few for from further had has have \
@@ -16,7 +14,6 @@ const STOP_WORDS: &str = "a about across after again all also am an and any anyt
 const FRAMING_VERBS: [&str; 12] =
     ["use", "pick", "choose", "chose", "chosen", "decide", "handle", "deal", "dealt", "end", "settle", "opt"];
 
-/// Forms that no stemmer can connect. Each line is one word.
 const IRREGULAR: &str = "become became|begin began begun|block blocker|break broke broken|\
     bring brought|build built|buy bought|\
     catch caught|child children|choose chose chosen choice|come came|decide decision|draw drew drawn|drive drove driven|\
@@ -38,23 +35,7 @@ pub fn is_framing_verb(word: &str) -> bool {
         && FRAMING_VERBS.iter().any(|verb| word.starts_with(&verb[..2]) && stem(verb) == stem(word))
 }
 
-pub fn stem(word: &str) -> Cow<'_, str> {
-    Stemmer::create(Algorithm::English).stem(word)
-}
-
-/// The stem of `word`, then those of its irregular forms.
-pub fn stems_of(word: &str) -> Vec<String> {
-    let mut stems = vec![stem(word).into_owned()];
-    let is_own = |form: &str| form.as_bytes()[..1] == word.as_bytes()[..1] && stem(form) == stems[0];
-    if let Some(forms) = IRREGULAR.split('|').find(|forms| forms.split(' ').any(is_own)) {
-        let others: Vec<_> =
-            forms.split(' ').filter(|form| !is_own(form)).map(|form| stem(form).into()).collect();
-        stems.extend(others);
-    }
-    stems
-}
-
-/// Letters that every word with this stem begins with. Stemming only ever rewrites the last of them.
-pub fn common_beginning(stem: &str) -> &str {
-    stem.strip_suffix(['i', 'e', 'l']).filter(|rest| rest.len() >= 2).unwrap_or(stem)
+/// The forms of each word that no stemmer can connect.
+pub fn irregular_words() -> impl Iterator<Item = impl Iterator<Item = &'static str> + Clone> {
+    IRREGULAR.split('|').map(|forms| forms.split(' '))
 }

@@ -17,7 +17,14 @@ pub fn fold_char(c: char, folded: &mut String) {
     }
     decompose_compatible(c, |part| match part {
         _ if part.is_ascii() => folded.push(part),
+        // This makes a letter of its own in Russian, which many endings have.
+        '\u{306}' if folded.ends_with('и') => {
+            folded.pop();
+            folded.push('й');
+        }
         '\u{300}'..='\u{36F}' | '\u{AD}' | '\u{200B}'..='\u{200D}' | '\u{FE0F}' => {}
+        // Arabic's vowel marks, and the stroke that stretches a word.
+        '\u{64B}'..='\u{65F}' | '\u{670}' | '\u{640}' => {}
         _ => part.to_lowercase().for_each(|lower| match lower {
             'ß' => folded.push_str("ss"),
             'æ' => folded.push_str("ae"),

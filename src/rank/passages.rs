@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::json::{Kind, Node};
-use crate::model::{Entry, Filter, List, is_placeholder};
+use crate::model::{Entry, Filter, List, Record, is_placeholder};
 
 /// Where in its entry a passage is. Later in the order is, on the whole, newer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,7 +19,29 @@ pub enum Spot {
 pub struct Passage<'a> {
     pub text: Cow<'a, str>,
     /// Reasons, alternatives, tags and the like, which count for less.
-    pub support: Vec<Cow<'a, str>>,
+    support: Vec<Cow<'a, str>>,
+}
+
+impl<'a> Passage<'a> {
+    pub fn support(&self) -> impl Iterator<Item = &str> {
+        self.support.iter().map(|part| &**part)
+    }
+
+    fn read(&mut self, record: Record<'a>) {
+        self.text = "".into();
+        self.support.clear();
+        for member in record.node().members() {
+            match &*member.key() {
+                "text" => self.text = member.text().unwrap_or_default(),
+                // People ask what is blocked. Other types are words of too many questions and records.
+                "type" => {
+                    self.support.extend(member.as_str().filter(|word| word.eq_ignore_ascii_case("blocked")))
+                }
+                name if is_searched(name) => gather_strings(member, &mut self.support),
+                _ => {}
+            }
+        }
+    }
 }
 
 pub fn scan_entry(entry: &Entry, filter: &Filter, visit: &mut dyn FnMut(Spot, &Passage)) {
@@ -60,19 +82,7 @@ pub fn scan_entry(entry: &Entry, filter: &Filter, visit: &mut dyn FnMut(Spot, &P
         if !admits_all && (is_dead.get(position) == Some(&true) || !filter.admits_fields(record)) {
             continue;
         }
-        passage.text = "".into();
-        passage.support.clear();
-        for member in record.node().members() {
-            match &*member.key() {
-                "text" => passage.text = member.text().unwrap_or_default(),
-                // People ask what is blocked. Other types are words of too many questions and records.
-                "type" => passage
-                    .support
-                    .extend(member.as_str().filter(|word| word.eq_ignore_ascii_case("blocked"))),
-                name if is_searched(name) => gather_strings(member, &mut passage.support),
-                _ => {}
-            }
-        }
+        passage.read(record);
         visit(Spot::Record(position as u32), &passage);
     }
 }
@@ -105,6 +115,18 @@ fn gather_strings<'a>(node: Node<'a>, strings: &mut Vec<Cow<'a, str>>) {
     match node.kind() {
         Kind::Array => node.items().for_each(|item| gather_strings(item, strings)),
         Kind::Object => node.members().for_each(|member| gather_strings(member, strings)),
-        _ => strings.extend(node.as_str()),
+        _ => strings.extend(node.as_str().map(without_embedded_data)),
     }
+}
+
+/// An embedded image has every short word in it somewhere, and means nothing.
+fn without_embedded_data(text: Cow<str>) -> Cow<str> {
+    const MARK: &str = ";base64,";
+    if text.len() <= 1_000 || !text.contains(MARK) {
+        return text;
+    }
+    let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
+    let mut parts = text.split(MARK);
+    let first = parts.next().unwrap_or_default();
+    [first].into_iter().chain(parts.map(|part| part.trim_start_matches(is_base64))).collect::<String>().into()
 }

@@ -13,13 +13,44 @@ pub enum Pattern {
     Literal(String),
 }
 
+impl Pattern {
+    pub fn text(&self) -> &str {
+        let (Pattern::Word(text) | Pattern::Literal(text)) = self;
+        text
+    }
+}
+
 pub struct Term {
     pub pattern: Pattern,
     pub weight: f32,
+    /// Whether it is written as a name, a number or an identifier is.
+    pub is_name: bool,
 }
 
+impl Term {
+    fn new(pattern: Pattern, weight: f32) -> Self {
+        Term { pattern, weight, is_name: false }
+    }
+
+    fn literal(text: &str, weight: f32) -> Self {
+        Term::new(Pattern::Literal(text.to_ascii_lowercase()), weight)
+    }
+
+    fn name(text: &str) -> Self {
+        Term { is_name: true, ..Term::literal(text, MAIN) }
+    }
+
+    /// Whether it says what the question is about.
+    pub fn is_main(&self) -> bool {
+        self.weight == MAIN
+    }
+}
+
+const MAIN: f32 = 1.0;
 /// The weight of a term that repeats another: a part of an identifier, or a compound whose words are terms too.
 const SECONDARY: f32 = 0.5;
+/// `vuejs` has to outweigh the "js" of another name.
+const JOINED_NAME: f32 = 1.5;
 const FRAMING: f32 = 0.25;
 
 #[derive(Default)]
@@ -29,6 +60,8 @@ struct Terms {
     filler: Vec<Term>,
     /// Whether capitals mean anything, as in "why NOT NULL".
     has_lower_case: bool,
+    /// Where it is not, any word has a capital.
+    is_mid_sentence: bool,
 }
 
 pub fn terms(question: &str) -> Vec<Term> {
@@ -38,10 +71,13 @@ pub fn terms(question: &str) -> Vec<Term> {
     for run in composed.chunk_by(|a, b| is_unspaced(*a) == is_unspaced(*b)) {
         if is_unspaced(run[0]) {
             for pair in run.windows(run.len().min(2)) {
-                terms.add(Pattern::Literal(folded(pair)), 1.0, true);
+                terms.add(Term::literal(&folded(pair), MAIN), true);
             }
         } else {
-            folded(run).split_whitespace().for_each(|chunk| terms.add_chunk(chunk));
+            for chunk in folded(run).split_whitespace() {
+                terms.add_chunk(chunk);
+                terms.is_mid_sentence = !chunk.ends_with(['.', '?', '!']);
+            }
         }
     }
     if terms.meaningful.is_empty() { terms.filler } else { terms.meaningful }
@@ -54,38 +90,49 @@ fn folded(chars: &[char]) -> String {
 }
 
 impl Terms {
-    fn add(&mut self, pattern: Pattern, weight: f32, is_meaningful: bool) {
+    fn add(&mut self, new: Term, is_meaningful: bool) {
         let terms = if is_meaningful { &mut self.meaningful } else { &mut self.filler };
-        match terms.iter_mut().find(|term| term.pattern == pattern) {
-            Some(term) => term.weight = term.weight.max(weight),
-            None => terms.push(Term { pattern, weight }),
+        match terms.iter_mut().find(|term| term.pattern == new.pattern) {
+            Some(term) => {
+                term.weight = term.weight.max(new.weight);
+                term.is_name |= new.is_name;
+            }
+            None => terms.push(new),
         }
     }
 
     /// What stands between two spaces.
     fn add_chunk(&mut self, chunk: &str) {
-        let literal = |text: &str| Pattern::Literal(text.to_ascii_lowercase());
-        let words = words(chunk);
-        let (Some((start, _)), Some((last_start, last))) = (words.first(), words.last()) else {
+        let mut words = words(chunk);
+        let (Some(&(start, _)), Some(&(last_start, last))) = (words.first(), words.last()) else {
             let is_emoji = chunk.chars().any(|c| c >= '\u{2600}' && !('\u{3000}'..='\u{30FF}').contains(&c));
-            return self.add(literal(chunk), 1.0, is_emoji);
+            return self.add(Term::literal(chunk, MAIN), is_emoji);
         };
-        let whole = &chunk[*start..last_start + last.len()];
+        let whole = &chunk[start..last_start + last.len()];
         if whole.to_ascii_lowercase().ends_with("n't") {
-            return self.add(literal(whole), 1.0, false);
+            return self.add(Term::literal(whole, MAIN), false);
         }
         // A version is one thing, and its numbers mean nothing apart.
         let version = whole.strip_prefix(['v', 'V']).unwrap_or(whole);
         if words.len() > 1 && version.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
-            return self.add(literal(version), 1.0, true);
+            return self.add(Term::name(version), true);
         }
-        let is_suffixed = words.len() == 2 && chunk[..*last_start].ends_with('\'') && is_stop_word(last);
-        if words.len() > 1 && !is_suffixed {
-            self.add(literal(whole), SECONDARY, true);
+        // The ending of "Anna's" or "we've".
+        if words.len() == 2 && chunk[..last_start].ends_with('\'') && is_stop_word(last) {
+            words.pop();
         }
-        for (_, word) in &words[..words.len() - usize::from(is_suffixed)] {
+        if words.len() > 1 {
+            let is_name = whole.contains(|c: char| c.is_ascii_digit() || "_./:@".contains(c));
+            self.add(Term { is_name, ..Term::literal(whole, SECONDARY) }, true);
+            let joined: String = words.iter().map(|(_, word)| word.to_ascii_lowercase()).collect();
+            if joined.chars().all(char::is_alphabetic) {
+                let weight = if is_name { JOINED_NAME } else { SECONDARY };
+                self.add(Term { pattern: Pattern::Word(joined), weight, is_name }, true);
+            }
+        }
+        for (_, word) in words {
             match word.ends_with(['+', '#']) {
-                true => self.add(literal(word), 1.0, true),
+                true => self.add(Term::name(word), true),
                 false => self.add_word(word),
             }
         }
@@ -100,11 +147,15 @@ impl Terms {
         let cuts: Vec<_> = [0].into_iter().chain(humps).chain([word.len()]).collect();
         for part in cuts.windows(2).map(|cut| &lower[cut[0]..cut[1]]) {
             if part.len() >= 3 && part.len() < word.len() && !is_stop_word(part) {
-                self.add(Pattern::Word(part.to_owned()), SECONDARY, true);
+                self.add(Term::new(Pattern::Word(part.to_owned()), SECONDARY), true);
             }
         }
-        let weight = if is_framing_verb(&lower) { FRAMING } else { 1.0 };
-        self.add(Pattern::Word(lower), weight, is_meaningful);
+        let has_capital = self.has_lower_case && self.is_mid_sentence && word.starts_with(char::is_uppercase);
+        let has_humps = cuts.len() > 2;
+        let is_name =
+            is_stressed || has_capital || has_humps || word.starts_with(|c: char| c.is_ascii_digit());
+        let weight = if is_framing_verb(&lower) { FRAMING } else { MAIN };
+        self.add(Term { pattern: Pattern::Word(lower), weight, is_name }, is_meaningful);
     }
 }
 

@@ -1,9 +1,13 @@
 //! Whether two short statements are about the same thing, and so may repeat or contradict each other.
 
+use std::path::PathBuf;
+
 use foldhash::HashSet;
 
-use super::english::{common_beginning, stem};
-use super::query::{Pattern, terms};
+use super::pieces::first_piece;
+use super::query::{Pattern, Term, terms};
+use super::stems::{common_beginning, stem};
+use crate::meaning::{self, EntryVectors, Meaning};
 use crate::text;
 
 /// Two statements are alike if they share this much of the shorter one's words,
@@ -15,19 +19,69 @@ const OF_ALL_WORDS: f32 = 0.66;
 const MOST_WORDS_OF_SHORT: usize = 3;
 /// Of a long text, the beginning says what it is about.
 const MOST_BYTES: usize = 400;
+/// Two statements are alike in meaning from this cosine on.
+const LEAST_COSINE: f32 = 0.55;
 
-pub struct Resemblance {
+/// For each of the `new` statements, the place among the `old` of the one that is most like it, if any is close.
+/// If meaning cannot be had in time, words decide alone.
+pub fn most_alike(
+    new: &[&str],
+    old: &[&str],
+    meaning: Option<&Meaning>,
+    vector_file: Option<PathBuf>,
+) -> Vec<Option<usize>> {
+    let cosines = meaning.and_then(|meaning| cosines(new, old, meaning, vector_file)).unwrap_or_default();
+    let most_alike_to = |(number, text): (usize, &&str)| {
+        let resemblance = Resemblance::to(text);
+        let mut best: Option<(f32, usize)> = None;
+        for (place, other) in old.iter().enumerate() {
+            let by_words = resemblance.of(other);
+            let cosine = cosines.get(number).and_then(|row| row.get(place)).copied().unwrap_or(0.0);
+            let score = by_words.unwrap_or(0.0) + cosine;
+            let is_close = by_words.is_some() || cosine >= LEAST_COSINE;
+            if is_close && best.is_none_or(|(highest, _)| score >= highest) {
+                best = Some((score, place));
+            }
+        }
+        best.map(|(_, place)| place)
+    };
+    new.iter().enumerate().map(most_alike_to).collect()
+}
+
+/// A row for each of the `new`, which is empty if the model would only be guessing at that statement.
+fn cosines(
+    new: &[&str],
+    old: &[&str],
+    meaning: &Meaning,
+    vector_file: Option<PathBuf>,
+) -> Option<Vec<Vec<f32>>> {
+    if old.is_empty() || !new.iter().any(|text| meaning::can_read(text)) {
+        return None;
+    }
+    let asked = meaning.ask(new.iter().map(|text| first_piece(text.trim()).to_owned()).collect());
+    let mut vectors = EntryVectors::cached_in(vector_file);
+    let slots: Vec<_> = old.iter().map(|text| vectors.slot_for(first_piece(text.trim()))).collect();
+    let questions = meaning.complete(asked, std::slice::from_mut(&mut vectors)).ok()?;
+    let rows = questions.iter().map(|question| match question.is_familiar {
+        true => slots.iter().map(|slot| question.vector.cosine(vectors.get(*slot))).collect(),
+        false => Vec::new(),
+    });
+    Some(rows.collect())
+}
+
+/// Likeness by words.
+struct Resemblance {
     words: HashSet<String>,
     all_words: HashSet<String>,
 }
 
 impl Resemblance {
-    pub fn to(text: &str) -> Self {
+    fn to(text: &str) -> Self {
         Resemblance { words: telling_words(text), all_words: all_words(text) }
     }
 
     /// From 0 to 1, or `None` unless the two are close.
-    pub fn of(&self, other: &str) -> Option<f32> {
+    fn of(&self, other: &str) -> Option<f32> {
         let needed = if self.words.len() <= MOST_WORDS_OF_SHORT { 1 } else { 2 };
         // Stemming is the slow part, and nearly every text is ruled out without it.
         if other.is_ascii() {
@@ -57,8 +111,7 @@ fn all_words(text: &str) -> HashSet<String> {
 
 /// The stems of the words that say what `text` is about.
 fn telling_words(text: &str) -> HashSet<String> {
-    let main_terms =
-        terms(&text[..text.floor_char_boundary(MOST_BYTES)]).into_iter().filter(|term| term.weight >= 1.0);
+    let main_terms = terms(&text[..text.floor_char_boundary(MOST_BYTES)]).into_iter().filter(Term::is_main);
     let stems = main_terms.map(|term| match term.pattern {
         Pattern::Word(word) => stem(&word).into_owned(),
         Pattern::Literal(text) => text,

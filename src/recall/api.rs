@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use ureq::http::{Response, Uri};
 
-use super::{Prompt, connection};
+use super::Prompt;
 use crate::{Command, Problem, hint, text};
 
 const DEFAULT_BASE_URL: &str = "https://api.anthropic.com";
@@ -108,7 +108,12 @@ impl Api {
             system: Prompt::SYSTEM,
             messages,
         })?;
-        let agent = connection::agent_for(&url, self.timeout)?;
+        let config = crate::http::config_for(&url)?
+            .timeout_global(Some(self.timeout))
+            .http_status_as_error(false)
+            // A redirect would take the ledger's text, and the key, to a host that the user did not name.
+            .max_redirects(0);
+        let agent = config.build().new_agent();
         let mut attempt = 0;
         loop {
             match self.attempt(&agent, &url, &body, Duration::from_millis(500 << attempt)) {

@@ -10,6 +10,8 @@ pub struct Hit<'a> {
     pub entry: &'a Entry,
     pub subject: Subject<'a>,
     pub score: f32,
+    /// For a hit by meaning, the part of it that is closest to the question. It has not been redacted.
+    pub(super) closest_piece: Option<String>,
 }
 
 pub enum Subject<'a> {

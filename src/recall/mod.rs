@@ -2,14 +2,14 @@
 
 #[cfg(feature = "ask")]
 pub mod api;
-#[cfg(feature = "ask")]
-mod connection;
 mod excerpt;
+mod focus;
 mod hit;
 mod prompt;
 mod search;
 
-pub use excerpt::{Excerpts, around_matches, telling_fields};
+pub use excerpt::{Excerpts, telling_fields};
+pub use focus::Focus;
 pub use hit::{Hit, Statement, Subject};
 pub use prompt::{Prompt, Sent};
-pub use search::{Found, recall};
+pub use search::{Found, Query, recall};

@@ -9,17 +9,29 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Hit, Statement, Subject};
 use crate::json::Node;
+use crate::meaning::{Meaning, Unavailable};
 use crate::model::{Entry, Filter, List, Log, Logged, RecordType, Standing};
 use crate::project::Reach;
-use crate::rank::{self, Corpus, Passage, Ranker, Scored, Spot};
+use crate::rank::{self, Corpus, PassageId, Ranker, Scored, Spot};
 use crate::{Problem, in_parallel};
 
+pub struct Query<'a> {
+    pub question: &'a str,
+    pub filter: Filter,
+    pub meaning: Option<Meaning>,
+    pub limit: usize,
+    /// If all that is searched has no more bytes than this, the limit is lifted, and what does not match follows
+    /// the hits with a score of 0.
+    pub everything_up_to: Option<usize>,
+}
+
 pub struct Found {
-    pub ranker: Box<dyn Ranker>,
+    pub ranker: Ranker,
     /// Entries that could not be read.
     pub broken: Vec<Problem>,
     /// How many private entries were out of reach.
     pub private: usize,
+    pub without_meaning: Option<Unavailable>,
     best: Vec<Scored>,
     entries: BTreeMap<usize, Entry>,
     filter: Filter,
@@ -50,18 +62,32 @@ impl Corpus for Entries<'_> {
         self.reach.lids().len()
     }
 
-    fn scan(&self, shard: usize, visit: &mut dyn FnMut(Spot, &Passage)) {
+    fn with_entry(&self, shard: usize, visit: &mut dyn FnMut(&Entry)) {
         if let Some(entry) = self.open(shard) {
-            rank::scan_entry(&entry, self.filter, visit);
+            visit(&entry);
         }
+    }
+
+    fn filter(&self) -> &Filter {
+        self.filter
+    }
+
+    fn preferred_shard(&self) -> Option<usize> {
+        self.reach.lids().iter().position(|lid| self.reach.is_chosen(lid))
     }
 }
 
-pub fn recall(reach: &Reach, question: &str, filter: &Filter, limit: usize) -> Result<Found, Problem> {
-    let mut ranker = rank::for_question(question)?;
-    let corpus = Entries { reach, filter, skipped: Mutex::default() };
-    let best = ranker.rank(&corpus, limit);
-    let shards = Vec::from_iter(best.iter().map(|scored| scored.shard).collect::<HashSet<_>>());
+pub fn recall(reach: &Reach, query: Query) -> Result<Found, Problem> {
+    let mut ranker = Ranker::new(query.question)?;
+    let corpus = Entries { reach, filter: &query.filter, skipped: Mutex::default() };
+    let ranking = ranker.rank(&corpus, query.meaning.as_ref(), query.limit);
+    let (best, limit) = match query.everything_up_to {
+        Some(bytes) if ranking.bytes <= bytes => {
+            (rank::followed_by_the_rest(ranking.best, &corpus), usize::MAX)
+        }
+        _ => (ranking.best, query.limit),
+    };
+    let shards = Vec::from_iter(best.iter().map(|scored| scored.id.shard).collect::<HashSet<_>>());
     let entries =
         in_parallel(&shards, |shard| Some((*shard, corpus.open(*shard)?))).into_iter().flatten().collect();
     let skipped = corpus.skipped.into_inner().unwrap_or_default();
@@ -69,9 +95,10 @@ pub fn recall(reach: &Reach, question: &str, filter: &Filter, limit: usize) -> R
         ranker,
         private: skipped.values().filter(|why| why.is_none()).count(),
         broken: skipped.into_values().flatten().collect(),
+        without_meaning: ranking.without_meaning,
         best,
         entries,
-        filter: filter.clone(),
+        filter: query.filter,
         limit,
     })
 }
@@ -100,9 +127,10 @@ impl Found {
         let entries: Vec<_> = self.entries.iter().collect();
         let mut logs: HashMap<_, _> =
             in_parallel(&entries, |(shard, entry)| (**shard, Indexed::of(entry))).into_iter().collect();
-        let matched: HashSet<_> = self.best.iter().map(|scored| (scored.shard, scored.spot)).collect();
+        let matched: HashSet<_> = self.best.iter().map(|scored| scored.id).collect();
+        let mut closest_pieces = self.closest_pieces();
         let (mut hits, mut walked) = (Vec::new(), HashSet::default());
-        for &Scored { shard, spot, score } in &self.best {
+        for &Scored { id: id @ PassageId { shard, spot }, score, .. } in &self.best {
             let (Some(entry), Some(Indexed { log, by_position, lists })) =
                 (self.entries.get(&shard), logs.get_mut(&shard))
             else {
@@ -113,6 +141,7 @@ impl Found {
                     entry,
                     subject: Subject::Statement(it),
                     score,
+                    closest_piece: closest_pieces.remove(&id),
                 }));
                 continue;
             };
@@ -122,7 +151,8 @@ impl Found {
             let unwalked: Vec<_> = chain.take_while(|it| walked.insert((shard, it.index))).collect();
             let current = log.in_force_for(index).record;
             for logged in unwalked.into_iter().rev() {
-                let has_matched = |it: Logged| matched.contains(&(shard, Spot::Record(it.position as u32)));
+                let id_of = |it: Logged| PassageId { shard, spot: Spot::Record(it.position as u32) };
+                let has_matched = |it: Logged| matched.contains(&id_of(it));
                 // A retirement repeats the words of the record that it ends, whose hit tells of it.
                 let is_echo =
                     logged.is(RecordType::Retired) && log.ended_by_links_of(logged.index).any(has_matched);
@@ -131,6 +161,7 @@ impl Found {
                         entry,
                         subject: Subject::Record { logged, current: logged.ended_by.and(Some(current)) },
                         score,
+                        closest_piece: closest_pieces.remove(&id_of(logged)),
                     });
                 }
             }
@@ -140,6 +171,26 @@ impl Found {
         }
         hits.truncate(self.limit);
         hits
+    }
+
+    /// The text of the piece that made each hit by meaning one.
+    fn closest_pieces(&self) -> HashMap<PassageId, String> {
+        let wanted: HashMap<_, _> =
+            self.best.iter().filter_map(|it| Some((it.id, it.closest_piece?))).collect();
+        let mut texts = HashMap::default();
+        if wanted.is_empty() {
+            return texts;
+        }
+        for (&shard, entry) in &self.entries {
+            rank::scan_entry(entry, &Filter::default(), &mut |spot, passage| {
+                let id = PassageId { shard, spot };
+                let Some(wanted) = wanted.get(&id) else { return };
+                let mut pieces = Vec::new();
+                rank::for_each_piece(passage, |piece| pieces.push(piece.to_owned()));
+                texts.extend(pieces.into_iter().nth(*wanted).map(|piece| (id, piece)));
+            });
+        }
+        texts
     }
 }
 

@@ -19,6 +19,7 @@ mod tracked;
 mod transaction;
 mod undo;
 mod update;
+mod vector_files;
 mod writer;
 
 pub use checkout::{git_dirs_of, main_checkout_of, superproject_of, work_tree_around};
@@ -35,4 +36,5 @@ pub use scratch::ScratchFile;
 pub use transaction::Transaction;
 pub use undo::Undone;
 pub use update::{Outcome, Preview};
+pub use vector_files::vector_file_of;
 pub use writer::Writer;

@@ -2,28 +2,30 @@
 
 use foldhash::HashMap;
 
+use super::Surroundings;
 use crate::Problem;
-use crate::model::{Entry, Filter, Log};
-use crate::rank::{self, Corpus, Passage, Spot};
+use crate::meaning::Unavailable;
+use crate::model::{Entry, Log};
+use crate::rank::{OneEntry, Ranker, Spot};
 
 pub struct Relevance(HashMap<Spot, f32>);
 
-struct OneEntry<'a>(&'a Entry);
-
-impl Corpus for OneEntry<'_> {
-    fn shards(&self) -> usize {
-        1
-    }
-
-    fn scan(&self, _: usize, visit: &mut dyn FnMut(Spot, &Passage)) {
-        rank::scan_entry(self.0, &Filter::default(), visit);
-    }
-}
-
 impl Relevance {
-    pub fn of(entry: &Entry, log: &Log, topic: &str) -> Result<Self, Problem> {
-        let scored = rank::for_question(topic)?.rank(&OneEntry(entry), usize::MAX);
-        let mut relevance = Relevance(scored.iter().map(|it| (it.spot, it.score)).collect());
+    pub fn of(
+        entry: &Entry,
+        log: &Log,
+        topic: &str,
+        surroundings: Surroundings,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Self, Problem> {
+        let ranking = Ranker::new(topic)?.rank(&OneEntry::new(entry), surroundings.meaning, usize::MAX);
+        warnings.extend(ranking.without_meaning.as_ref().map(Unavailable::warning));
+        if ranking.best.is_empty() {
+            let warning =
+                Problem::new("nothing in the entry matches the topic, so the block is the usual one");
+            warnings.push(Problem { hint: surroundings.hint_at_model.cloned(), ..warning });
+        }
+        let mut relevance = Relevance(ranking.best.iter().map(|it| (it.id.spot, it.score)).collect());
         // What replaced a record is about the same thing, whatever words it uses.
         for logged in log.newest_first().rev() {
             if let Some(next) = log.successors(logged.index).next() {
@@ -32,10 +34,6 @@ impl Relevance {
             }
         }
         Ok(relevance)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.values().all(|score| *score == 0.0)
     }
 
     pub fn score(&self, spot: Spot) -> f32 {

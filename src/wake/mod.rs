@@ -23,10 +23,11 @@ pub use template::{BUILT_IN_TEMPLATES, built_in_template};
 use self::fit::Fitter;
 use self::plan::Plan;
 use self::template::Template;
+use crate::meaning::Meaning;
 use crate::model::{Branches, Entry, Lid, List};
 use crate::project::{ProjectDir, Workspace};
 use crate::store::LastWords;
-use crate::{Command, Problem, hint};
+use crate::{Command, Hint, Problem, hint};
 
 /// Agents and chat pages cut or detach text past this many characters.
 const LONGEST_PASTE: usize = 10_000;
@@ -75,8 +76,18 @@ pub fn wake(workspace: &Workspace, lid: &Lid, request: &Request) -> Result<Block
     let mut last_words = workspace.ledger.last_words(lid, branches.and_then(Branches::current));
     last_words
         .take_if(|words| request.without_last_words || request.session.as_ref() == Some(&words.session));
-    let surroundings =
-        Surroundings { profile: profile.as_ref(), docs: &docs, branches, last_words: last_words.as_ref() };
+    let (meaning, hint_at_model) = match request.about {
+        Some(_) => (workspace.meaning(), workspace.hint_at_model()),
+        None => (None, None),
+    };
+    let surroundings = Surroundings {
+        profile: profile.as_ref(),
+        docs: &docs,
+        branches,
+        last_words: last_words.as_ref(),
+        meaning: meaning.as_ref(),
+        hint_at_model: hint_at_model.as_ref(),
+    };
     let mut block = render(&entry, surroundings, &workspace.config_dir().join("templates"), request)?;
     warnings.append(&mut block.warnings);
     Ok(Block { warnings, ..block })
@@ -95,6 +106,9 @@ pub struct Surroundings<'a> {
     pub docs: &'a [Doc],
     pub branches: Option<&'a dyn Branches>,
     pub last_words: Option<&'a LastWords>,
+    /// For a topic: the model, or what to say if there is none and the topic's words match nothing.
+    pub meaning: Option<&'a Meaning>,
+    pub hint_at_model: Option<&'a Hint>,
 }
 
 /// The block for an entry that is already in hand.
@@ -118,11 +132,10 @@ pub fn render(
     let budget = budget.into_iter().chain(request.cap).min();
 
     let log = entry.log();
-    let relevance =
-        request.about.as_deref().map(|topic| about::Relevance::of(entry, &log, topic)).transpose()?;
-    if relevance.as_ref().is_some_and(about::Relevance::is_empty) {
-        warnings.push(Problem::new("nothing in the entry matches the topic, so the block is the usual one"));
-    }
+    let relevance = match &request.about {
+        Some(topic) => Some(about::Relevance::of(entry, &log, topic, surroundings, &mut warnings)?),
+        None => None,
+    };
     let plan = Plan::new(entry, &log, surroundings, relevance.as_ref(), budget);
     let fitter = Fitter {
         plan: &plan,

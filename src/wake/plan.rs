@@ -49,7 +49,7 @@ impl<'a> Plan<'a> {
     pub fn new(
         entry: &'a Entry,
         log: &'a Log<'a>,
-        Surroundings { profile, docs, branches, last_words }: Surroundings<'a>,
+        Surroundings { profile, docs, branches, last_words, .. }: Surroundings<'a>,
         relevance: Option<&Relevance>,
         budget: Option<usize>,
     ) -> Self {

@@ -26,6 +26,19 @@ fn the_prompt_has_ten_hits_within_a_size() {
 }
 
 #[test]
+fn a_ledger_that_fits_the_prompt_is_sent_whole_with_the_hits_first() {
+    let home = home();
+    home.put("diary", json!({"private": true, "summary": "Hidden"}));
+    for question in ["how do we read scans?", "ocr"] {
+        let output = home.ulc(["ask", "--prompt", question]).succeeds();
+        has(&output.stdout, &["Excerpts:\n\n[20260101-0001-0001]", "Tesseract", "A goal", "A summary"]);
+        lacks(&(output.stdout + &output.stderr), &["no matches", "Hidden", &made_up_token()]);
+    }
+    has(&home.ulc(["ask", "how do we read scans?"]).succeeds().stdout, &["Tesseract", "A goal"]);
+    lacks(&home.ulc(["ask", "ocr"]).succeeds().stdout, &["A goal"]);
+}
+
+#[test]
 fn the_part_of_a_long_record_that_matched_is_what_is_sent() {
     let details = format!("{0} No custom CNAME can be made. {0}", "Other words. ".repeat(500));
     let home = Home::shop_with(
@@ -150,8 +163,10 @@ mod calls {
     }
 
     #[test]
-    fn with_no_hits_there_is_no_call() {
-        assert!(ask(&home(), "zebras", vec![answer("x", "end_turn")], 0).1.is_empty());
+    fn with_no_hits_in_a_large_ledger_there_is_no_call() {
+        let home = home();
+        home.put("large", json!({"last_state": {"notes": vec!["Another wall was painted"; 500]}}));
+        assert!(ask(&home, "zebras", vec![answer("x", "end_turn")], 0).1.is_empty());
     }
 
     #[test]

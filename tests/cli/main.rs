@@ -27,11 +27,15 @@ mod hooks;
 mod import_adr;
 mod import_ledgersync;
 mod init;
+#[cfg(feature = "meaning")]
+mod install_model;
 mod integrate;
 mod integrate_check;
 mod last_words;
 mod limits;
 mod mcp;
+#[cfg(feature = "meaning")]
+mod meaning;
 mod merge;
 mod notes;
 mod outside;

@@ -1,6 +1,6 @@
 //! Tests that need files or programs from outside the project. `.ci/run` runs them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::support::*;
 
@@ -126,9 +126,23 @@ fn ledgersync_projects_import_with_nothing_dropped() {
 
 #[test]
 #[ignore = "needs ULC_TEST_DATA"]
-fn recall_on_locomo_is_at_least_0_62() {
-    let (mean, questions) = quality::mean_recall_at_10(&data("recall/locomo-1-5.json"));
-    assert!(mean >= 0.62, "{mean} over {questions} questions");
+fn recall_by_words_is_as_good_as_published() {
+    assert_mean_recall(None, [("locomo-1-5", 0.63), ("cranfield-half", 0.41)]);
+}
+
+#[test]
+#[cfg(feature = "meaning")]
+#[ignore = "needs ULC_TEST_DATA and ULC_TEST_MODEL"]
+fn recall_with_the_model_is_as_good_as_published() {
+    let model = from_environment("ULC_TEST_MODEL");
+    assert_mean_recall(Some(&model), [("locomo-1-5", 0.68), ("cranfield-half", 0.445)]);
+}
+
+fn assert_mean_recall(model: Option<&Path>, least_by_set: [(&str, f64); 2]) {
+    for (set, least) in least_by_set {
+        let (mean, questions) = quality::mean_recall_at_10(&data(&format!("recall/{set}.json")), model);
+        assert!(mean >= least, "{set}: {mean} over {questions} questions");
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-fn texts(home: &Home, args: &[&str]) -> Vec<String> {
+pub fn texts(home: &Home, args: &[&str]) -> Vec<String> {
     column(&home.ulc([&["recall", "--json"], args].concat()).json(), "text")
         .into_iter()
         .map(String::from)
@@ -35,6 +35,17 @@ fn each_question_finds_its_text_first() {
         ("migrating", "The migrations ran"),
         ("who is writing", "She wrote it"),
         ("🎉", "Shipped🎉"),
+        ("мука", "Купили муку для хлеба"),
+        ("новая", "Нужен новый сервер"),
+        ("طحين", "اشترينا الطحين اليوم"),
+        ("بالمخبز", "فتحنا مَخْبَز جديد"),
+        ("αποφάσεις", "Η απόφαση ελήφθη"),
+        ("Temperatur", "Die Backofentemperaturen sind zu hoch"),
+        ("Zeit", "Die Wartezeit ist lang"),
+        ("nodejs", "Runs on Node.js 22"),
+        ("email", "Send an e-mail"),
+        ("Vue.js", "The front end is vuejs"),
+        ("gpt4", "Tried GPT-4"),
     ];
     let decoys =
         ["Democracy is slow", "An agent, and multi things", "Plan b, or a plan", "2 GB of disk", "Undone"];
@@ -67,6 +78,25 @@ fn text_outranks_reasons_and_exact_outranks_prefix() {
     let home = Home::shop_with(json!({"log": log}));
     let ranked = texts(&home, &["postgres"]);
     assert_eq!((ranked.len(), &*ranked[0]), (3, "Postgres it is"));
+}
+
+#[test]
+fn a_short_tail_counts_only_if_nothing_else_does_and_a_decimal_is_not_joined() {
+    let log = ["Open the port", "Dropped support", "Waits 1.5 seconds"];
+    let log: Vec<_> = log.iter().enumerate().map(|(at, text)| record(at, "progress", text)).collect();
+    let home = Home::shop_with(json!({"log": log}));
+    assert_eq!(texts(&home, &["port"]), ["Open the port"]);
+    assert_eq!(texts(&home, &["15"]), [""; 0]);
+}
+
+#[test]
+fn among_equals_the_bound_project_comes_first() {
+    let same =
+        |count| json!({"log": Vec::from_iter((0..count).map(|at| record(at, "progress", "Use Postgres")))});
+    let home = Home::shop_with(same(1)).with_project();
+    ["abc", "xyz"].iter().for_each(|lid| home.put(lid, same(3)));
+    let hits = home.ulc(["recall", "postgres", "--json", "-n", "1"]).within(&home, "project").json();
+    assert_eq!(column(&hits, "lid"), ["shop"]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use ulc::change::{Author, Operation, Patch, erase};
 use ulc::debrief::Reply;
 use ulc::json::{self, Document};
 use ulc::model::{Draft, Entry, Filter, List, time};
-use ulc::rank::{self, Corpus, Passage, Spot};
+use ulc::rank::{self, OneEntry, Ranker};
 use ulc::text::Decoded;
 use ulc::wake::{self, Request};
 
@@ -74,28 +74,17 @@ fn passage(text: &str) {
     }
 }
 
-struct One<'a>(&'a str);
-
-impl Corpus for One<'_> {
-    fn shards(&self) -> usize {
-        1
-    }
-
-    fn scan(&self, _: usize, visit: &mut dyn FnMut(Spot, &Passage)) {
-        visit(Spot::Summary, &Passage { text: self.0.into(), support: Vec::new() });
-    }
-}
-
 fn query(text: &str) {
-    let Ok(mut ranker) = rank::for_question(text.lines().next().unwrap_or_default()) else { return };
+    let Ok(mut ranker) = Ranker::new(text.lines().next().unwrap_or_default()) else { return };
     for searched in [text.split_once('\n').unwrap_or_default().1, text] {
-        assert!(
-            ranker
-                .rank(&One(searched), 10)
-                .iter()
-                .all(|scored| scored.score.is_finite() && scored.score > 0.0)
-        );
+        let log = [serde_json::json!({"text": searched, "why": text})];
+        let Some(entry) = entry(&serde_json::json!({"log": log}).to_string()) else { continue };
+        let ranking = ranker.rank(&OneEntry::new(&entry), None, 10);
+        assert!(ranking.best.iter().all(|scored| scored.score.is_finite() && scored.score > 0.0));
         assert!(ranker.highlights(searched).into_iter().all(|span| searched.get(span).is_some()));
+        rank::scan_entry(&entry, &Filter::default(), &mut |_, passage| {
+            rank::for_each_piece(passage, |piece| assert!((1..=400).contains(&piece.len())));
+        });
     }
 }
 

@@ -8,7 +8,7 @@ use ulc::model::{Draft, Lid, RecordType, Severity, Standing, field};
 use ulc::text::{self, Limit};
 use ulc::{Problem, json};
 
-use crate::cli::args::{self, WhichEntry};
+use crate::cli::args::{self, WhichEntry, WordsFlag};
 use crate::cli::context::{or_stdin, read_stdin};
 use crate::cli::{Context, ui};
 
@@ -41,6 +41,9 @@ pub struct Args {
     /// Add the records of a JSON array or of JSON Lines, in one write; - is stdin
     #[arg(long, value_name = "FILE", conflicts_with_all = ["record_type", "text", "Fields"])]
     from: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub words: WordsFlag,
 
     #[command(flatten)]
     provenance: Provenance,

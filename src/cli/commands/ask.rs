@@ -3,17 +3,17 @@ use std::num::NonZeroU32;
 use anyhow::Result;
 use serde::Serialize;
 use ulc::Problem;
-use ulc::recall::{Prompt, Sent};
+use ulc::recall::{Hit, Prompt, Sent};
 use ulc::text::Redactor;
 
-use super::recall::{Search, draw_hits};
+use super::recall::{Search, draw_hits, tell_of_no_matches};
 use crate::cli::Context;
 use crate::cli::ui::{self, Page};
 
 #[derive(clap::Args)]
 #[command(
     after_help = "Sends your question and the ten best hits, with credentials redacted, in one Messages API call. \
-With no hits, nothing is sent.
+A ledger that is small enough is sent whole. From a larger one with no hits, nothing is sent.
 
 Environment:
   ANTHROPIC_API_KEY        the key (or ANTHROPIC_AUTH_TOKEN, for a bearer token)
@@ -53,10 +53,10 @@ struct Output<'a> {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let question = self.search.question();
-        let found = self.search.run(context, Prompt::MOST_HITS)?;
+        let found = self.search.run(context, Prompt::MOST_HITS, Some(Prompt::BYTES))?;
         let hits = &found.hits();
         let mut redactor = Redactor::default();
-        let prompt = Prompt::new(&question, hits, &*found.ranker, &mut redactor);
+        let prompt = Prompt::new(&question, hits, &found.ranker, &mut redactor);
         let mut output = Output { answer: None, prompt: None, hits: &prompt.sent };
         let mut warnings = Vec::new();
         if !hits.is_empty() {
@@ -76,10 +76,22 @@ impl Args {
             _ if self.json => ui::print_json(&output),
             (Some(answer), _) => ui::print_line(answer),
             (_, Some(prompt)) => ui::print(prompt),
-            _ => draw_hits(Page::for_stdout().with_redactor(redactor), &found, hits).print(),
+            _ if hits.is_empty() => {
+                tell_of_no_matches(context, &found);
+                Ok(())
+            }
+            _ => draw_hits(Page::for_stdout().with_redactor(redactor), &found, worth_showing(hits)).print(),
         }?;
         ui::warn_all(&warnings);
         Ok(())
+    }
+}
+
+/// Those that match, or else all that a model would have been sent.
+fn worth_showing<'a>(hits: &'a [Hit<'a>]) -> &'a [Hit<'a>] {
+    match hits.partition_point(|hit| hit.score > 0.0) {
+        0 => hits,
+        matching => &hits[..matching],
     }
 }
 

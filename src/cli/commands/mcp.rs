@@ -3,7 +3,7 @@ use ulc::agents::AGENTS;
 use ulc::platform::variable;
 
 use crate::cli::Context;
-use crate::cli::args::WhichEntryByPosition;
+use crate::cli::args::{WhichEntryByPosition, WordsFlag};
 use crate::mcp::{Server, serve};
 
 #[derive(clap::Args)]
@@ -27,6 +27,9 @@ pub struct Args {
     /// Add the tools ledger_add and ledger_retire, which delete nothing
     #[arg(long)]
     allow_write: bool,
+
+    #[command(flatten)]
+    pub words: WordsFlag,
 }
 
 impl Args {

@@ -5,7 +5,7 @@ use clap::ValueHint;
 use ulc::agents::Agent;
 use ulc::wake::{Format, Request, wake};
 
-use crate::cli::args::{self, WhichEntryByPosition};
+use crate::cli::args::{self, WhichEntryByPosition, WordsFlag};
 use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
@@ -27,6 +27,8 @@ pub struct Args {
     /// Fill the room by relevance to a topic instead of by age
     #[arg(long, value_name = "TOPIC", allow_hyphen_values = true)]
     about: Option<String>,
+    #[command(flatten)]
+    pub words: WordsFlag,
 
     /// The block's size, grounding docs aside; 0 for no limit [default: wake.budget, or 8000]
     #[arg(long, value_name = "BYTES")]
@@ -61,7 +63,7 @@ pub struct Args {
 
     /// Answer an agent's session-start hook; prints nothing in a directory that is not bound
     #[arg(long, value_name = "AGENT", conflicts_with_all = ["json", "file"], value_parser = args::agent())]
-    hook: Option<&'static Agent>,
+    pub hook: Option<&'static Agent>,
 }
 
 impl Args {

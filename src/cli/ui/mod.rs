@@ -3,6 +3,7 @@
 mod checklist;
 mod keyboard;
 mod page;
+mod progress;
 mod review;
 #[cfg(feature = "ask")]
 mod waiting;
@@ -17,6 +18,9 @@ use anyhow::{Context, Result};
 pub use checklist::checklist;
 pub use keyboard::Keyboard;
 pub use page::Page;
+#[cfg(feature = "meaning")]
+pub use progress::download_progress;
+pub use progress::reading_progress;
 pub use review::{diff, effects};
 use serde::Serialize;
 use ulc::text::{self, Redactor, for_terminal};
@@ -81,6 +85,13 @@ pub fn advise(advice: Hint) {
     note(&spelled_out(&advice));
 }
 
+/// A hint that follows a note.
+pub fn hint(hint: &Hint) {
+    let mut page = Page::for_stderr();
+    draw_hint(&mut page, hint);
+    page.tell();
+}
+
 pub fn error(problem: &Problem) {
     tell("error", RED, problem);
 }
@@ -106,9 +117,13 @@ fn tell(level: &str, colour: Style, problem: &Problem) {
         draw_place(&mut page, place, colour);
     }
     if let Some(hint) = &problem.hint {
-        page.put(CYAN.bold(), "hint").put(PLAIN, ": ").put(PLAIN, &spelled_out(hint)).end_line();
+        draw_hint(&mut page, hint);
     }
     page.tell();
+}
+
+fn draw_hint(page: &mut Page, hint: &Hint) {
+    page.put(CYAN.bold(), "hint").put(PLAIN, ": ").put(PLAIN, &spelled_out(hint)).end_line();
 }
 
 fn draw_place(page: &mut Page, place: &Place, colour: Style) {

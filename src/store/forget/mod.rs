@@ -12,6 +12,7 @@ use anyhow::Result;
 
 pub use self::choose::Shown;
 pub use self::leftovers::{GitHistory, Leftover};
+pub(super) use self::sweep::digest_of_tombstones;
 use self::traces::Traces;
 use super::Ledger;
 use super::history::Origin;

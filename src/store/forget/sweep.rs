@@ -8,6 +8,7 @@ use super::traces::{Traces, credentials_in_bytes};
 use crate::change::erase;
 use crate::model::{Digest, Entry, Lid, Mark, VersionId};
 use crate::store::history::{History, Version};
+use crate::store::vector_files::delete_outdated_vector_files;
 use crate::store::{DraftFile, Ledger, Privacy, Transaction, replace_file};
 use crate::text::{self, Limit};
 use crate::{Problem, json};
@@ -39,12 +40,16 @@ pub(super) fn kept_files(ledger: &Ledger, history: &History, lid: &Lid) -> Vec<K
         .collect()
 }
 
+pub fn digest_of_tombstones(entry: &Entry) -> Digest {
+    Digest::of(json::Value::of(&Vec::from_iter(entry.tombstones())).as_json().as_bytes())
+}
+
 impl Transaction<'_> {
     /// Costs nothing unless a tombstone, or a version from elsewhere, has arrived since the last sweep.
     pub(in crate::store) fn sweep(&mut self) -> Result<()> {
         let Some(entry) = self.on_disk.entry() else { return Ok(()) };
         let tombstones: Vec<_> = entry.tombstones().collect();
-        let digest = Digest::of(json::Value::of(&tombstones).as_json().as_bytes());
+        let digest = digest_of_tombstones(entry);
         if tombstones.is_empty() || self.history.is_swept_for(digest) {
             return Ok(());
         }
@@ -74,6 +79,7 @@ impl Transaction<'_> {
                 file.replace(&mut self.history, &blanked, VersionId::without_revision(&blanked))?;
             }
         }
+        delete_outdated_vector_files(entry)?;
         self.history.mark_swept_for(digest);
         Ok(())
     }

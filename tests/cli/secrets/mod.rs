@@ -185,3 +185,9 @@ fn assert_same(actual: &[String], expected: &[String]) {
         actual.iter().zip(expected).filter(|(actual, expected)| actual != expected).collect();
     assert!(actual.len() == expected.len() && differences.is_empty(), "{differences:#?}");
 }
+
+#[test]
+fn a_revision_that_spells_a_word_is_no_credential() {
+    let home = Home::shop_with(json!({"$revision": "9token.5 =369e0701"}));
+    assert_eq!(home.ulc(["validate", "--strict"]).succeeds().stderr, "");
+}

@@ -14,7 +14,7 @@ use ulc::{Command, Problem, hint};
 use self::flags::PatchFlags;
 use self::questions::Response;
 use crate::cli::Context;
-use crate::cli::args::{WhichEntryByPosition, parse};
+use crate::cli::args::{WhichEntryByPosition, WordsFlag, parse};
 use crate::cli::context::read_stdin;
 use crate::cli::ui::{self, Page};
 
@@ -45,6 +45,9 @@ pub struct Args {
     /// Apply a piped reply without asking
     #[arg(long, short)]
     yes: bool,
+
+    #[command(flatten)]
+    pub words: WordsFlag,
 
     #[command(flatten)]
     flags: PatchFlags,

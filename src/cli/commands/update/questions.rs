@@ -7,7 +7,7 @@ use rustyline::error::ReadlineError;
 use ulc::change::{Author, Operation, Patch, Retirement};
 use ulc::debrief::Reply;
 use ulc::model::{Draft, Entry, Item, List, Named, RecordType, field, time};
-use ulc::project::{Workspace, most_alike};
+use ulc::project::Workspace;
 use ulc::{Problem, text};
 
 use crate::cli::ui;
@@ -67,7 +67,7 @@ impl Questions<'_> {
 
     fn about_decision(&mut self, text: String) -> Result<Decided> {
         let why = self.ask("Why?")?;
-        let alike = most_alike(&text, self.entry.log().newest_first()).map(Item::Record);
+        let alike = self.workspace.most_alike(self.entry, &text).map(Item::Record);
         if let Some(alike) = &alike {
             ui::note(&format!(
                 "It resembles \"{}\". Answer y if it replaces that.",

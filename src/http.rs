@@ -1,12 +1,13 @@
-//! Whom `ask` trusts, and which way its call goes.
+//! Whom ulc trusts, and which way a call goes. Only `ask` and the model's download make one.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use rustls_native_certs::load_native_certs;
 use ureq::Proxy;
+use ureq::config::ConfigBuilder;
 use ureq::http::Uri;
 use ureq::tls::{Certificate, RootCerts, TlsConfig, TlsProvider};
+use ureq::typestate::AgentScope;
 
 use crate::Problem;
 
@@ -18,7 +19,7 @@ const PROXY_VARIABLES: [&str; 6] =
     deprecated,
     reason = "ring has no post-quantum key exchange, but needs no build tools beyond the linker's"
 )]
-pub fn agent_for(url: &Uri, timeout: Duration) -> Result<ureq::Agent, Problem> {
+pub fn config_for(url: &Uri) -> Result<ConfigBuilder<AgentScope>, Problem> {
     let tls = TlsConfig::builder()
         .provider(TlsProvider::Rustls)
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
@@ -26,12 +27,8 @@ pub fn agent_for(url: &Uri, timeout: Duration) -> Result<ureq::Agent, Problem> {
     let config = ureq::Agent::config_builder()
         .tls_config(tls.build())
         .proxy(proxy_for(url)?)
-        .timeout_global(Some(timeout))
-        .http_status_as_error(false)
-        // A redirect would take the ledger's text, and the key, to a host that the user did not name.
-        .max_redirects(0)
         .user_agent(concat!("ulc/", env!("CARGO_PKG_VERSION")));
-    Ok(config.build().new_agent())
+    Ok(config)
 }
 
 /// The system's certificates, or those that `SSL_CERT_FILE` and `SSL_CERT_DIR` name, and Mozilla's for a system

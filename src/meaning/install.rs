@@ -1,0 +1,147 @@
+//! `ulc recall --install-model`. This is the only code that downloads anything.
+//!
+//! Every file is fetched and checked in memory before the first is written.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use sha2::{Digest, Sha256};
+use ureq::http::Uri;
+
+pub use super::model::NAME;
+use super::model::WEIGHTS_FILE;
+use super::{ModelDir, Progress, tokenizer};
+use crate::store::{Privacy, replace_file};
+use crate::{Command, Problem, hint, http};
+
+const DEFAULT_ENDPOINT: &str = "https://huggingface.co";
+pub const REPOSITORY: &str = "Xenova/all-MiniLM-L6-v2";
+pub const LICENCE: &str = "Apache-2.0";
+
+/// How long the server may take to begin an answer, and to finish it.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
+const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+/// Hugging Face sends a large file from another host.
+const MOST_REDIRECTS: u32 = 5;
+
+struct ModelFile {
+    name: &'static str,
+    /// Its folder in the repository, with a slash.
+    folder: &'static str,
+    bytes: u64,
+    sha256: &'static str,
+}
+
+/// In the order in which they are written.
+const FILES: [ModelFile; 2] = [
+    ModelFile {
+        name: tokenizer::FILE,
+        folder: "",
+        bytes: 711_661,
+        sha256: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    },
+    ModelFile {
+        name: WEIGHTS_FILE,
+        folder: "onnx/",
+        bytes: 22_972_370,
+        sha256: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    },
+];
+
+/// Whether every file is there and is right. That reads them all, which [`ModelDir::is_installed`] does not.
+pub fn is_intact(model: &ModelDir) -> bool {
+    FILES.iter().all(|file| file.read_from(model.path()).is_ok())
+}
+
+/// `folder` has the files side by side, or as the repository does.
+pub fn from_folder(model: &ModelDir, folder: &Path) -> Result<()> {
+    let contents = FILES.iter().map(|file| file.read_from(folder)).collect::<Result<Vec<_>, _>>();
+    let hint =
+        format!("the folder needs tokenizer.json and onnx/{WEIGHTS_FILE} from {REPOSITORY} on Hugging Face");
+    write(model, &contents.map_err(|error| Problem::from(error).about("nothing was installed").hint(hint))?)
+}
+
+/// `endpoint` is a mirror of Hugging Face. `start_progress` is given the number of bytes.
+pub fn download(
+    model: &ModelDir,
+    endpoint: Option<&str>,
+    start_progress: fn(total: u64) -> Box<dyn Progress>,
+) -> Result<()> {
+    let endpoint = endpoint.unwrap_or(DEFAULT_ENDPOINT).trim_end_matches('/');
+    let Some(url) = endpoint.parse::<Uri>().ok().filter(|url| url.scheme().is_some()) else {
+        bail!(Problem::new("HF_ENDPOINT is not a URL").hint("write it like https://host, or unset it"));
+    };
+    let config = http::config_for(&url)?
+        .max_redirects(MOST_REDIRECTS)
+        .timeout_connect(Some(ANSWER_TIMEOUT))
+        .timeout_recv_response(Some(ANSWER_TIMEOUT))
+        .timeout_global(Some(DOWNLOAD_TIMEOUT));
+    let agent = config.build().new_agent();
+    let mut progress = start_progress(FILES.iter().map(|file| file.bytes).sum());
+    let (mut contents, mut done) = (Vec::new(), 0);
+    for file in &FILES {
+        let mut fetch = || -> Result<Vec<u8>> {
+            let address = format!("{endpoint}/{REPOSITORY}/resolve/main/{}{}", file.folder, file.name);
+            let body = agent.get(address).call()?.into_body().into_reader();
+            file.checked(Counted { reader: body, done: &mut done, progress: &mut *progress })
+        };
+        let failure = |error: anyhow::Error| {
+            let host = url.host().unwrap_or_default();
+            Problem::new(format!("nothing was installed: cannot get {} from {host}: {error:#}", file.name))
+                .hint(hint![
+                    "try again, name a mirror in HF_ENDPOINT, or fetch the files yourself and run ",
+                    Command::new("recall --install-model FOLDER")
+                ])
+        };
+        contents.push(fetch().map_err(failure)?);
+    }
+    write(model, &contents)
+}
+
+fn write(model: &ModelDir, contents: &[Vec<u8>]) -> Result<()> {
+    for (file, bytes) in FILES.iter().zip(contents) {
+        replace_file(&model.path().join(file.name), bytes, Privacy::OwnerOnly)?;
+    }
+    Ok(())
+}
+
+impl ModelFile {
+    fn read_from(&self, folder: &Path) -> Result<Vec<u8>> {
+        let nested = folder.join(self.folder).join(self.name);
+        let path = if nested.exists() { nested } else { folder.join(self.name) };
+        let read = || self.checked(File::open(&path)?);
+        read().with_context(|| path.display().to_string())
+    }
+
+    fn checked(&self, source: impl Read) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        source.take(self.bytes + 1).read_to_end(&mut bytes)?;
+        if (bytes.len() as u64) < self.bytes {
+            bail!("it has {} bytes, and should have {}", bytes.len(), self.bytes);
+        }
+        let sha256: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+        if sha256 != self.sha256 {
+            bail!("its checksum is not the one that ulc expects");
+        }
+        Ok(bytes)
+    }
+}
+
+/// A reader that tells how much has come.
+struct Counted<'a, R> {
+    reader: R,
+    done: &'a mut u64,
+    progress: &'a mut dyn Progress,
+}
+
+impl<R: Read> Read for Counted<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.reader.read(buffer)?;
+        *self.done += length as u64;
+        self.progress.reach(*self.done);
+        Ok(length)
+    }
+}

@@ -1,0 +1,73 @@
+//! One score from words and meaning, and the rule for what is a hit at all.
+//!
+//! The numbers suit all-MiniLM-L6-v2. `docs/benchmarks.md` has what they achieve.
+
+use foldhash::HashMap;
+
+use super::Scored;
+use super::bm25::WordScores;
+use super::closeness::Closeness;
+use crate::meaning::Question;
+
+/// Beside words, of which the best match has at most 1.
+const WEIGHT_OF_MEANING: f32 = 1.75;
+/// More than words and meaning can add up to, so that an exact name comes first.
+const WEIGHT_OF_NAME: f32 = 3.0;
+/// The best match by words gets its whole 1 only if it has this share of the question.
+const GOOD_SHARE_OF_WORDS: f32 = 0.3;
+/// With this share of the question's words, a passage is a hit whatever the model makes of it.
+const SURE_SHARE_OF_WORDS: f32 = 0.4;
+/// With a smaller one, it has to be nearly as close as an unrelated passage can come by chance.
+const ALLOWANCE_FOR_WORDS: f32 = 0.03;
+/// The model guesses at jargon and at other languages, and finds any two such texts somewhat alike.
+const LEAST_COSINE_OF_UNFAMILIAR: f32 = 0.45;
+/// A hit has to stand out from the middle passage by this much, if there are enough to tell.
+const LEAST_LEAD: f32 = 0.12;
+const FEWEST_FOR_A_MEDIAN: usize = 10;
+/// A hit's score is always positive.
+const LEAST_SCORE: f32 = 0.001;
+
+pub fn blend(words: &WordScores, question: &Question, closeness: &[Closeness]) -> Vec<Scored> {
+    let by_chance = cosine_by_chance(closeness.len());
+    let least_cosine = least_cosine(question, closeness).max(by_chance);
+    let best_by_words = words.matches.iter().map(|it| it.score).fold(0.0, f32::max);
+    let unit = best_by_words.max(GOOD_SHARE_OF_WORDS * words.full_score).max(LEAST_SCORE);
+    let matches: HashMap<_, _> = words.matches.iter().map(|it| (it.id, it)).collect();
+
+    let mut hits = Vec::new();
+    for close in closeness {
+        let is_close = close.cosine >= least_cosine;
+        let (is_hit, by_words, names) = match matches.get(&close.id) {
+            None => (is_close, 0.0, 0),
+            Some(found) => {
+                let is_hit = found.names > 0
+                    || found.score >= SURE_SHARE_OF_WORDS * words.full_score
+                    || !question.is_familiar
+                    || close.cosine >= by_chance - ALLOWANCE_FOR_WORDS;
+                (is_hit, found.score, found.names)
+            }
+        };
+        if is_hit {
+            let score = by_words / unit + WEIGHT_OF_MEANING * close.score + WEIGHT_OF_NAME * names as f32;
+            let closest_piece = (is_close && names == 0).then_some(close.closest_piece);
+            hits.push(Scored { id: close.id, score: score.max(LEAST_SCORE), closest_piece });
+        }
+    }
+    hits
+}
+
+/// How close an unrelated passage can come. The more passages there are, the closer.
+fn cosine_by_chance(passages: usize) -> f32 {
+    (0.14 + 0.025 * libm::logf(passages as f32)).clamp(0.23, 0.33)
+}
+
+/// What else this question asks of a passage that has none of its words.
+fn least_cosine(question: &Question, closeness: &[Closeness]) -> f32 {
+    let least = if question.is_familiar { 0.0 } else { LEAST_COSINE_OF_UNFAMILIAR };
+    if closeness.len() < FEWEST_FOR_A_MEDIAN {
+        return least;
+    }
+    let mut cosines: Vec<_> = closeness.iter().map(|it| it.cosine).collect();
+    let (_, median, _) = cosines.select_nth_unstable_by(closeness.len() / 2, f32::total_cmp);
+    least.max(*median + LEAST_LEAD)
+}
