@@ -128,7 +128,7 @@ impl<'a> Node<'a> {
     #[inline(always)]
     pub fn items(self) -> impl Iterator<Item = Node<'a>> {
         let is_list = self.kind() == Kind::Array;
-        let mut lone = Some(self).filter(|_| !is_list && self.kind() != Kind::Null);
+        let mut lone = (!is_list && self.kind() != Kind::Null).then_some(self);
         let (mut at, mut index) = (self.slot.start as usize + 1, self.index + 1);
         std::iter::from_fn(move || {
             if !is_list {

@@ -91,7 +91,8 @@ impl Encoder {
         let [output] = self.model.run_n(inputs, [self.model.node_id("last_hidden_state")?], Some(options))?;
         let (_, by_token) = output.into_shape_vec::<f32, 3>()?;
         let mut sums = [0.0; DIMENSIONS];
-        for token in by_token.chunks_exact(DIMENSIONS) {
+        let (tokens, _) = by_token.as_chunks::<DIMENSIONS>();
+        for token in tokens {
             sums.iter_mut().zip(token).for_each(|(sum, component)| *sum += component);
         }
         Ok(Vector::toward(sums))

@@ -175,7 +175,7 @@ pub(super) fn plain_form(text: &str) -> String {
         plain.extend([word, " "]);
     }
     let plain = plain.trim_end();
-    let plain = plain.strip_suffix(['.', '。']).unwrap_or(plain).to_lowercase();
+    let plain = plain.trim_suffix(['.', '。']).to_lowercase();
     if is_nfc(&plain) { plain } else { plain.nfc().collect() }
 }
 

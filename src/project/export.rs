@@ -72,7 +72,7 @@ fn is_earlier_block(target: &Path, new_block: &str, written: &WrittenBlocks) -> 
     }
     // Otherwise it may come from a redirection, another machine or an older ulc, and only its form can tell.
     let is_framed_by = |(start, end): (&str, &str)| {
-        let inside = old.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+        let inside = old.strip_circumfix(start, end);
         inside.is_some_and(|inside| !inside.contains(start))
     };
     let frame_of_new =

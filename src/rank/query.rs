@@ -113,7 +113,7 @@ impl Terms {
             return self.add(Term::literal(whole, MAIN), false);
         }
         // A version is one thing, and its numbers mean nothing apart.
-        let version = whole.strip_prefix(['v', 'V']).unwrap_or(whole);
+        let version = whole.trim_prefix(['v', 'V']);
         if words.len() > 1 && version.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
             return self.add(Term::name(version), true);
         }

@@ -90,7 +90,7 @@ pub fn without(text: &str, stretch: Range<usize>) -> String {
     {
         return after.to_owned();
     }
-    [before, after.strip_prefix(newline).unwrap_or(after)].concat()
+    [before, after.trim_prefix(newline)].concat()
 }
 
 /// The file ends as it did before, which is how removal knows what to leave.

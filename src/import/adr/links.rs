@@ -156,9 +156,9 @@ fn own_name(source: &str) -> &str {
 
 fn file_stem_of_token(token: &str) -> &str {
     let name = token.trim_end_matches(['.', ':']).rsplit('/').next().unwrap_or(token);
-    name.strip_suffix(".md").unwrap_or(name)
+    name.trim_suffix(".md")
 }
 
 fn number_in(word: &str) -> Option<u64> {
-    word.strip_prefix("adr").unwrap_or(word).parse().ok()
+    word.trim_prefix("adr").parse().ok()
 }

@@ -173,6 +173,5 @@ fn first_line(text: &str) -> &str {
 
 /// Where `part`, which is a slice of `text`, lies in it.
 fn span_in(text: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - text.as_ptr().addr();
-    start..start + part.len()
+    text.substr_range(part).expect("the part is a slice of the text").into()
 }

@@ -137,7 +137,7 @@ fn is_code(onwards: &str) -> bool {
     if name.len() < 3 || !is_identifier(name) {
         return false;
     }
-    let is_call = match after.strip_prefix('!').unwrap_or(after).strip_prefix(['(', '[', '<']) {
+    let is_call = match after.trim_prefix('!').strip_prefix(['(', '[', '<']) {
         Some(arguments) => {
             let first = leading(arguments, |c| c.is_ascii_alphanumeric() || "_.".contains(c));
             let can_follow = if first.is_empty() { ")]\"'\\\n" } else { ")]>,( " };

@@ -41,7 +41,7 @@ impl Terminal {
     pub fn exits(mut self, code: i32) -> String {
         let rest = decoded(&self.0.exp_eof().unwrap());
         let status = self.0.process().wait().unwrap();
-        assert!(matches!(status, WaitStatus::Exited(_, own) if own == code), "{status:?}: {rest}");
+        std::assert_matches!(status, WaitStatus::Exited(_, own) if own == code, "{rest}");
         rest
     }
 }

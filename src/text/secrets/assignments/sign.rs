@@ -55,7 +55,7 @@ impl<'a> Assignment<'a> {
             return None;
         }
         // `**Password:** x` closes its emphasis after the sign.
-        let after_sign = after_sign.strip_prefix("** ").unwrap_or(after_sign);
+        let after_sign = after_sign.trim_prefix("** ");
         let rest = after_sign.trim_start_matches(is_blank);
         Some(Assignment {
             word,
