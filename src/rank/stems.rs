@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use rust_stemmers::{Algorithm, Stemmer};
+use frostem::{Algorithm, Stemmer};
 
 use super::english;
 
@@ -15,8 +15,8 @@ const LONGEST_ARABIC_PREFIX: usize = 8;
 pub fn stem(word: &str) -> Cow<'_, str> {
     match language_of(word) {
         // The stemmer treats a word with the article as a noun, and may take the same one without it for a verb.
-        Algorithm::Arabic => Stemmer::create(Algorithm::Arabic).stem(without_arabic_article(word)),
-        language => Stemmer::create(language).stem(word),
+        Algorithm::Arabic => Stemmer::new(Algorithm::Arabic).stem(without_arabic_article(word)),
+        language => Stemmer::new(language).stem(word),
     }
 }
 

@@ -40,6 +40,8 @@ fn each_question_finds_its_text_first() {
         ("طحين", "اشترينا الطحين اليوم"),
         ("بالمخبز", "فتحنا مَخْبَز جديد"),
         ("αποφάσεις", "Η απόφαση ελήφθη"),
+        ("αντίθετε", "Ω αντίθετε άνεμε"),
+        ("ισαίσα", "Χώρεσε ισαίσα"),
         ("Temperatur", "Die Backofentemperaturen sind zu hoch"),
         ("Zeit", "Die Wartezeit ist lang"),
         ("nodejs", "Runs on Node.js 22"),
