@@ -12,6 +12,8 @@ use crate::store::vector_file_of;
 const SHARE_OF_FIRST_PIECE: f32 = 0.3;
 /// How much is discounted of what all passages have in common, such as the project's subject.
 const SHARE_OF_COMMON_MEANING: f32 = 0.5;
+/// With this many pieces, half of that is discounted. The mean of a few is mostly the longest passage itself.
+const PIECES_FOR_HALF_THE_DISCOUNT: f32 = 20.0;
 
 pub struct Closeness {
     pub id: PassageId,
@@ -41,7 +43,9 @@ pub fn measure(
     let shards = || pieces.iter().zip(&vectors);
     let common =
         Vector::mean(shards().flat_map(|(pieces, vectors)| pieces.slots.iter().map(|it| vectors.get(*it))));
-    let particular = question.vector.less(&common, SHARE_OF_COMMON_MEANING);
+    let count = pieces.iter().map(|it| it.slots.len()).sum::<usize>() as f32;
+    let discount = SHARE_OF_COMMON_MEANING * count / (count + PIECES_FOR_HALF_THE_DISCOUNT);
+    let particular = question.vector.less(&common, discount);
 
     let mut all = Vec::with_capacity(pieces.iter().map(|it| it.passages.len()).sum());
     for (shard, (pieces, vectors)) in shards().enumerate() {

@@ -74,6 +74,14 @@ fn other_words_find_a_record_through_every_interface() {
 
 #[test]
 #[ignore = "needs ULC_TEST_MODEL"]
+fn the_only_record_is_not_discounted_as_what_all_have_in_common() {
+    let decision = with(record(1, "decision", MONEY), "why", json!("Rounding errors"));
+    let home = with_model(Home::shop_with(json!({"summary": "Billing", "log": [decision]})));
+    assert_eq!(texts(&home, &[ABOUT_MONEY])[0], MONEY);
+}
+
+#[test]
+#[ignore = "needs ULC_TEST_MODEL"]
 fn a_question_with_no_answer_has_no_matches() {
     let home = home_with([record(9, "progress", "Купили муку для хлеба")]);
     for question in
