@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Result};
 use rten::{Model, ModelOptions, RunOptions, ThreadPool, ValueView, op_registry};
 
+use super::files::check_for_damage;
 use super::model::{DIMENSIONS, ModelDir, WEIGHTS_FILE};
 use super::tokenizer::{self, Tokenizer};
 use super::{Question, Vector};
@@ -43,6 +44,7 @@ impl Encoder {
     }
 
     fn load(dir: &Path) -> Result<Self> {
+        check_for_damage(dir)?;
         // Naming them keeps the code of every other operator out of the program.
         let operators = op_registry!(
             Add,

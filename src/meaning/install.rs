@@ -2,18 +2,17 @@
 //!
 //! Every file is fetched and checked in memory before the first is written.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use sha2::{Digest, Sha256};
+use anyhow::{Result, bail};
 use ureq::http::Uri;
 
+use super::files::FILES;
 pub use super::model::NAME;
 use super::model::WEIGHTS_FILE;
-use super::{ModelDir, Progress, tokenizer};
+use super::{ModelDir, Progress};
 use crate::store::{Privacy, replace_file};
 use crate::{Command, Problem, hint, http};
 
@@ -21,35 +20,10 @@ const DEFAULT_ENDPOINT: &str = "https://huggingface.co";
 pub const REPOSITORY: &str = "Xenova/all-MiniLM-L6-v2";
 pub const LICENCE: &str = "Apache-2.0";
 
-/// How long the server may take to begin an answer, and to finish it.
-const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
-const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+/// A slow download may take as long as it needs, while something keeps coming.
+const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 /// Hugging Face sends a large file from another host.
 const MOST_REDIRECTS: u32 = 5;
-
-struct ModelFile {
-    name: &'static str,
-    /// Its folder in the repository, with a slash.
-    folder: &'static str,
-    bytes: u64,
-    sha256: &'static str,
-}
-
-/// In the order in which they are written.
-const FILES: [ModelFile; 2] = [
-    ModelFile {
-        name: tokenizer::FILE,
-        folder: "",
-        bytes: 711_661,
-        sha256: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-    },
-    ModelFile {
-        name: WEIGHTS_FILE,
-        folder: "onnx/",
-        bytes: 22_972_370,
-        sha256: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-    },
-];
 
 /// Whether every file is there and is right. That reads them all, which [`ModelDir::is_installed`] does not.
 pub fn is_intact(model: &ModelDir) -> bool {
@@ -76,9 +50,8 @@ pub fn download(
     };
     let config = http::config_for(&url)?
         .max_redirects(MOST_REDIRECTS)
-        .timeout_connect(Some(ANSWER_TIMEOUT))
-        .timeout_recv_response(Some(ANSWER_TIMEOUT))
-        .timeout_global(Some(DOWNLOAD_TIMEOUT));
+        .timeout_connect(Some(LONGEST_SILENCE))
+        .timeout_per_read(Some(LONGEST_SILENCE));
     let agent = config.build().new_agent();
     let mut progress = start_progress(FILES.iter().map(|file| file.bytes).sum());
     let (mut contents, mut done) = (Vec::new(), 0);
@@ -106,28 +79,6 @@ fn write(model: &ModelDir, contents: &[Vec<u8>]) -> Result<()> {
         replace_file(&model.path().join(file.name), bytes, Privacy::OwnerOnly)?;
     }
     Ok(())
-}
-
-impl ModelFile {
-    fn read_from(&self, folder: &Path) -> Result<Vec<u8>> {
-        let nested = folder.join(self.folder).join(self.name);
-        let path = if nested.exists() { nested } else { folder.join(self.name) };
-        let read = || self.checked(File::open(&path)?);
-        read().with_context(|| path.display().to_string())
-    }
-
-    fn checked(&self, source: impl Read) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        source.take(self.bytes + 1).read_to_end(&mut bytes)?;
-        if (bytes.len() as u64) < self.bytes {
-            bail!("it has {} bytes, and should have {}", bytes.len(), self.bytes);
-        }
-        let sha256: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
-        if sha256 != self.sha256 {
-            bail!("its checksum is not the one that ulc expects");
-        }
-        Ok(bytes)
-    }
 }
 
 /// A reader that tells how much has come.

@@ -8,6 +8,8 @@ mod cache;
 #[cfg_attr(not(feature = "meaning"), path = "no_encoder.rs")]
 mod encoder;
 #[cfg(feature = "meaning")]
+mod files;
+#[cfg(feature = "meaning")]
 pub mod install;
 mod model;
 #[cfg(feature = "meaning")]
@@ -62,7 +64,7 @@ pub struct Meaning {
 /// A text that others are compared with.
 pub struct Question {
     pub vector: Vector,
-    /// Whether enough of it is words that the model knows whole.
+    /// Whether enough of it is words that the model knows.
     pub is_familiar: bool,
 }
 

@@ -13,8 +13,11 @@ pub const FILE: &str = "tokenizer.json";
 
 /// The model was trained on no more.
 const MOST_TOKENS: usize = 256;
-/// A text is familiar if this share of its letters are in words that are one token each.
+/// A text is familiar if this share of its letters are in words that the model knows.
 const FAMILIAR_SHARE: f32 = 0.4;
+/// It knows a word that is one token, or is one with a short ending, as "bots" and "login" are.
+const LONGEST_ENDING: usize = 2;
+const SHORTEST_BEFORE_ENDING: usize = 3;
 
 /// The library's own `Tokenizer` also works out where each token is in the text, and panics on some text as it does.
 pub struct Tokenizer {
@@ -54,7 +57,7 @@ impl Tokenizer {
             ids.extend(self.vocabulary.encode(word)?);
             let length = word.chars().filter(|c| c.is_alphabetic()).count();
             letters += length;
-            if word.is_ascii() && self.vocabulary.get_token_id(word).is_some() {
+            if self.knows(word) {
                 known_letters += length;
             }
         }
@@ -64,5 +67,11 @@ impl Tokenizer {
             ids: ids.into_iter().map(u32::cast_signed).collect(),
             is_familiar: known_letters as f32 >= FAMILIAR_SHARE * letters as f32,
         })
+    }
+
+    fn knows(&self, word: &str) -> bool {
+        let is_token = |length: usize| self.vocabulary.get_token_id(&word[..length]).is_some();
+        let shortest = word.len().saturating_sub(LONGEST_ENDING).max(SHORTEST_BEFORE_ENDING).min(word.len());
+        word.is_ascii() && (shortest..=word.len()).any(is_token)
     }
 }

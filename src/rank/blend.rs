@@ -23,12 +23,13 @@ const ALLOWANCE_FOR_WORDS: f32 = 0.03;
 const LEAST_COSINE_OF_UNFAMILIAR: f32 = 0.45;
 /// A hit has to stand out from the middle passage by this much, if there are enough to tell.
 const LEAST_LEAD: f32 = 0.12;
-const FEWEST_FOR_A_MEDIAN: usize = 10;
+/// From this place on, counted from 0, passages are taken to be no answer.
+const FIRST_OF_THE_REST: usize = 9;
 /// A hit's score is always positive.
 const LEAST_SCORE: f32 = 0.001;
 
 pub fn blend(words: &WordScores, question: &Question, closeness: &[Closeness]) -> Vec<Scored> {
-    let by_chance = cosine_by_chance(closeness.len());
+    let by_chance = cosine_by_chance(closeness);
     let least_cosine = least_cosine(question, closeness).max(by_chance);
     let best_by_words = words.matches.iter().map(|it| it.score).fold(0.0, f32::max);
     let unit = best_by_words.max(GOOD_SHARE_OF_WORDS * words.full_score).max(LEAST_SCORE);
@@ -56,18 +57,27 @@ pub fn blend(words: &WordScores, question: &Question, closeness: &[Closeness]) -
     hits
 }
 
-/// How close an unrelated passage can come. The more passages there are, the closer.
-fn cosine_by_chance(passages: usize) -> f32 {
-    (0.14 + 0.025 * libm::logf(passages as f32)).clamp(0.23, 0.33)
+/// How close an unrelated passage can come. The more passages there are, the closer, unless they are all far off:
+/// thousands of routine records must not hide the one that stands out.
+fn cosine_by_chance(closeness: &[Closeness]) -> f32 {
+    let for_so_many = 0.14 + 0.025 * libm::logf(closeness.len() as f32);
+    let clear_of_the_rest = cosine_at(closeness, FIRST_OF_THE_REST).map_or(f32::MAX, |it| it + LEAST_LEAD);
+    for_so_many.min(clear_of_the_rest).clamp(0.23, 0.33)
 }
 
 /// What else this question asks of a passage that has none of its words.
 fn least_cosine(question: &Question, closeness: &[Closeness]) -> f32 {
     let least = if question.is_familiar { 0.0 } else { LEAST_COSINE_OF_UNFAMILIAR };
-    if closeness.len() < FEWEST_FOR_A_MEDIAN {
-        return least;
+    let median = cosine_at(closeness, closeness.len() / 2);
+    median.map_or(least, |median| least.max(median + LEAST_LEAD))
+}
+
+/// The cosine of the passage at that place, from the closest. `None` if there are too few to compare.
+fn cosine_at(closeness: &[Closeness], place: usize) -> Option<f32> {
+    if closeness.len() <= FIRST_OF_THE_REST {
+        return None;
     }
     let mut cosines: Vec<_> = closeness.iter().map(|it| it.cosine).collect();
-    let (_, median, _) = cosines.select_nth_unstable_by(closeness.len() / 2, f32::total_cmp);
-    least.max(*median + LEAST_LEAD)
+    let (_, cosine, _) = cosines.select_nth_unstable_by(place, |a, b| b.total_cmp(a));
+    Some(*cosine)
 }

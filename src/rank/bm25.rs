@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::fold::fold_char;
 use super::haystack::Haystack;
 use super::matcher::{Hit, Matcher, Memo};
-use super::query::{self, Term};
+use super::query::{self, Term, WrittenAs};
 use super::{Corpus, Passage, PassageId, Spot, scan_entry};
 use crate::in_parallel;
 
@@ -41,7 +41,7 @@ pub struct WordScores {
 pub struct WordMatch {
     pub id: PassageId,
     pub score: f32,
-    /// How many of the question's names, numbers and identifiers it has. A question of one word is a name.
+    /// 1 for each of the question's names that it has, and 2 for each number or identifier.
     pub names: u32,
 }
 
@@ -186,25 +186,35 @@ impl Bm25 {
         let support = tallies.iter().fold(FieldSize::default(), |sum, tally| sum.plus(tally.support));
         let passages = text.passages.max(support.passages);
         let has_one_main_term = self.terms.iter().filter(|term| term.is_main()).count() == 1;
-        let (mut worth, mut is_name, mut full_score) = (Vec::new(), Vec::new(), 0.0);
+        let has_subject = !self.terms.iter().all(Term::is_framing);
+        let (mut worth, mut worth_as_name, mut full_score) = (Vec::new(), Vec::new(), 0.0);
         for (term, frequency) in self.terms.iter().zip(self.frequencies(tallies)) {
             let rarity = (passages.saturating_sub(frequency) as f32 + 0.5) / (frequency as f32 + 0.5);
             let own_worth = term.weight * libm::log1pf(rarity);
             let is_rare = frequency <= MOST_WITH_A_NAME.max(passages / 10);
             worth.push(own_worth);
-            is_name.push((term.is_name && is_rare) || (term.is_main() && has_one_main_term));
+            worth_as_name.push(match term.written_as {
+                WrittenAs::Identifier if is_rare => 2,
+                WrittenAs::Name if is_rare => 1,
+                // A question of one word is taken for a name.
+                _ => u32::from(term.is_main() && has_one_main_term),
+            });
             full_score += if term.is_main() { own_worth } else { 0.0 };
         }
 
         let mut matches = Vec::with_capacity(tallies.iter().map(|tally| tally.matches.len()).sum());
         for (shard, tally) in tallies.iter().enumerate() {
             for found in &tally.matches {
+                let counts = &tally.counts[found.counts.start as usize..found.counts.end as usize];
+                if has_subject && counts.iter().all(|count| self.terms[count.term as usize].is_framing()) {
+                    continue;
+                }
                 let text_scale = (text.mean() + LENGTH_OFFSET) / (found.text_bytes as f32 + LENGTH_OFFSET);
                 let relative_support = found.support_bytes as f32 / support.mean();
                 let support_scale = 1.0 / (1.0 + SUPPORT_LENGTH_PENALTY * (relative_support - 1.0));
                 let mut scored =
                     WordMatch { id: PassageId { shard, spot: found.spot }, score: 0.0, names: 0 };
-                for count in &tally.counts[found.counts.start as usize..found.counts.end as usize] {
+                for count in counts {
                     let (term, in_support) = (count.term as usize, count.in_support * support_scale);
                     let often =
                         count.in_text * text_scale + SUPPORT_CEILING * in_support / (in_support + 1.0);
@@ -212,7 +222,9 @@ impl Bm25 {
                     if count.is_near_previous_term {
                         scored.score += NEAR_BONUS * worth[term].min(worth[term - 1]);
                     }
-                    scored.names += u32::from(is_name[term] && count.is_sure);
+                    if count.is_sure {
+                        scored.names += worth_as_name[term];
+                    }
                 }
                 matches.push(scored);
             }

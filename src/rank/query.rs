@@ -23,26 +23,40 @@ impl Pattern {
 pub struct Term {
     pub pattern: Pattern,
     pub weight: f32,
-    /// Whether it is written as a name, a number or an identifier is.
-    pub is_name: bool,
+    pub written_as: WrittenAs,
+}
+
+/// The later, the more surely a term singles out what is wanted: in "why Python 3.12?", the number does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum WrittenAs {
+    Word,
+    /// With capitals that the sentence does not call for.
+    Name,
+    /// Or as a number.
+    Identifier,
 }
 
 impl Term {
     fn new(pattern: Pattern, weight: f32) -> Self {
-        Term { pattern, weight, is_name: false }
+        Term { pattern, weight, written_as: WrittenAs::Word }
     }
 
     fn literal(text: &str, weight: f32) -> Self {
         Term::new(Pattern::Literal(text.to_ascii_lowercase()), weight)
     }
 
-    fn name(text: &str) -> Self {
-        Term { is_name: true, ..Term::literal(text, MAIN) }
+    fn identifier(text: &str) -> Self {
+        Term { written_as: WrittenAs::Identifier, ..Term::literal(text, MAIN) }
     }
 
     /// Whether it says what the question is about.
     pub fn is_main(&self) -> bool {
         self.weight == MAIN
+    }
+
+    /// Whether it only frames the question, as "use" does in "which queue do we use?".
+    pub fn is_framing(&self) -> bool {
+        self.weight == FRAMING
     }
 }
 
@@ -95,7 +109,7 @@ impl Terms {
         match terms.iter_mut().find(|term| term.pattern == new.pattern) {
             Some(term) => {
                 term.weight = term.weight.max(new.weight);
-                term.is_name |= new.is_name;
+                term.written_as = term.written_as.max(new.written_as);
             }
             None => terms.push(new),
         }
@@ -115,24 +129,25 @@ impl Terms {
         // A version is one thing, and its numbers mean nothing apart.
         let version = whole.trim_prefix(['v', 'V']);
         if words.len() > 1 && version.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
-            return self.add(Term::name(version), true);
+            return self.add(Term::identifier(version), true);
         }
         // The ending of "Anna's" or "we've".
         if words.len() == 2 && chunk[..last_start].ends_with('\'') && is_stop_word(last) {
             words.pop();
         }
         if words.len() > 1 {
-            let is_name = whole.contains(|c: char| c.is_ascii_digit() || "_./:@".contains(c));
-            self.add(Term { is_name, ..Term::literal(whole, SECONDARY) }, true);
+            let is_identifier = whole.contains(|c: char| c.is_ascii_digit() || "_./:@".contains(c));
+            let written_as = if is_identifier { WrittenAs::Identifier } else { WrittenAs::Word };
+            self.add(Term { written_as, ..Term::literal(whole, SECONDARY) }, true);
             let joined: String = words.iter().map(|(_, word)| word.to_ascii_lowercase()).collect();
             if joined.chars().all(char::is_alphabetic) {
-                let weight = if is_name { JOINED_NAME } else { SECONDARY };
-                self.add(Term { pattern: Pattern::Word(joined), weight, is_name }, true);
+                let weight = if is_identifier { JOINED_NAME } else { SECONDARY };
+                self.add(Term { pattern: Pattern::Word(joined), weight, written_as }, true);
             }
         }
         for (_, word) in words {
             match word.ends_with(['+', '#']) {
-                true => self.add(Term::name(word), true),
+                true => self.add(Term::identifier(word), true),
                 false => self.add_word(word),
             }
         }
@@ -152,10 +167,15 @@ impl Terms {
         }
         let has_capital = self.has_lower_case && self.is_mid_sentence && word.starts_with(char::is_uppercase);
         let has_humps = cuts.len() > 2;
-        let is_name =
-            is_stressed || has_capital || has_humps || word.starts_with(|c: char| c.is_ascii_digit());
+        let written_as = if has_humps || word.starts_with(|c: char| c.is_ascii_digit()) {
+            WrittenAs::Identifier
+        } else if is_stressed || has_capital {
+            WrittenAs::Name
+        } else {
+            WrittenAs::Word
+        };
         let weight = if is_framing_verb(&lower) { FRAMING } else { MAIN };
-        self.add(Term { pattern: Pattern::Word(lower), weight, is_name }, is_meaningful);
+        self.add(Term { pattern: Pattern::Word(lower), weight, written_as }, is_meaningful);
     }
 }
 

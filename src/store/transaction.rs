@@ -113,6 +113,12 @@ impl<'a> Transaction<'a> {
 
     /// Makes `entry` the entry, and keeps it in the history.
     pub(super) fn commit(&mut self, entry: Entry, origin: Origin) -> Result<()> {
+        self.commit_without_sweep(entry, origin)?;
+        self.sweep_or_warn();
+        Ok(())
+    }
+
+    pub(super) fn commit_without_sweep(&mut self, entry: Entry, origin: Origin) -> Result<()> {
         let entry = self.without_what_was_forgotten(entry)?;
         let (id, bytes) = (entry.version_id(), entry.bytes());
         Limit::ENTRY.check(bytes.len() as u64, format_args!("with this change, {}", self.lid))?;
@@ -127,7 +133,6 @@ impl<'a> Transaction<'a> {
         }
         drop(bytes);
         self.on_disk = OnDisk::Sound(entry, id);
-        self.sweep_or_warn();
         Ok(())
     }
 

@@ -110,6 +110,36 @@ fn an_exact_name_number_or_identifier_comes_first() {
 
 #[test]
 #[ignore = "needs ULC_TEST_MODEL"]
+fn a_number_counts_for_more_than_a_capital() {
+    let pinned = "Pin the interpreter to 3.12";
+    let home = home_with([record(8, "fact", pinned), record(9, "fact", "Python 3.13 has free threading")]);
+    assert_eq!(texts(&home, &["why Python 3.12?"])[0], pinned);
+}
+
+#[test]
+#[ignore = "needs ULC_TEST_MODEL"]
+fn a_known_word_with_a_short_ending_is_not_taken_for_jargon() {
+    let links = "Authenticate with emailed magic links";
+    let home = home_with([record(9, "decision", links)]);
+    assert!(texts(&home, &["login"]).iter().any(|text| text == links));
+}
+
+#[test]
+#[ignore = "needs ULC_TEST_MODEL"]
+fn damaged_weights_that_would_load_are_noticed_and_spoil_no_vector() {
+    let home = home_with([]);
+    let weights = home.path(".ulc/models/all-MiniLM-L6-v2/model_quantized.onnx");
+    let mut bytes = fs::read(&weights).unwrap();
+    bytes[1_000_000..4_000_000].fill(0);
+    fs::write(weights, bytes).unwrap();
+    let output = home.ulc(["recall", ABOUT_MONEY]).succeeds();
+    has(&output.stderr, &["model_quantized.onnx is damaged", "ulc recall --install-model"]);
+    assert!(vector_files(&home).is_empty());
+    assert_eq!(texts(&with_model(home), &[ABOUT_MONEY])[0], MONEY);
+}
+
+#[test]
+#[ignore = "needs ULC_TEST_MODEL"]
 fn a_long_record_is_found_by_any_part_which_is_then_shown_redacted() {
     let padding = "The shelves were measured again and the tiles were counted. ".repeat(60);
     let buried =
@@ -188,6 +218,21 @@ fn forget_erases_the_vectors_even_after_a_rename_and_leaves_other_entries_theirs
     home.shell("ulc update shop --rename till && ulc forget microdollars --lid till --yes").succeeds();
     assert_eq!((others.len(), vector_files(&home)), (1, others));
     assert_eq!(texts(&home, &["how do people log in"]), [BADGE]);
+}
+
+#[test]
+#[ignore = "needs ULC_TEST_MODEL"]
+fn forget_says_once_that_it_could_not_erase_vectors_and_the_next_write_does() {
+    let home = home_with([]);
+    texts(&home, &[ABOUT_MONEY]);
+    let [(own, _)] = &vector_files(&home)[..] else { panic!("not one file") };
+    // Unlike a mode, a folder in the file's place stops root too.
+    fs::remove_file(own).and_then(|()| fs::create_dir(own)).unwrap();
+    let output = home.ulc(["forget", "microdollars", "--yes"]).fails("is gone from the entry");
+    lacks(&output.stderr, &["warning"]);
+    fs::remove_dir(own).and_then(|()| fs::write(own, "vectors")).unwrap();
+    home.add(["progress", "Swept the floor"]);
+    assert!(!own.exists());
 }
 
 #[test]

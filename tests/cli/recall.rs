@@ -71,6 +71,15 @@ fn each_question_finds_its_text_first() {
 }
 
 #[test]
+fn a_verb_that_frames_the_question_makes_no_hit_by_itself() {
+    let home = Home::shop_with(json!({"log": [record(1, "decision", "Use metric units")]}));
+    assert_eq!(texts(&home, &["which ingress do we use?"]), [""; 0]);
+    for question in ["which units do we use?", "what do we use?"] {
+        assert_eq!(texts(&home, &[question]), ["Use metric units"]);
+    }
+}
+
+#[test]
 fn text_outranks_reasons_and_exact_outranks_prefix() {
     let log = json!([
         record(1, "progress", "Postgres it is"),

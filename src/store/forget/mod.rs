@@ -42,9 +42,9 @@ impl Ledger {
         edit.set(&Path::dotted("modified_at"), Value::of(&time::format(now)))?;
         let erased = erase::forget(before, &plan.marks, now)?.entry;
         let after = transaction.revised(&erased, edit, transaction.made_from_current())?;
-        transaction.commit(after, Origin::Written)?;
-        // A commit only warns if it cannot sweep. Here, that is the job.
-        transaction.sweep()?;
+        // Any other commit only warns if it cannot sweep. Here, that is the job.
+        transaction.commit_without_sweep(after, Origin::Written)?;
+        transaction.sweep().map_err(|error| transaction.unfinished_sweep(error))?;
         Ok(leftovers::find(self, &plan.lid, transaction.entry()?, &plan.traces))
     }
 }

@@ -87,10 +87,17 @@ impl Transaction<'_> {
     /// For a command whose own work has been saved, and must not seem to have failed.
     pub fn sweep_or_warn(&mut self) {
         if let Err(error) = self.sweep() {
-            let warning =
-                Problem::from(error).about(format_args!("what {} forgot is not erased everywhere", self.lid));
-            self.ledger.notice_too(&self.lid, warning);
+            self.ledger.notice_too(&self.lid, self.unfinished_sweep(error));
         }
+    }
+
+    pub(super) fn unfinished_sweep(&self, error: anyhow::Error) -> Problem {
+        Problem::from(error)
+            .about(format_args!(
+                "what {} forgot is gone from the entry, but is not erased everywhere",
+                self.lid
+            ))
+            .hint("once that is mended, the next write to the entry erases the rest")
     }
 
     /// For when a file has been set aside outside the history.
