@@ -22,8 +22,9 @@ const SIZES: [usize; 4] = [20, 1_000, 10_000, 100_000];
 const ADD: [&str; 3] = ["add", "progress", "Moved the retry into the worker"];
 
 type Section = (&'static str, fn(&Bench));
-const SECTIONS: [Section; 10] = [
+const SECTIONS: [Section; 11] = [
     ("commands", Bench::commands),
+    ("hooks", Bench::hooks),
     ("mcp", Bench::mcp),
     ("recall", Bench::recall),
     ("meaning", Bench::meaning),
@@ -93,6 +94,19 @@ impl Bench {
         Box::new(move || run(command.stdin(fs::File::open(&input).unwrap())))
     }
 
+    /// The hooks that run on every turn, beside the `wake` of a small entry.
+    fn hooks(&self) {
+        table_head(&["Times as long as `wake` at 20 records", "20 records", "10,000"]);
+        let homes = [20, 10_000].map(|size| self.home(size));
+        for args in [["hook", "claude-code", "stop"], ["hook", "gemini", "prompt"]] {
+            let cells = homes.iter().map(|home| {
+                let times = medians(&mut [Bench::hook(home, &args), trial(homes[0].ulc(&["wake"]))]);
+                format!("{:.2} ({:.1} ms)", times[0] / times[1], times[0])
+            });
+            table_row(&format!("`{}`", args.join(" ")), cells);
+        }
+    }
+
     fn commands(&self) {
         table_head(&[&["Empty processes"][..], &SIZE_HEADS].concat());
         let homes = SIZES.map(|size| self.home(size));
@@ -117,8 +131,6 @@ impl Bench {
             row(label, &|home| trial(home.ulc(&Vec::from_iter(line.split(' ')))));
         }
         row("wake --hook claude-code", &|home| Bench::hook(home, &["wake", "--hook", "claude-code"]));
-        row("hook claude-code stop", &|home| Bench::hook(home, &["hook", "claude-code", "stop"]));
-        row("hook gemini prompt", &|home| Bench::hook(home, &["hook", "gemini", "prompt"]));
         row("add", &|home| Bench::write(home, &ADD));
         row("add decision", &|home| Bench::write(home, &["add", "decision", ADD[2], "--why", "To time it"]));
         row("retire TEXT", &|home| Bench::write(home, &["retire", "load test"]));

@@ -23,6 +23,8 @@ impl ScratchFile {
         platform::create_private_dir(dir)?;
         let mut temporary = tempfile::NamedTempFile::new_in(dir)?;
         temporary.write_all(&serde_json::to_vec(value)?)?;
+        // A rename onto an existing file would make ext4 go to the disk after all.
+        self.remove();
         temporary.persist(&self.0)?;
         Ok(())
     }
