@@ -29,8 +29,9 @@ const FIRST_OF_THE_REST: usize = 9;
 const LEAST_SCORE: f32 = 0.001;
 
 pub fn blend(words: &WordScores, question: &Question, closeness: &[Closeness]) -> Vec<Scored> {
-    let by_chance = cosine_by_chance(closeness);
-    let least_cosine = least_cosine(question, closeness).max(by_chance);
+    let mut cosines: Vec<_> = closeness.iter().map(|it| it.cosine).collect();
+    let by_chance = cosine_by_chance(&mut cosines);
+    let least_cosine = least_cosine(question, &mut cosines).max(by_chance);
     let best_by_words = words.matches.iter().map(|it| it.score).fold(0.0, f32::max);
     let unit = best_by_words.max(GOOD_SHARE_OF_WORDS * words.full_score).max(LEAST_SCORE);
     let matches: HashMap<_, _> = words.matches.iter().map(|it| (it.id, it)).collect();
@@ -59,25 +60,24 @@ pub fn blend(words: &WordScores, question: &Question, closeness: &[Closeness]) -
 
 /// How close an unrelated passage can come. The more passages there are, the closer, unless they are all far off:
 /// thousands of routine records must not hide the one that stands out.
-fn cosine_by_chance(closeness: &[Closeness]) -> f32 {
-    let for_so_many = 0.14 + 0.025 * libm::logf(closeness.len() as f32);
-    let clear_of_the_rest = cosine_at(closeness, FIRST_OF_THE_REST).map_or(f32::MAX, |it| it + LEAST_LEAD);
+fn cosine_by_chance(cosines: &mut [f32]) -> f32 {
+    let for_so_many = 0.14 + 0.025 * libm::logf(cosines.len() as f32);
+    let clear_of_the_rest = cosine_at(cosines, FIRST_OF_THE_REST).map_or(f32::MAX, |it| it + LEAST_LEAD);
     for_so_many.min(clear_of_the_rest).clamp(0.23, 0.33)
 }
 
 /// What else this question asks of a passage that has none of its words.
-fn least_cosine(question: &Question, closeness: &[Closeness]) -> f32 {
+fn least_cosine(question: &Question, cosines: &mut [f32]) -> f32 {
     let least = if question.is_familiar { 0.0 } else { LEAST_COSINE_OF_UNFAMILIAR };
-    let median = cosine_at(closeness, closeness.len() / 2);
+    let median = cosine_at(cosines, cosines.len() / 2);
     median.map_or(least, |median| least.max(median + LEAST_LEAD))
 }
 
-/// The cosine of the passage at that place, from the closest. `None` if there are too few to compare.
-fn cosine_at(closeness: &[Closeness], place: usize) -> Option<f32> {
-    if closeness.len() <= FIRST_OF_THE_REST {
+/// The cosine at that place from the highest, or `None` if there are too few to compare. It reorders them.
+fn cosine_at(cosines: &mut [f32], place: usize) -> Option<f32> {
+    if cosines.len() <= FIRST_OF_THE_REST {
         return None;
     }
-    let mut cosines: Vec<_> = closeness.iter().map(|it| it.cosine).collect();
     let (_, cosine, _) = cosines.select_nth_unstable_by(place, |a, b| b.total_cmp(a));
     Some(*cosine)
 }

@@ -42,6 +42,11 @@ fn vector_files(home: &Home) -> Vec<(PathBuf, Vec<u8>)> {
     home.files(".cache").into_iter().filter(|(path, _)| path.is_file()).collect()
 }
 
+fn only_vector_file(home: &Home) -> (PathBuf, Vec<u8>) {
+    let [file] = &vector_files(home)[..] else { panic!("not one file") };
+    file.clone()
+}
+
 /// A write and an MCP call wait only briefly for the model, and this machine may be busy.
 fn eventually(mut is_so: impl FnMut() -> bool) {
     let came_true = (0..600).any(|_| {
@@ -178,7 +183,7 @@ fn the_cache_is_private_and_whatever_happens_to_it_the_hits_are_the_same() {
         output.stdout
     };
     let expected = search();
-    let [(path, bytes)] = &vector_files(&home)[..] else { panic!("not one file") };
+    let (path, bytes) = &only_vector_file(&home);
     assert_eq!([mode(path), mode(path.parent().unwrap())], [0o600, 0o700]);
     lacks(&format!("{}{}", path.display(), String::from_utf8_lossy(bytes)), &["microdollars", "shop"]);
     assert_eq!((search(), &fs::read(path).unwrap()), (expected.clone(), bytes));
@@ -211,7 +216,7 @@ fn a_hand_edit_counts_at_once() {
 fn forget_erases_the_vectors_even_after_a_rename_and_leaves_other_entries_theirs() {
     let home = home_with([]);
     texts(&home, &[ABOUT_MONEY]);
-    let [(own, _)] = &vector_files(&home)[..] else { panic!("not one file") };
+    let (own, _) = &only_vector_file(&home);
     home.put("other", json!({}));
     texts(&home, &[ABOUT_MONEY]);
     let others: Vec<_> = vector_files(&home).into_iter().filter(|(path, _)| path != own).collect();
@@ -225,7 +230,7 @@ fn forget_erases_the_vectors_even_after_a_rename_and_leaves_other_entries_theirs
 fn forget_says_once_that_it_could_not_erase_vectors_and_the_next_write_does() {
     let home = home_with([]);
     texts(&home, &[ABOUT_MONEY]);
-    let [(own, _)] = &vector_files(&home)[..] else { panic!("not one file") };
+    let (own, _) = &only_vector_file(&home);
     // Unlike a mode, a folder in the file's place stops root too.
     fs::remove_file(own).and_then(|()| fs::create_dir(own)).unwrap();
     let output = home.ulc(["forget", "microdollars", "--yes"]).fails("is gone from the entry");
@@ -244,7 +249,7 @@ fn a_first_run_shows_progress_and_keeps_its_work_when_it_is_killed() {
     terminal.sees("/5,0");
     terminal.presses_control('c');
     drop(terminal);
-    let [(path, kept)] = &vector_files(&home)[..] else { panic!("not one file") };
+    let (path, kept) = &only_vector_file(&home);
     assert!(kept.len() >= 16 * ROW_BYTES);
 
     let mut second = home.ulc(["recall", ABOUT_MONEY]).command.stderr(Stdio::null()).spawn().unwrap();
