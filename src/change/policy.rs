@@ -45,7 +45,7 @@ impl Author {
             Operation::Add { list: List::Instructions | List::Grounding, .. } => &[Person, Import],
             Operation::Remove { list: List::Goals | List::Constraints | List::Notes, .. } => &[Person, Chat],
             Operation::Remove { .. } => &[Person],
-            Operation::Retire(_) => &[Person, Chat, Agent],
+            Operation::Retire(_) => &[Person, Chat, Agent, Import],
             // A batch may be another log, exported whole.
             Operation::Record(draft) if draft.record_type() == RecordType::Retired => &[Batch],
             Operation::Record(_) => &[Person, Batch, Chat, Agent, Merge],

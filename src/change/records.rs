@@ -83,6 +83,16 @@ impl Patch<'_> {
         self.ids.first_free_from(if has_only_a_date { start.spread_by(&draft.text()) } else { start })
     }
 
+    /// As [`Self::reserve_id`], but an undated record gets an id with no time in it, which would pass for its date.
+    pub fn reserve_import_id(&mut self, draft: &Draft) -> String {
+        if draft.get(field::AT).is_some() {
+            return self.reserve_id(draft);
+        }
+        let content = [field::SOURCE, field::TEXT, field::WHY].map(|it| draft.get(it).unwrap_or_default()).join("\n");
+        let mut ids = (0..).map(|attempt: u64| RecordId::derived(&format!("{content}\n{attempt}")));
+        ids.find(|id| self.ids.claim(id)).expect("there is no end to the ids")
+    }
+
     pub(super) fn append_record(&mut self, draft: Draft, ends: Vec<Ended>) -> Result<()> {
         let (id, record) =
             (draft.get(field::ID).unwrap_or_default().into_owned(), self.append_to_log(&draft)?);

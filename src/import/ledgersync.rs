@@ -68,7 +68,7 @@ impl LedgerSync {
     /// `dir` is the project, or its `.ledgersync`. Docs are stored relative to `bound`, if that holds the project.
     pub fn read(dir: &Path, bound: Option<&ProjectDir>) -> Result<Self> {
         if !dir.is_dir() {
-            bail!(super::not_a_folder(dir));
+            bail!(Problem::new(format!("{} is not a folder", dir.display())).hint("check the path"));
         }
         let dir = real_path(dir)?;
         let data = Some(dir.join(".ledgersync")).filter(|inner| inner.is_dir()).unwrap_or(dir.clone());

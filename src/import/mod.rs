@@ -50,7 +50,3 @@ pub fn import(ledger: &Ledger, lid: &Lid, source: &dyn Source, dry_run: bool) ->
         (None, false) => Ok(Preview::of(ledger, Entry::blank(lid.clone()), Author::Import, create)?.outcome),
     }
 }
-
-fn not_a_folder(dir: &std::path::Path) -> Problem {
-    Problem::new(format!("{} is not a folder", dir.display())).hint("check the path")
-}

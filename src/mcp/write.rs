@@ -19,7 +19,8 @@ const EXPLAINED: [(Field, &str); 5] = [
 ];
 
 fn accepted_fields() -> JsonObject {
-    let refused = [Author::Agent.ignored_fields(), &[field::SOURCE, field::DETAILS]].concat();
+    let of_imports = [field::SOURCE, field::SOURCE_DIR, field::SOURCE_STATUS, field::DETAILS];
+    let refused = [Author::Agent.ignored_fields(), &of_imports].concat();
     ulc::model::record_schema(&refused).as_object().cloned().unwrap_or_default()
 }
 

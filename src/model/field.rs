@@ -39,5 +39,7 @@ record_fields! {
     BRANCH = optional("branch", Shape::Text, "The git branch that it was made on.");
     ORDERED_AT = optional("ordered_at", Shape::Time, "Set by ulc if an earlier record has a later time. It then gives the order.");
     SOURCE = optional("source", Shape::Text, "Where an import found it.");
+    SOURCE_DIR = optional("source_dir", Shape::Text, "The folder that a document was imported from, which source is relative to.");
+    SOURCE_STATUS = optional("source_status", Shape::Text, "An imported status that ulc does not know, in the author's words. It is shown beside the text.");
     DETAILS = optional("details", Shape::Text, "The rest of an imported document. Searched, but never in the block.");
 }

@@ -6,17 +6,15 @@
 //! | A grounding doc | Its path, to the letter |
 //! | A record in a log | Its id, as [`Record::id`] gives it |
 //! | A record that is offered again | Its text, and having [nothing more to say](Record::says_all_of) |
-//! | A record from an import | Its [`ImportKey`]; [`ImportedRecords`] follows a document through edits and moves |
+//! | A record from an import | Its [`ImportKey`]; a decision record by its place, as `import/adr/earlier.rs` finds it |
 
 use std::borrow::Cow;
 
-use foldhash::{HashMap, HashSet};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Draft, Field, List, Log, Logged, Record, field};
+use super::{Draft, Field, List, Record, field};
 use crate::json::Value;
-use crate::text;
 
 /// Equal for two items of a list that are the same item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -113,58 +111,6 @@ impl Record<'_> {
         let (shorter, ending) = id.rsplit_once('-')?;
         (ending.len() == 4 && ending.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| shorter.to_owned())
     }
-}
-
-/// A log's imported records, in the order that they were added.
-#[derive(Default)]
-pub struct ImportedRecords<'a> {
-    by_source: HashMap<Cow<'a, str>, Vec<Logged<'a>>>,
-    by_wording: HashMap<Wording, Vec<Logged<'a>>>,
-}
-
-impl<'a> ImportedRecords<'a> {
-    pub fn of(log: &Log<'a>) -> Self {
-        let mut imported = ImportedRecords::default();
-        for logged in log.last_appended_first().rev() {
-            if let Some(source) = logged.record.source() {
-                imported.by_source.entry(source).or_default().push(logged);
-                imported.by_wording.entry(logged.record.wording()).or_default().push(logged);
-            }
-        }
-        imported
-    }
-
-    /// The earlier imports of the document that `draft` is from. One that was only moved is known by its words.
-    pub fn versions_of(&self, draft: &Draft) -> Vec<Logged<'a>> {
-        let namesakes = draft.get(field::SOURCE).and_then(|source| self.by_source.get(&*source));
-        let versions: Vec<_> = namesakes
-            .into_iter()
-            .flatten()
-            .filter(|it| is_same_document(it.record, draft))
-            .copied()
-            .collect();
-        if versions.is_empty() {
-            self.by_wording.get(&draft.wording()).cloned().unwrap_or_default()
-        } else {
-            versions
-        }
-    }
-}
-
-/// Two collections can each have a `0002.md`, so a name alone is not enough.
-fn is_same_document(earlier: Record, draft: &Draft) -> bool {
-    let (old_why, new_why) = (earlier.why().unwrap_or_default(), draft.get(field::WHY).unwrap_or_default());
-    if earlier.import_key() != draft.import_key() {
-        let is_retitled = old_why == new_why && !new_why.is_empty();
-        return is_retitled;
-    }
-    let has_same_date = earlier.at().is_some_and(|at| Some(at) == draft.get(field::AT));
-    old_why == new_why || has_same_date || shares_most_words(&old_why, &new_why)
-}
-
-fn shares_most_words(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|text| text::words(text).into_iter().collect::<HashSet<_>>());
-    a.intersection(&b).count() * 3 >= a.len().min(b.len()) * 2
 }
 
 /// `text` without the differences that a reader would not count as any.

@@ -20,6 +20,7 @@ mod record;
 mod revision;
 mod schema;
 pub mod time;
+mod source;
 mod timeline;
 mod vocabulary;
 
@@ -33,7 +34,8 @@ pub use filter::{Bound, Filter};
 pub use forgotten::{FORGOTTEN_KEY, Mark, Tombstone};
 pub use format::{Field, Shape};
 pub use id::RecordId;
-pub use identity::{Identified, ImportKey, ImportedRecords, ItemKey, Wording};
+pub use identity::{Identified, ImportKey, ItemKey, Wording};
+pub use source::{Markup, is_document_name, split_source};
 pub use item::{Item, ListItem, handle_of_record};
 pub use lid::Lid;
 pub use lineage::{Lineage, NAMES_KEY};

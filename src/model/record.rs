@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::{Lid, Logged, Outcome, RecordId, RecordType, Severity, field, time};
+use super::{Lid, Logged, Outcome, RecordId, RecordType, Severity, field, split_source, time};
 use crate::json::{Kind, Node, Value};
 use crate::text::{self, Redactor};
 
@@ -44,7 +44,7 @@ impl<'a> Record<'a> {
     }
 
     pub fn has_markdown_in(self, field: &str) -> bool {
-        ["why", "details"].contains(&field) && self.source().is_some_and(|source| source.ends_with(".md"))
+        ["why", "details"].contains(&field) && self.source().is_some_and(|source| split_source(&source).is_some())
     }
 
     pub fn list(self, name: &str) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
@@ -131,12 +131,22 @@ impl<'a> Record<'a> {
         self.list("tags").any(|own| own.eq_ignore_ascii_case(tag))
     }
 
-    /// A word on how to take the record: a status tag, that what it retired was achieved, or else its severity.
-    pub fn label(self) -> Option<&'static str> {
+    /// Whether it is only proposed, or has a status that ulc does not know to mean accepted.
+    pub fn is_unsettled(self) -> bool {
+        self.has_tag(PROPOSED_TAG) || self.0.get(field::SOURCE_STATUS.name).is_some()
+    }
+
+    /// How to take the record: its status, that what it retired was achieved, or else its severity.
+    pub fn label(self) -> Option<Cow<'a, str>> {
         let status =
             self.list("tags").find_map(|tag| STATUS_TAGS.into_iter().find(|it| tag.eq_ignore_ascii_case(it)));
-        let done = || self.outcome().filter(|it| *it == Outcome::Done).map(Outcome::word);
-        status.or_else(done).or_else(|| self.severity().map(Severity::word))
+        if let Some(status) = status.map(Cow::from).or_else(|| self.field(field::SOURCE_STATUS.name)) {
+            return Some(status);
+        }
+        if self.outcome() == Some(Outcome::Done) {
+            return Some(Outcome::Done.word().into());
+        }
+        self.severity().map(|severity| severity.word().into())
     }
 
     /// The paths in `files`, without their `:line`.

@@ -103,6 +103,7 @@ pub fn is_searched(field: &str) -> bool {
             | "supersedes"
             | "resolves"
             | "source"
+            | "source_dir"
             | "branch"
             | "ordered_at"
             | "retired_kind"

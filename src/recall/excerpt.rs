@@ -58,7 +58,7 @@ impl Excerpts<'_> {
         let (record, id) = (logged.record, logged.record.id());
         let own = [
             Some(record.described()),
-            record.label().map(str::to_owned),
+            record.label().map(String::from),
             record.date(),
             record.agent().map(|agent| format!("by {agent}")),
             logged.ending(),

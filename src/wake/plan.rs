@@ -109,7 +109,10 @@ impl<'a> Plan<'a> {
                 Step::Decision(*index as u32)
             }
         };
-        let mut decisions: Vec<_> = current.settled.iter().map(settled).collect();
+        // What was accepted comes before what is only proposed.
+        let (proposed, accepted): (Vec<usize>, Vec<usize>) =
+            current.settled.iter().partition(|index| log.get(**index).record.is_unsettled());
+        let mut decisions: Vec<_> = accepted.iter().chain(&proposed).map(settled).collect();
         let mut notes = numbered(plan.notes.len(), Step::Note).rev();
         plan.steps.extend(steps(current.handoff.as_slice(), Step::Handoff));
         plan.steps.extend(steps(&current.open, Step::Open));

@@ -120,9 +120,9 @@ pub struct Shown {
     date: Option<NaiveDate>,
     #[serde(skip_serializing_if = "Option::is_none")]
     agent: Option<Box<str>>,
-    /// A word on how to take it: `proposed`, `rejected`, or a severity.
+    /// A word on how to take it: `proposed`, `rejected`, a status in its author's words, or a severity.
     #[serde(skip_serializing_if = "Option::is_none")]
-    label: Option<&'static str>,
+    label: Option<Box<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     why: Option<Box<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -331,7 +331,7 @@ impl Builder<'_> {
             text: self.text(&record.text(), most, place).into(),
             date: record.at().and_then(|at| time::parse(&at)).map(|at| at.date_naive()),
             agent: record.agent().map(|agent| self.label(&agent, place).into()),
-            label: record.label(),
+            label: record.label().map(|label| self.text(&label, LABEL_BYTES, place).into()),
             why,
             alternatives,
             uncertainties,

@@ -58,8 +58,11 @@ fn reply(pasted: &str) {
 }
 
 fn adr(text: &str) {
-    let Ok(adr) = ulc::import::adr::Adr::parse("0001-a.md", text) else { return };
-    let kept = [adr.why, adr.details].into_iter().flatten().collect::<String>();
+    for file in ["DECISIONS.md", "0001-a.rst", "0001-a.adoc"] {
+        _ = ulc::import::adr::records_in(file, text);
+    }
+    let Ok(adrs) = ulc::import::adr::records_in("0001-a.md", text) else { return };
+    let kept: String = adrs.into_iter().flat_map(|adr| [adr.why, adr.details]).flatten().collect();
     // Titles are headings, so a file with none must come through whole.
     if !text.contains(['#', '=', '-']) {
         assert!(text.split_whitespace().all(|word| kept.contains(word)), "a word was dropped");

@@ -67,8 +67,9 @@ fn separate_namesakes(base: &Base, ours: &mut Side, theirs: &mut Side) -> Vec<Co
 
 /// An undated record gets another id on each machine that imports it. The lesser id stays.
 fn join_repeated_imports(ours: &mut Side, theirs: &mut Side) {
-    let content =
-        |record: Record| Some((record.import_key()?, record.wording(), record.record_type(), record.label()));
+    let content = |record: Record| {
+        Some((record.import_key()?, record.wording(), record.record_type(), record.label().map(String::from)))
+    };
     let mut our_imports: HashMap<_, _> =
         ours.not_in(theirs).into_iter().rev().filter_map(|it| Some((content(it)?, it.id()))).collect();
     for their_record in theirs.not_in(ours) {

@@ -20,6 +20,7 @@ use crate::cli::ui::{self, PLAIN, Page};
 
 Examples:
   ulc import adr docs/adr --lid shop --dry-run
+  ulc import adr DECISIONS.md
   ulc import ledgersync . --lid shop")]
 pub struct Args {
     #[command(flatten)]
@@ -35,10 +36,10 @@ pub struct Args {
 
 #[derive(Subcommand)]
 enum Format {
-    /// Markdown decision records in the adr-tools, MADR and log4brains styles
+    /// Decision records or RFCs, in Markdown, reStructuredText or AsciiDoc
     Adr {
-        /// The folder of the records; folders inside it are read too
-        #[arg(value_hint = ValueHint::DirPath)]
+        /// The folder of the records, with the folders inside it; or one file, such as DECISIONS.md
+        #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
         dir: PathBuf,
     },
     /// A LedgerSync project's entries, constraints and grounding docs
@@ -64,7 +65,7 @@ impl Args {
             .project_dir(&lid)?
             .or(workspace.work_tree().filter(|_| will_bind).map(|top| ProjectDir::new(top.into())));
         let source: Box<dyn Source> = match &self.format {
-            Format::Adr { dir } => Box::new(Collection::read(dir)?),
+            Format::Adr { dir } => Box::new(Collection::read(dir, workspace.home())?),
             Format::Ledgersync { dir } => Box::new(LedgerSync::read(dir, project.as_ref())?),
         };
         let outcome = import(context.ledger(), &lid, &*source, self.dry_run)?;
@@ -83,7 +84,7 @@ impl Args {
 
         let (mut page, tally) = (Page::for_stdout(), &outcome.value);
         let is_shown = |it: &&Effect| {
-            matches!(it, Effect::Added(..)) || (self.dry_run && matches!(it, Effect::Recorded { .. }))
+            matches!(it, Effect::Added(..) | Effect::Retired { .. }) || (self.dry_run && matches!(it, Effect::Recorded { .. }))
         };
         ui::effects(&mut page, None, outcome.report.effects.iter().filter(is_shown), false);
         if tally.created_entry && !self.dry_run {

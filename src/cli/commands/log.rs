@@ -95,7 +95,7 @@ fn draw(mut page: Page, records: &[Listed], names_entries: bool) -> Page {
         page.put(Page::colour_of(logged), &format!("{type_word:9} "));
         let label = record.label();
         let retired_kind = record.retired_kind();
-        let words: Vec<_> = retired_kind.as_deref().into_iter().chain(label).collect();
+        let words: Vec<_> = retired_kind.as_deref().into_iter().chain(label.as_deref()).collect();
         let prefix = if words.is_empty() { String::new() } else { format!("({}) ", words.join(", ")) };
         let text = prefix + &page.short(&record.text(), TEXT_BYTES);
         page.wrap(MARGIN, if logged.is_active() { PLAIN } else { DIM }, &text);
@@ -109,7 +109,7 @@ fn draw(mut page: Page, records: &[Listed], names_entries: bool) -> Page {
         let mut facts = vec![record.id().into_owned()];
         facts.extend(names_entries.then(|| lid.to_string()));
         facts.extend(record.agent().into_iter().chain(record.field("ticket")).map(String::from));
-        facts.extend(record.list("tags").filter(|tag| Some(&**tag) != label).map(|tag| format!("#{tag}")));
+        facts.extend(record.list("tags").filter(|tag| Some(tag) != label.as_ref()).map(|tag| format!("#{tag}")));
         // Times are shown as stored, so one from another zone would look out of order.
         facts.extend(
             at.filter(|at| time::has_offset(&stored) && !time::is_local(*at))

@@ -1,53 +1,82 @@
-//! Dates as people write them in decision records. One that could be two dates is none.
+//! A record's date. One that could be two dates is none.
 
 use chrono::NaiveDate;
 
-use super::words;
+use super::document::Document;
+use super::field::Field;
+use super::vocabulary::{Term, month_number, words};
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+/// The first date in these places: under a plain label such as "Date", under any other label with that
+/// word, beside the status, in one of `names`, and under a label such as "Last updated".
+pub fn date_of(document: &Document, names: &[&str]) -> Option<NaiveDate> {
+    let in_fields = |is_wanted: &dyn Fn(&Field) -> bool| {
+        let fields = document.fields.iter().filter(|field| is_wanted(field));
+        fields.filter_map(|field| field.values.first()).find_map(|value| date_in(value.text))
+    };
+    // As in `Date 2021-03-04`, or a date on a line of its own.
+    let without_colon = || {
+        let mut values = document.head().iter().map(|line| Term::DateLabel.strip(&line.text).unwrap_or(&line.text));
+        values.find_map(|value| if words(value).nth(4).is_none() && !value.contains(':') { date_in(value) } else { None })
+    };
+    in_fields(&|field| field.is(Term::DateLabel))
+        .or_else(|| in_fields(&|field| Term::DateLabel.occurs_in(field.label) && !Term::Deadline.occurs_in(field.label)))
+        .or_else(|| in_fields(&|field| field.is(Term::StatusLabel) || field.is(Term::Accepted)))
+        .or_else(|| names.iter().find_map(|name| date_in(name)))
+        .or_else(without_colon)
+        .or_else(|| in_fields(&|field| field.is(Term::UpdatedLabel)))
+}
+
+/// What stands under the label "Date", if it has a day and a month that could each be the other.
+pub fn ambiguous_date_of<'a>(document: &Document<'a>) -> Option<&'a str> {
+    let value = document.fields_labelled(Term::DateLabel).find_map(|field| field.values.first())?.text;
+    let is_ambiguous = |parts: &[Part]| matches!(parts, [Part::Small(1..=12, _), Part::Small(1..=12, _), Part::Year(_)]);
+    parts_of(value).windows(3).any(is_ambiguous).then_some(value)
+}
 
 /// The first whole date in `text`.
 pub fn date_in(text: &str) -> Option<NaiveDate> {
-    let words = words(text);
-    let spelled_out = words.windows(3).find_map(|three| {
-        let month = |word: &String| {
-            MONTHS.iter().position(|it| word.len() >= 3 && it.starts_with(&**word)).map(|at| at as u32 + 1)
-        };
-        // Leaves off the "th" of "5th" and the time of "02T10".
-        let digits = |word: &'_ String| {
-            word.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default().to_owned()
-        };
-        let small = |word| Some(digits(word)).filter(|it| it.len() <= 2)?.parse::<u32>().ok();
-        let year = |word| Some(digits(word)).filter(|it| it.len() == 4)?.parse::<i32>().ok();
-        let [a, b, c] = three else { return None };
-        match (year(a), year(c), small(a), small(b)) {
-            (Some(year), ..) => NaiveDate::from_ymd_opt(year, month(b).or(small(b))?, small(c)?),
-            (_, Some(year), Some(day), None) => NaiveDate::from_ymd_opt(year, month(b)?, day),
-            (_, Some(year), None, Some(day)) => NaiveDate::from_ymd_opt(year, month(a)?, day),
-            (_, Some(year), Some(a), Some(b)) if a == b || a.max(b) > 12 => {
-                NaiveDate::from_ymd_opt(year, a.min(b), a.max(b))
-            }
-            _ => None,
+    use Part::*;
+    let parts = parts_of(text);
+    (0..parts.len()).find_map(|at| match parts[at..] {
+        [Packed(date), ..] => Some(date),
+        [Year(year), Small(month, _) | Month(month), Small(day, _), ..]
+        | [Small(day, _), Month(month), Year(year), ..]
+        | [Month(month), Small(day, _), Year(year), ..]
+        // Wherever dates are written with dots, the day comes first.
+        | [Small(day, '.'), Small(month @ ..=12, '.'), Year(year), ..] => NaiveDate::from_ymd_opt(year, month, day),
+        [Small(first, _), Small(second, _), Year(year), ..] if first == second || first.max(second) > 12 => {
+            NaiveDate::from_ymd_opt(year, first.min(second), first.max(second))
         }
-    });
-    let packed = || {
-        words
-            .first()
-            .filter(|it| it.len() == 8 && it.starts_with(['1', '2']))
-            .and_then(|it| NaiveDate::parse_from_str(it, "%Y%m%d").ok())
-    };
-    spelled_out.or_else(packed)
+        _ => None,
+    })
+}
+
+#[derive(Clone, Copy)]
+enum Part {
+    Year(i32),
+    /// A day or a month, and the character that follows it.
+    Small(u32, char),
+    Month(u32),
+    /// As in `20210304`.
+    Packed(NaiveDate),
+    Other,
+}
+
+fn parts_of(text: &str) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for word in words(text) {
+        // This leaves off the "th" of "5th" and the time of "02T10".
+        let digits = &word[..word.find(|c: char| !c.is_ascii_digit()).unwrap_or(word.len())];
+        let end = text.substr_range(word).map_or(text.len(), |range| range.end);
+        let part = match (digits.len(), digits.parse::<u32>()) {
+            (1 | 2, Ok(number)) => Part::Small(number, text[end..].chars().next().unwrap_or(' ')),
+            (4, Ok(year @ 1900..2200)) => Part::Year(year as i32),
+            (8, Ok(1900_0000..2200_0000)) => NaiveDate::parse_from_str(digits, "%Y%m%d").map_or(Part::Other, Part::Packed),
+            // The "of" of "5th of May", the "de" of "5 de mayo", and the signs for year, month and day.
+            (0, _) if word.chars().count() <= 2 => continue,
+            _ => month_number(word).map_or(Part::Other, Part::Month),
+        };
+        parts.push(part);
+    }
+    parts
 }

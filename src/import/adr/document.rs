@@ -1,133 +1,139 @@
-//! One decision record, taken apart. Every word of the file ends up in `title`, `why` or `details`.
+//! The parts of one record: its title, its head and its sections.
+//!
+//! The *head* is what comes before the first section of prose. It is where a record states facts about itself.
 
 use std::ops::Range;
 
-use chrono::NaiveDate;
+use super::field::{Field, fields_in, is_label, without_numbering};
+use super::line::{Line, LineKind};
+use super::status::is_banner_heading;
+use super::vocabulary::{Term, is_one_of};
 
-use super::date::date_in;
-use super::facts::Facts;
-use super::naming::{file_stem, full_title, non_record_kind};
-use super::outline::Line;
-use super::sections::{Section, Sections, is_status_label, label_of};
-use super::status::{Relation, Status};
-use super::words;
-use crate::{Problem, text};
+const SECTIONS: [Term; 8] = [
+    Term::Notice,
+    Term::Contents,
+    Term::Links,
+    Term::Decision,
+    Term::Summary,
+    Term::Context,
+    Term::Options,
+    Term::OtherSection,
+];
 
-pub struct Adr {
-    /// The file's name within the collection.
-    pub source: String,
-    pub title: String,
-    pub why: Option<String>,
-    pub details: Option<String>,
-    pub(super) alternatives: Vec<String>,
-    pub(super) date: Option<NaiveDate>,
-    pub(super) status: Status,
-    /// A status that is stated in words that mean nothing to us.
-    pub(super) unknown_status: Option<String>,
-    pub(super) relations: Vec<(Relation, Line)>,
+pub struct Document<'a> {
+    /// The text of the whole file, and the part of it that is this record.
+    pub markdown: &'a str,
+    pub span: Range<usize>,
+    pub title: Option<&'a Line>,
+    /// All lines but the front matter and the title.
+    pub lines: Vec<&'a Line>,
+    /// How many of `lines` are the head.
+    head_length: usize,
+    /// Those of the front matter, of the head, and of later sections such as "Status", in that order.
+    pub fields: Vec<Field<'a>>,
 }
 
-impl Adr {
-    /// Fails, saying why, for an index page or a template.
-    pub fn parse(source: &str, text: &str) -> Result<Adr, Problem> {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let (sections, stem) = (Sections::of(&text), file_stem(source));
-        let facts = Facts::of(&sections);
-        let title =
-            sections.title().map(|heading| &*heading.text).or(facts.get(&["title"])).unwrap_or_default();
-        let status = facts.status().or_else(|| Status::marked_on(title));
-        let is_record = status.is_some() || sections.spans(Section::Decision).next().is_some();
-        if let Some(kind) = non_record_kind(source, title, is_record, &sections.outline) {
-            return Err(Problem::new(format!("{source}: {kind}")));
+/// Whether a heading is one that many records have, such as "Context" or "Status".
+pub fn names_a_section(heading: &str) -> bool {
+    is_one_of(&SECTIONS, without_numbering(heading)) || is_label(heading)
+}
+
+/// Whether `line` is a heading with this meaning, such as "2. Decision: use Postgres" for [`Term::Decision`].
+pub fn is_heading_of(term: Term, line: &Line) -> bool {
+    let name = line.text.split([':', '：']).next().unwrap_or_default();
+    line.heading_level().is_some() && term.is(without_numbering(name))
+}
+
+impl<'a> Document<'a> {
+    pub fn of_file(markdown: &'a str, lines: &'a [Line]) -> Self {
+        Document::new(markdown, 0..markdown.len(), lines, title_among(lines))
+    }
+
+    /// One entry of a log. `lines` starts with its heading.
+    pub fn of_entry(markdown: &'a str, span: Range<usize>, lines: &'a [Line]) -> Self {
+        Document::new(markdown, span, lines, Some(0))
+    }
+
+    fn new(markdown: &'a str, span: Range<usize>, all: &'a [Line], title: Option<usize>) -> Self {
+        // Each heading starts a run of lines, which goes on to the next heading of any level.
+        let runs: Vec<_> = all.chunk_by(|_, next| next.heading_level().is_none()).collect();
+        let title = title.map(|at| &all[at]);
+        let is_title = |line: &Line| title.is_some_and(|title| std::ptr::eq(title, line));
+        let top_level = all.iter().filter(|line| !is_title(line)).filter_map(Line::heading_level).min();
+
+        let (mut fields, mut head_lines) = (Vec::new(), 0);
+        let mut in_head = true;
+        for run in runs {
+            let run_without_title = if is_title(&run[0]) { &run[1..] } else { run };
+            let heading = run_without_title.first().filter(|line| line.heading_level().is_some());
+            in_head &= heading.is_none() || belongs_to_head(run);
+            if in_head {
+                head_lines += run_without_title.iter().filter(|it| it.kind != LineKind::FrontMatter).count();
+            }
+            // A status deep inside other prose is that of something else, such as an option.
+            let is_later_field = run[0].heading_level() == top_level && has_label(&run[0]);
+            if in_head || is_later_field {
+                fields.extend(fields_in(run_without_title));
+            }
         }
-        let (why, details) = why_and_details(&sections);
-        Ok(Adr {
-            source: source.to_owned(),
-            title: full_title(title, stem),
-            alternatives: alternatives(&sections, why.as_deref().unwrap_or_default()),
-            why,
-            details,
-            date: facts
-                .get(&["date", "decision date", "decided", "created"])
-                .and_then(date_in)
-                .or_else(|| date_in(stem)),
-            status: status.unwrap_or_default(),
-            unknown_status: facts
-                .get(&["status"])
-                .filter(|_| status.is_none())
-                .map(|it| text::excerpt(it, 60)),
-            relations: facts.relations(&sections),
-        })
+        let lines = all.iter().filter(|line| line.kind != LineKind::FrontMatter && !is_title(line)).collect();
+        Document { markdown, span, title, lines, head_length: head_lines, fields }
+    }
+
+    pub fn head(&self) -> &[&'a Line] {
+        &self.lines[..self.head_length]
+    }
+
+    pub fn fields_labelled(&self, term: Term) -> impl Iterator<Item = &Field<'a>> {
+        self.fields.iter().filter(move |field| field.is(term))
+    }
+
+    /// Each section with this kind of heading, as the heading and the lines up to the next one of any level.
+    pub fn sections(&self, term: Term) -> impl Iterator<Item = &[&'a Line]> {
+        let runs = self.lines.chunk_by(|_, next| next.heading_level().is_none());
+        runs.filter(move |run| is_heading_of(term, run[0]))
+    }
+
+    /// Where each section with this kind of heading is in the file, with its heading and its subsections.
+    pub fn spans_of(&self, term: Term) -> Vec<(&'a Line, Range<usize>)> {
+        let headings: Vec<_> = self.lines.iter().copied().filter(|it| it.heading_level().is_some()).collect();
+        let mut spans: Vec<(&Line, Range<usize>)> = Vec::new();
+        for (at, heading) in headings.iter().enumerate() {
+            let is_subsection = spans.last().is_some_and(|(_, span)| span.contains(&heading.span.start));
+            if !is_subsection && is_heading_of(term, heading) {
+                let next = headings[at + 1..].iter().find(|it| it.heading_level() <= heading.heading_level());
+                spans.push((heading, heading.span.start..next.map_or(self.span.end, |it| it.span.start)));
+            }
+        }
+        spans
+    }
+
+    /// Whether it has a "Decision" section, or a line with that label.
+    pub fn has_decision(&self) -> bool {
+        self.sections(Term::Decision).next().is_some() || self.fields_labelled(Term::Decision).next().is_some()
     }
 }
 
-/// The decision comes before its context, because a block shows only the beginning.
-fn why_and_details(sections: &Sections) -> (Option<String>, Option<String>) {
-    let (whole, title) = (0..sections.text.len(), sections.title().map(|heading| heading.span.clone()));
-    let spans =
-        |kinds: [Section; 2]| kinds.into_iter().flat_map(|kind| sections.spans(kind)).map(|(_, span)| span);
-    let (taken, why) = if let Some((heading, first)) = sections.spans(Section::Decision).next() {
-        let taken = text::merged_spans(spans([Section::Decision, Section::Context]).collect());
-        let others = taken.iter().flat_map(|span| without(span.clone(), [first.clone()]));
-        let why = std::iter::once(heading.span.end..first.end).chain(others).collect();
-        (taken, why)
-    } else {
-        let is_fact = |line: &&Line| {
-            let label = label_of(&line.text);
-            line.text.contains(':') && (is_status_label(&label) || ["date", "authors"].contains(&&*label))
-        };
-        // A long section under such a heading is prose.
-        let metadata = spans([Section::Status, Section::Metadata])
-            .filter(|span| span.len() < 400)
-            .chain(
-                sections
-                    .lines_in(0..sections.preamble_end)
-                    .iter()
-                    .filter(is_fact)
-                    .map(|line| line.block.clone()),
-            )
-            .chain(sections.outline.front_matter.iter().map(|(_, span)| span.clone()))
-            .chain(
-                sections.outline.comments.iter().filter(|span| span.end <= sections.preamble_end).cloned(),
-            );
-        let body = without(whole.clone(), metadata.chain(title.clone()));
-        (body.clone(), body)
-    };
-    let join = |spans: Vec<Range<usize>>| {
-        let parts: Vec<_> = spans
-            .into_iter()
-            .map(|span| sections.text[span].trim())
-            .filter(|part| !part.is_empty())
-            .collect();
-        (!parts.is_empty()).then(|| parts.join("\n\n"))
-    };
-    (join(why), join(without(whole, taken.into_iter().chain(title))))
+/// The first heading is the title, unless it is a section's or a banner.
+fn title_among(lines: &[Line]) -> Option<usize> {
+    let first = lines.iter().position(|line| line.heading_level().is_some())?;
+    let heading = &lines[first];
+    let level = heading.heading_level();
+    let outranks_the_rest = lines[first + 1..].iter().all(|it| it.heading_level().is_none_or(|it| Some(it) > level));
+    let has_title_field = fields_in(&lines[..first]).iter().any(|field| field.is(Term::TitleLabel));
+    let is_section = names_a_section(&heading.text) || (has_title_field && !outranks_the_rest);
+    (!is_section && !is_banner_heading(heading)).then_some(first)
 }
 
-/// MADR's list of options, less the one that `decision` opens by choosing.
-fn alternatives(sections: &Sections, decision: &str) -> Vec<String> {
-    let quoted = decision.strip_prefix("Chosen option").and_then(|rest| rest.split(", because").next());
-    let chosen = quoted.map(words).filter(|chosen| !chosen.is_empty());
-    let options = sections
-        .spans(Section::Options)
-        .take(1)
-        .flat_map(|(heading, span)| sections.lines_in(span.start..sections.next_heading(heading.span.end)));
-    let is_chosen = |line: &Line| chosen.as_ref().is_some_and(|chosen| words(&line.text).starts_with(chosen));
-    options
-        .filter(|line| line.list_depth == 1 && !is_chosen(line))
-        .map(|line| line.text.trim().to_owned())
-        .collect()
+/// Whether a run of lines under a heading has facts about the record, rather than prose.
+fn belongs_to_head(run: &[Line]) -> bool {
+    let heading = &run[0];
+    has_label(heading)
+        || is_one_of(&[Term::Notice, Term::Contents], &heading.text)
+        || is_banner_heading(heading)
+        || (!names_a_section(&heading.text) && run.get(1).is_some_and(has_label))
 }
 
-/// The parts of `whole` that none of `holes` covers.
-fn without(whole: Range<usize>, holes: impl IntoIterator<Item = Range<usize>>) -> Vec<Range<usize>> {
-    let (mut parts, mut at) = (Vec::new(), whole.start);
-    for hole in text::merged_spans(holes.into_iter().collect())
-        .into_iter()
-        .chain(std::iter::once(whole.end..whole.end))
-    {
-        parts.extend(Some(at..hole.start.min(whole.end)).filter(|part| !part.is_empty()));
-        at = at.max(hole.end);
-    }
-    parts
+fn has_label(line: &Line) -> bool {
+    is_label(line.whole().label_and_value().map_or(&line.text, |(label, _)| label))
 }

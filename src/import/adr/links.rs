@@ -1,164 +1,209 @@
-//! Which record replaces which. Either side may say so, by link, file name, number or title.
+//! Settles what has become of each record, from its own status and the claims on both sides.
 
 use foldhash::HashMap;
 
-use super::naming::file_stem;
-use super::outline::{Line, Link};
-use super::status::{Relation, Status};
-use super::{Adr, words};
+use super::Adr;
+use super::claim::{Claim, Direction};
+use super::name::{Code, Name};
+use super::place::{own_name, slug};
+use super::status::Status;
+use super::vocabulary::{Term, folded};
 
-/// What the collection says has become of one record.
-#[derive(Clone, Default)]
 pub struct Fate {
     pub status: Status,
+    /// The records that replace the whole of it.
     pub successors: Vec<usize>,
 }
 
 pub fn fates(adrs: &[Adr]) -> Vec<Fate> {
-    let names = Names::of(adrs);
-    let mut fates: Vec<_> =
-        adrs.iter().map(|adr| Fate { status: adr.status, successors: Vec::new() }).collect();
+    let index = Index::of(adrs);
+    let mut fates: Vec<_> = adrs.iter().map(|adr| Fate { status: adr.status(), successors: Vec::new() }).collect();
     for (own, adr) in adrs.iter().enumerate() {
-        for (relation, line) in &adr.relations {
-            for other in names.mentioned_in(line, own).into_iter().filter(|other| *other != own) {
-                let (old, new) = if *relation == Relation::Supersedes { (other, own) } else { (own, other) };
-                if !fates[old].successors.contains(&new) {
-                    fates[old].successors.push(new);
+        for claim in &adr.claims {
+            for name in &claim.names {
+                match (index.find(name, own), claim.direction) {
+                    (Some(other), Direction::Replaces) => fates[other].replace_with(own, claim, adrs),
+                    (Some(other), Direction::ReplacedBy) => fates[own].replace_with(other, claim, adrs),
+                    (None, Direction::ReplacedBy) => fates[own].replace_with_unknown(name, claim, adr),
+                    (None, Direction::Replaces) => {}
                 }
             }
         }
     }
-    for fate in &mut fates {
-        let has_named_successor = !fate.successors.is_empty();
-        let is_whole = fate.status != Status::PartlySuperseded;
-        fate.successors.retain(|new| is_whole && adrs[*new].status.took_effect());
-        // The link says that it is superseded; and a mere proposal retires nothing.
-        if fate.status == Status::Superseded && has_named_successor {
-            fate.status = Status::Accepted;
+    for (fate, adr) in fates.iter_mut().zip(adrs) {
+        // The record's own word that some of it stands counts for more than its successor's.
+        if adr.status() == Status::PartlySuperseded {
+            fate.successors.clear();
         }
     }
+    break_circles(&mut fates);
     fates
 }
 
-struct Names<'a> {
+/// Records that replace each other in a circle cannot all be right, so each is left with its own status.
+fn break_circles(fates: &mut [Fate]) {
+    let mut predecessors = vec![Vec::new(); fates.len()];
+    for (old, fate) in fates.iter().enumerate() {
+        fate.successors.iter().for_each(|new| predecessors[*new].push(old));
+    }
+    let mut unsettled_successors: Vec<_> = fates.iter().map(|fate| fate.successors.len()).collect();
+    let mut settled: Vec<_> = (0..fates.len()).filter(|at| unsettled_successors[*at] == 0).collect();
+    while let Some(new) = settled.pop() {
+        for old in &predecessors[new] {
+            unsettled_successors[*old] -= 1;
+            if unsettled_successors[*old] == 0 {
+                settled.push(*old);
+            }
+        }
+    }
+    for (fate, unsettled) in fates.iter_mut().zip(unsettled_successors) {
+        if unsettled > 0 {
+            fate.successors.clear();
+        }
+    }
+}
+
+impl Fate {
+    fn replace_with(&mut self, new: usize, claim: &Claim, adrs: &[Adr]) {
+        if !adrs[new].status().took_effect() {
+            return;
+        }
+        if claim.is_partial {
+            self.mark_partly_superseded();
+        } else if !self.successors.contains(&new) {
+            self.successors.push(new);
+        }
+    }
+
+    /// The record says that something replaces it, and that is not in the collection.
+    fn replace_with_unknown(&mut self, name: &Name, claim: &Claim, adr: &Adr) {
+        let is_a_record = match name {
+            Name::Link { .. } => true,
+            Name::Code(code) => adr.uses_prefix(&code.prefix),
+            Name::Words(_) => false,
+        };
+        if !is_a_record {
+            if self.status == Status::Accepted {
+                self.status = Status::AsWritten(claim.words.clone());
+            }
+        } else if claim.is_partial {
+            self.mark_partly_superseded();
+        } else if !self.status.has_ended() && adr.status() != Status::PartlySuperseded {
+            self.status = Status::Superseded;
+        }
+    }
+
+    fn mark_partly_superseded(&mut self) {
+        if self.status == Status::Accepted {
+            self.status = Status::PartlySuperseded;
+        }
+    }
+}
+
+/// Each way to name a record, and the records that answer to it.
+struct Index<'a> {
     adrs: &'a [Adr],
-    /// Each way to name a record, and the records that answer to it.
-    known: HashMap<Name, Vec<usize>>,
+    known: HashMap<Key, Vec<usize>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Name {
-    /// A file's stem or a title.
-    Words(Vec<String>),
-    Number(u64),
+enum Key {
+    /// The folded words of a file's name or of a title.
+    Words(String),
+    /// A file, and the anchor of an entry in it.
+    Anchor(String, String),
+    Code(Code),
+    Number(u32),
 }
 
-impl<'a> Names<'a> {
+impl<'a> Index<'a> {
     fn of(adrs: &'a [Adr]) -> Self {
         let mut known: HashMap<_, Vec<_>> = HashMap::default();
         for (at, adr) in adrs.iter().enumerate() {
-            let stem = words(own_name(&adr.source));
-            let number = stem.iter().position(|word| number_in(word).is_some());
-            // `ODH-ADR-Operator-0009` names its file even where other records have the number 9.
-            let code = number.filter(|at| *at > 0).map(|at| Name::Words(stem[..=at].to_vec()));
-            let number = number.and_then(|at| number_in(&stem[at])).map(Name::Number);
-            for name in
-                [Name::Words(stem), Name::Words(words(&adr.title))].into_iter().chain(code).chain(number)
-            {
-                let answering = known.entry(name).or_default();
-                answering.extend(Some(at).filter(|at| answering.last() != Some(at)));
+            let file = &adr.place.file;
+            let mut keys = vec![Key::Words(folded(&adr.title))];
+            match &adr.place.anchor {
+                None => keys.push(Key::Words(folded(own_name(file)))),
+                Some(own) => {
+                    let anchors = adr.other_anchors.iter().chain([own]);
+                    keys.extend(anchors.map(|anchor| Key::Anchor(folded(own_name(file)), slug(anchor))));
+                }
+            }
+            keys.extend(adr.code.iter().flat_map(|code| [Key::Code(code.clone()), Key::Number(code.number)]));
+            for key in keys {
+                let answering = known.entry(key).or_default();
+                if answering.last() != Some(&at) {
+                    answering.push(at);
+                }
             }
         }
-        Names { adrs, known }
+        Index { adrs, known }
     }
 
-    /// The records that the object of a claim names.
-    fn mentioned_in(&self, object: &Line, from: usize) -> Vec<usize> {
-        // What a link to somewhere else is called says nothing of the records here.
-        let by_label = |link: &Link| {
-            self.named_in(&link.label, from).into_iter().next().filter(|_| !link.url.contains("://"))
+    /// The record that the one at `from` means by `name`.
+    fn find(&self, name: &Name, from: usize) -> Option<usize> {
+        match name {
+            Name::Words(words) => self.only(&Key::Words(folded(words)), from),
+            Name::Code(code) => self.by_code(code, from),
+            // What a link to another site is called says nothing of the records here.
+            Name::Link { url, .. } if url.contains("://") => self.by_url(url, from),
+            Name::Link { url, label } => self
+                .by_url(url, from)
+                .or_else(|| self.only(&Key::Words(folded(label)), from))
+                .or_else(|| self.by_code(&Code::opening(label)?.0, from)),
+        }
+    }
+
+    fn by_code(&self, code: &Code, from: usize) -> Option<usize> {
+        let by_number = || {
+            // Among ADRs, "RFC 3" is someone else's number.
+            let found = self.only(&Key::Number(code.number), from)?;
+            [from, found].iter().any(|at| self.adrs[*at].uses_prefix(&code.prefix)).then_some(found)
         };
-        let linked =
-            object.links.iter().filter_map(|link| self.linked(&link.url, from).or_else(|| by_label(link)));
-        linked.chain(self.named_in(&object.text, from)).collect()
+        if code.prefix.is_empty() || Term::Generic.is(&code.prefix) {
+            return by_number();
+        }
+        self.only(&Key::Code(code.clone()), from).or_else(by_number)
     }
 
-    fn named_in(&self, text: &str, from: usize) -> Vec<usize> {
-        let is_naming = |token: &&str| {
-            token.contains(char::is_alphanumeric)
-                && !token.contains("://")
-                && !["by", "and"].contains(&token.trim_end_matches(':'))
-        };
-        let tokens: Vec<_> = text.split([' ', ',', ';', '(', ')', '[', ']', '"']).filter(is_naming).collect();
-        let named = tokens.iter().enumerate().filter_map(|(at, token)| {
-            let name = words(file_stem_of_token(token));
-            // After any other word, as in "RFC 3", a number is someone else's.
-            let is_ours = at == 0
-                || words(tokens[at - 1])
-                    .iter()
-                    .all(|word| ["adr", "adrs"].contains(&&**word) || number_in(word).is_some());
-            let number = match &name[..] {
-                [adr, number, ..] if adr == "adr" => number_in(number),
-                [only] if is_ours || only.starts_with("adr") => number_in(only),
-                _ => None,
-            };
-            let by_name = (name.len() > 1).then(|| self.find(Name::Words(name), from)).flatten();
-            by_name.or_else(|| self.find(Name::Number(number?), from))
-        });
-        let named: Vec<_> = named.collect();
-        if named.is_empty() {
-            self.find(Name::Words(words(&tokens.join(" "))), from).into_iter().collect()
-        } else {
-            named
+    fn by_url(&self, url: &str, from: usize) -> Option<usize> {
+        let (path, anchor) = url.split_once('#').unwrap_or((url, ""));
+        let path = path.split('?').next()?.trim_end_matches('/').replace("%20", " ");
+        let own_file = &self.adrs[from].place.file;
+        let name = folded(own_name(if path.is_empty() { own_file } else { &path }));
+        if let Some(entry) = self.only(&Key::Anchor(name.clone(), slug(anchor)), from) {
+            return Some(entry);
+        }
+        // The address of a pull request ends in a number too.
+        if url.contains("://") && !name.contains(' ') {
+            return None;
+        }
+        let (key, target) = (Key::Words(name), joined(self.adrs[from].place.folder(), &path));
+        let exact = self.known.get(&key)?.iter().copied().find(|at| self.adrs[*at].place.file == target);
+        exact.filter(|at| *at != from).or_else(|| self.only(&key, from))
+    }
+
+    /// The one record that answers to `key` in the same log or folder, or else the one anywhere.
+    /// To end the wrong record is worse than to end none.
+    fn only(&self, key: &Key, from: usize) -> Option<usize> {
+        let others = || self.known.get(key).into_iter().flatten().copied().filter(|at| *at != from);
+        let is_near = |at: &usize| self.adrs[*at].place.series() == self.adrs[from].place.series();
+        match (&others().filter(is_near).take(2).collect::<Vec<_>>()[..], &others().take(2).collect::<Vec<_>>()[..]) {
+            ([only], _) | ([], [only]) => Some(*only),
+            _ => None,
         }
     }
+}
 
-    fn linked(&self, link: &str, from: usize) -> Option<usize> {
-        let path = link.split(['#', '?']).next()?.trim_end_matches('/').replace("%20", " ");
-        let candidates = self.known.get(&Name::Words(words(own_name(&path))))?;
-        let mut folders: Vec<_> =
-            folder(&self.adrs[from].source).split('/').filter(|it| !it.is_empty()).collect();
-        for part in path.split('/').filter(|part| *part != ".") {
-            if part == ".." { _ = folders.pop() } else { folders.push(part) }
+/// The file that a relative `path` leads to from `folder`.
+fn joined(folder: &str, path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop(),
+            _ => parts.push(part),
         }
-        let exact = candidates.iter().copied().find(|at| self.adrs[*at].source == folders.join("/"));
-        exact.or_else(|| self.only(candidates, from))
     }
-
-    fn find(&self, name: Name, from: usize) -> Option<usize> {
-        self.only(self.known.get(&name)?, from)
-    }
-
-    /// The one candidate in the same folder, or the one anywhere. Retiring the wrong record is worse than none.
-    fn only(&self, candidates: &[usize], from: usize) -> Option<usize> {
-        let others = || candidates.iter().copied().filter(move |at| *at != from);
-        let near = others().filter(|at| folder(&self.adrs[*at].source) == folder(&self.adrs[from].source));
-        [near.take(2).collect::<Vec<_>>(), others().take(2).collect()]
-            .iter()
-            .find_map(|found| <[_; 1]>::try_from(&found[..]).ok())
-            .map(|[only]| only)
-    }
-}
-
-fn folder(source: &str) -> &str {
-    source.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// A file's stem, or its folder's name if it is that folder's README.
-fn own_name(source: &str) -> &str {
-    match file_stem(source) {
-        stem if ["readme", "index"].iter().any(|it| stem.eq_ignore_ascii_case(it)) => {
-            folder(source).rsplit('/').next().unwrap_or(stem)
-        }
-        stem => stem,
-    }
-}
-
-fn file_stem_of_token(token: &str) -> &str {
-    let name = token.trim_end_matches(['.', ':']).rsplit('/').next().unwrap_or(token);
-    name.trim_suffix(".md")
-}
-
-fn number_in(word: &str) -> Option<u64> {
-    word.trim_prefix("adr").parse().ok()
+    parts.join("/")
 }

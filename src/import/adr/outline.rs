@@ -1,239 +1,207 @@
-//! A Markdown file as headings and lines of prose. What is in a code fence is neither.
+//! Reads Markdown into [`Line`]s. Code, struck-out text and unticked boxes state nothing, and are left out.
 
 use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-#[derive(Default)]
-pub struct Outline {
-    pub front_matter: Option<(String, Range<usize>)>,
-    pub headings: Vec<Heading>,
-    pub lines: Vec<Line>,
-    /// Top-level HTML comments.
-    pub comments: Vec<Range<usize>>,
-}
+use super::line::{Line, LineKind, Link};
+use super::status::STATUS_TERMS;
+use super::vocabulary::{is_one_of, words};
+use super::{front_matter, table};
 
-pub struct Heading {
-    pub level: usize,
-    pub text: String,
-    pub span: Range<usize>,
-    /// Where the next heading of its level or higher starts.
-    pub section_end: usize,
-}
-
-/// A line of a paragraph or a list, or a table's cell under its label, as `label: value`.
-#[derive(Clone, Default)]
-pub struct Line {
-    pub text: String,
-    /// The text with [`LINK`] in place of each link, whose words are often another record's title.
-    pub own_words: String,
-    pub links: Vec<Link>,
-    /// The part of the text that is in bold.
-    pub strong: String,
-    /// The top-level block that it is in.
-    pub block: Range<usize>,
-    /// How many lists it is inside.
-    pub list_depth: usize,
-}
-
-#[derive(Clone)]
-pub struct Link {
-    pub url: String,
-    pub label: String,
-}
-
-pub const LINK: char = '\u{FFFC}';
-
-impl Line {
-    pub fn of(text: &str) -> Self {
-        Line { text: text.into(), own_words: text.into(), ..Line::default() }
+/// A file's lines, with those of its front matter first.
+pub fn lines_of(markdown: &str) -> Vec<Line> {
+    // The parser's own support would take any pair of rules further down for front matter too.
+    let (mut lines, body_start) = front_matter::read(markdown);
+    let mut body = body_lines(&markdown[body_start..]);
+    for line in &mut body {
+        line.span = line.span.start + body_start..line.span.end + body_start;
     }
+    lines.append(&mut body);
+    lines
+}
 
-    pub fn labelled(&self, label: &Line) -> Line {
-        let with_label = |text: &str| format!("{}: {text}", label.text.trim().trim_end_matches(':'));
-        Line { text: with_label(&self.text), own_words: with_label(&self.own_words), ..self.clone() }
+pub fn body_lines(markdown: &str) -> Vec<Line> {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let mut reader = Reader { markdown, ..Reader::default() };
+    for (event, span) in Parser::new_ext(markdown, options).into_offset_iter() {
+        reader.read(event, span);
     }
+    reader.lines
 }
 
 #[derive(Default)]
-struct Reader {
-    outline: Outline,
+struct Reader<'a> {
+    markdown: &'a str,
+    lines: Vec<Line>,
+    /// The line that is being read.
     line: Line,
-    block: Range<usize>,
-    depth: usize,
-    list_depth: usize,
-    /// Inside code or struck-out text.
-    muted: usize,
-    in_link: usize,
-    in_strong: bool,
-    /// On a line with an unticked box, which is an option that was not taken.
+    /// Whether only a line break separates it from the last of `lines`.
+    follows_line_break: bool,
     is_unticked: bool,
     in_heading: bool,
-    head_cells: Vec<Line>,
-    cells: Vec<Line>,
+    list_depth: usize,
+    quotation_depth: usize,
+    /// How many blocks of code, images and struck-out parts the reader is inside.
+    ignored_depth: usize,
+    /// Where in the line's text the open link and the open bold part start.
+    link: Option<(String, usize)>,
+    bold_start: Option<usize>,
+    /// The cells of the table that is being read.
+    rows: Vec<Vec<Line>>,
 }
 
-impl Outline {
-    pub fn of(markdown: &str) -> Self {
-        let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-        let mut reader = Reader::default();
-        // Read by hand, since the parser would take any pair of rules further down for front matter too.
-        let start = front_matter(markdown).map_or(0, |(yaml, end)| {
-            reader.outline.front_matter = Some((yaml.to_owned(), 0..end));
-            end
-        });
-        for (event, span) in Parser::new_ext(&markdown[start..], options).into_offset_iter() {
-            reader.read(event, start + span.start..start + span.end);
-        }
-        let mut outline = reader.outline;
-        let mut next_at_level = [markdown.len(); 7];
-        for heading in outline.headings.iter_mut().rev() {
-            heading.section_end = next_at_level[heading.level];
-            next_at_level[heading.level..].fill(heading.span.start);
-        }
-        outline
-    }
-}
-
-/// The fields between the rules that open a file, and where the second rule ends.
-fn front_matter(markdown: &str) -> Option<(&str, usize)> {
-    let rest = ["---", "+++"]
-        .iter()
-        .find_map(|rule| markdown.trim_start().strip_prefix(rule))?
-        .trim_start_matches(' ')
-        .strip_prefix('\n')?;
-    let mut length = 0;
-    let closer = rest
-        .split_inclusive('\n')
-        .inspect(|line| length += line.len())
-        .find(|line| matches!(line.trim_end(), "---" | "..." | "+++"))?;
-    Some((&rest[..length - closer.len()], markdown.len() - rest.len() + length))
-}
-
-impl Reader {
+impl Reader<'_> {
     fn read(&mut self, event: Event, span: Range<usize>) {
         match event {
-            Event::Start(tag) => {
-                if self.depth == 0 {
-                    self.block = span;
-                }
-                self.depth += 1;
-                self.start(tag);
-            }
-            Event::End(tag) => {
-                self.depth -= 1;
-                self.end(tag, span);
-            }
-            Event::Text(text) | Event::Code(text) if self.muted == 0 => self.push(&text),
-            // As in `Vec<T>`, which is no tag to the person who wrote it.
-            Event::InlineHtml(html) if self.in_heading && html[1..].starts_with(char::is_uppercase) => {
-                self.push(&html)
-            }
-            Event::InlineHtml(html) if html.starts_with("<br") && self.cells.is_empty() => self.end_line(),
-            Event::Html(html)
-                if self.depth == 1 && html.starts_with("<!--") && span.start == self.block.start =>
-            {
-                self.outline.comments.push(self.block.clone());
-            }
-            Event::SoftBreak if self.in_heading || self.in_link > 0 || self.line.text.ends_with(" by") => {
-                self.push(" ")
-            }
+            Event::Start(tag) => self.start(tag),
+            Event::End(tag) => self.end(tag, span),
+            Event::Text(text) | Event::Code(text) if self.ignored_depth == 0 => self.push(&text, span),
+            Event::InlineHtml(html) => self.read_html(&html, span),
             Event::TaskListMarker(is_ticked) => self.is_unticked = !is_ticked,
-            Event::SoftBreak | Event::HardBreak => self.end_line(),
+            Event::SoftBreak if self.in_heading || self.link.is_some() => self.push(" ", span),
+            Event::SoftBreak => {
+                self.end_line();
+                self.follows_line_break = true;
+            }
+            Event::HardBreak => self.end_line(),
             _ => {}
+        }
+    }
+
+    fn read_html(&mut self, html: &str, span: Range<usize>) {
+        if html.starts_with("<br") && self.rows.is_empty() && !self.in_heading {
+            self.end_line();
+        } else if html.starts_with("<br") {
+            self.push(" ", span);
+        } else if html.starts_with("<a ") {
+            self.line.anchors.extend(html.split(['"', '\'']).nth(1).map(String::from));
+        } else if self.in_heading && html[1..].starts_with(char::is_uppercase) {
+            // As in `Vec<T>`, which is no tag to the person who wrote it.
+            self.push(html, span);
         }
     }
 
     fn start(&mut self, tag: Tag) {
         match tag {
-            Tag::CodeBlock(_) | Tag::Strikethrough => self.muted += 1,
-            Tag::Strong => self.in_strong = true,
-            Tag::Heading { .. } => self.in_heading = true,
-            Tag::Link { dest_url, .. } => {
-                self.in_link += 1;
-                if self.muted == 0 {
-                    self.line.links.push(Link { url: dest_url.into_string(), label: String::new() });
-                    self.line.own_words.push(LINK);
-                }
+            // A record needs its title, and the marks tell a model what the author meant by them.
+            Tag::Strikethrough if self.in_heading => self.line.text += "~~",
+            Tag::CodeBlock(_) | Tag::Strikethrough | Tag::Image { .. } => self.ignored_depth += 1,
+            Tag::Strong => self.bold_start = self.bold_start.or(Some(self.line.text.len())),
+            Tag::Link { dest_url, .. } => self.link = Some((dest_url.into_string(), self.line.text.len())),
+            Tag::Heading { .. } => {
+                self.end_line();
+                self.in_heading = true;
+            }
+            Tag::BlockQuote(_) => {
+                self.end_line();
+                self.quotation_depth += 1;
             }
             Tag::List(_) => {
                 self.end_line();
                 self.list_depth += 1;
             }
+            Tag::TableHead | Tag::TableRow => self.rows.push(Vec::new()),
             _ => {}
         }
     }
 
     fn end(&mut self, tag: TagEnd, span: Range<usize>) {
         match tag {
-            TagEnd::CodeBlock | TagEnd::Strikethrough => self.muted -= 1,
-            TagEnd::Strong => self.in_strong = false,
-            TagEnd::Link => self.in_link -= 1,
+            TagEnd::Strikethrough if self.in_heading => self.line.text += "~~",
+            TagEnd::CodeBlock | TagEnd::Strikethrough | TagEnd::Image => self.ignored_depth -= 1,
+            TagEnd::Strong => self.end_bold(),
+            TagEnd::Link => self.end_link(),
+            TagEnd::BlockQuote(_) => self.quotation_depth -= 1,
             TagEnd::List(_) => self.list_depth -= 1,
-            TagEnd::Heading(level) if self.depth == 0 => {
+            TagEnd::Heading(level) => {
                 self.in_heading = false;
-                let text = std::mem::take(&mut self.line).text.trim().to_owned();
-                self.outline.headings.push(Heading { level: level as usize, text, span, section_end: 0 });
-            }
-            TagEnd::Heading(_) | TagEnd::Paragraph | TagEnd::Item => {
-                self.in_heading = false;
+                if self.list_depth + self.quotation_depth == 0 {
+                    self.line.kind = LineKind::Heading(level as usize);
+                }
+                self.line.span = span;
                 self.end_line();
             }
+            TagEnd::Paragraph | TagEnd::Item => self.end_line(),
             TagEnd::TableCell => {
                 let cell = self.take_line();
-                self.cells.push(cell);
+                self.rows.last_mut().expect("a cell is in a row").push(cell);
             }
-            TagEnd::TableHead | TagEnd::TableRow => self.end_row(tag == TagEnd::TableHead),
+            TagEnd::Table => {
+                let rows = table::lines_of(std::mem::take(&mut self.rows));
+                self.lines.extend(rows.into_iter().map(|row| Line { span: span.clone(), ..row }));
+            }
             _ => {}
         }
     }
 
-    /// Labels may run down a table's first column or along its head, so a cell is offered under both.
-    fn end_row(&mut self, is_head: bool) {
-        let cells = std::mem::take(&mut self.cells);
-        if let [label, value, ..] = &cells[..] {
-            self.outline.lines.push(value.labelled(label));
+    fn push(&mut self, text: &str, span: Range<usize>) {
+        if self.line.span.is_empty() {
+            self.line.span.start = span.start;
         }
-        match is_head {
-            true => self.head_cells = cells,
-            false => self.outline.lines.extend(
-                cells
-                    .iter()
-                    .zip(&self.head_cells)
-                    .filter(|(_, head)| head.text.len() < 30)
-                    .map(|(cell, head)| cell.labelled(head)),
-            ),
+        self.line.span.end = span.end;
+        self.line.text += if self.line.text.is_empty() { text.trim_start() } else { text };
+    }
+
+    fn end_link(&mut self) {
+        if let Some((url, start)) = self.link.take() {
+            self.line.links.push(Link { url, label: start..self.line.text.len() });
         }
     }
 
-    fn push(&mut self, text: &str) {
-        self.line.text.push_str(text);
-        match self.line.links.last_mut().filter(|_| self.in_link > 0) {
-            Some(link) => link.label.push_str(text),
-            None => self.line.own_words.push_str(text),
-        }
-        if self.in_strong {
-            self.line.strong.extend([text, " "]);
+    fn end_bold(&mut self) {
+        if let Some(start) = self.bold_start.take() {
+            self.line.bold.push(start..self.line.text.len());
         }
     }
 
     fn take_line(&mut self) -> Line {
-        Line { block: self.block.clone(), list_depth: self.list_depth, ..std::mem::take(&mut self.line) }
+        self.end_link();
+        self.end_bold();
+        let mut line = std::mem::take(&mut self.line);
+        line.list_depth = self.list_depth;
+        if self.quotation_depth > 0 {
+            line.kind = LineKind::Quotation;
+        }
+        line
     }
 
     fn end_line(&mut self) {
-        let line = self.take_line();
-        if std::mem::take(&mut self.is_unticked) || line.text.trim().is_empty() {
+        let mut line = self.take_line();
+        let follows_line_break = std::mem::take(&mut self.follows_line_break);
+        if std::mem::take(&mut self.is_unticked) || line.text.is_empty() {
             return;
         }
-        // As in `Date: 2021-03-04 | Status: Rejected`.
-        let parts = || line.text.split(['|', '·', '•']);
-        match line.links.is_empty() && parts().nth(1).is_some() && parts().all(|part| part.contains(':')) {
-            true => self
-                .outline
-                .lines
-                .extend(parts().map(|part| Line { block: line.block.clone(), ..Line::of(part) })),
-            false => self.outline.lines.push(line),
+        line.span = whole_lines(self.markdown, line.span, self.lines.last().map_or(0, |it| it.span.end));
+        match self.lines.last_mut() {
+            Some(above) if follows_line_break && is_wrapped(above, &line) => above.append(" ", &line),
+            _ => self.lines.push(line),
         }
     }
+}
+
+/// Whether the break between two lines of a paragraph is only where the author's editor wrapped it.
+fn is_wrapped(above: &Line, below: &Line) -> bool {
+    let has_label = below.whole().label_and_value().is_some_and(|(label, _)| {
+        below.text[label.len()..].starts_with([':', '：']) || label.ends_with([':', '：'])
+    });
+    let last_word = words(above.text.rsplit(' ').next().unwrap_or_default()).last().unwrap_or_default();
+    let ends_as_prose = above.text.ends_with(|c: char| c.is_lowercase() || ".,;!?".contains(c))
+        && !is_one_of(&STATUS_TERMS, last_word);
+    !has_label && (ends_as_prose || !below.text.starts_with(char::is_uppercase))
+}
+
+/// `span`, widened to take in the markup at both ends of its lines. Nothing before `earliest` is searched.
+fn whole_lines(markdown: &str, span: Range<usize>, earliest: usize) -> Range<usize> {
+    // Several lines share one line of the file where `<br>` separates them.
+    if span.end <= earliest {
+        return earliest..earliest;
+    }
+    let earliest = earliest.min(span.start);
+    let start = markdown[earliest..span.start].rfind('\n').map_or(earliest, |at| earliest + at + 1);
+    let end = match markdown[..span.end].ends_with('\n') {
+        true => span.end,
+        false => markdown[span.end..].find('\n').map_or(markdown.len(), |at| span.end + at + 1),
+    };
+    start..end
 }

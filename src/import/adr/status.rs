@@ -1,13 +1,18 @@
-//! What a record's own words say of its standing.
+//! A record's status: the first statement of one, in a place that is made for it.
 
-use super::outline::{LINK, Line};
-use super::words;
+use super::claim::{Claim, Direction};
+use super::date::date_in;
+use super::document::{Document, names_a_section};
+use super::field::{Field, is_label};
+use super::line::{Line, LineKind, Phrase};
+use super::vocabulary::{Term, first_word, from_each_word, is_one_of, opening, skip, words};
 use crate::model::PROPOSED_TAG;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub const STATUS_TERMS: [Term; 6] =
+    [Term::Accepted, Term::Proposed, Term::Rejected, Term::Deprecated, Term::Withdrawn, Term::Superseded];
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum Status {
-    /// Also a record with no status, or with one that means nothing to us.
-    #[default]
     Accepted,
     Proposed,
     PartlySuperseded,
@@ -15,19 +20,20 @@ pub enum Status {
     Rejected,
     Deprecated,
     Withdrawn,
+    /// The author's words, which ulc does not understand.
+    AsWritten(String),
 }
 
-/// A line's claim about another record.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Relation {
-    Supersedes,
-    SupersededBy,
+/// A status, and the words that state it.
+pub struct Statement<'a> {
+    pub status: Status,
+    pub phrase: Phrase<'a>,
 }
 
 impl Status {
-    pub fn tag(self) -> Option<&'static str> {
+    pub fn tag(&self) -> Option<&'static str> {
         match self {
-            Status::Accepted => None,
+            Status::Accepted | Status::AsWritten(_) => None,
             Status::Proposed => Some(PROPOSED_TAG),
             Status::PartlySuperseded => Some("partly-superseded"),
             Status::Superseded => Some("superseded"),
@@ -37,181 +43,163 @@ impl Status {
         }
     }
 
-    /// Whether the record was ever in force, and so can have retired another.
-    pub fn took_effect(self) -> bool {
+    pub fn has_ended(&self) -> bool {
+        matches!(self, Status::Superseded | Status::Rejected | Status::Deprecated | Status::Withdrawn)
+    }
+
+    /// Whether the record was ever in force, and so can have replaced another.
+    pub fn took_effect(&self) -> bool {
         !matches!(self, Status::Proposed | Status::Rejected | Status::Withdrawn)
     }
 
-    /// The status that a line states, if it opens with one.
-    pub fn stated_in(line: &Line) -> Option<Status> {
-        // A template offers them all, and the author marks one.
-        let is_menu = line.own_words.matches(['|', '/']).count() >= 2;
-        if let Some(marked) =
-            words(&line.strong).iter().find_map(|word| Status::of_word(word)).filter(|_| is_menu)
-        {
-            return Some(marked);
-        }
-        let all = words(&line.text);
-        let words: Vec<_> =
-            all.iter().map(String::as_str).filter(|word| word.starts_with(char::is_alphabetic)).collect();
-        let words = &words[words
-            .iter()
-            .take(2)
-            .position(|word| ["status", "state"].contains(word))
-            .map_or(0, |at| at + 1)..];
-        if words.starts_with(&["no", "longer"]) {
-            return Some(Status::Deprecated);
-        }
-        let (at, first) =
-            words.iter().take(6).enumerate().find_map(|(at, word)| Some((at, Status::of_word(word)?)))?;
-        let before = &words[..at];
-        match Status::later_in(line, first).unwrap_or(first) {
-            _ if before.iter().any(|word| {
-                relation_of_word(word) == Some(Relation::Supersedes) || ["amends", "amended"].contains(word)
-            }) =>
-            {
-                None
-            }
-            Status::Superseded if names_nothing(line) || is_hypothetical(before) => None,
-            Status::Superseded if is_partial(line) => Some(Status::PartlySuperseded),
-            Status::Deprecated if is_partial(line) => None,
-            Status::Accepted if before.ends_with(&["not"]) => Some(Status::Rejected),
-            Status::Accepted if is_hypothetical(before) => Some(Status::Proposed),
-            status => Some(status),
-        }
+    /// The status that a folder or a heading over several records gives them, as "Rejected" does.
+    pub fn of_group(name: &str) -> Option<Status> {
+        let (status, rest) = Status::opening(name)?;
+        // Folders named "rfc" or "open" hold records of every status.
+        (status.has_ended() && words(skip(&[Term::Generic], rest)).next().is_none()).then_some(status)
     }
 
-    /// "Accepted, later deprecated" and "Proposed → Accepted" are histories, and end in the present.
-    fn later_in(line: &Line, first: Status) -> Option<Status> {
-        let (own, has_arrow) =
-            (words(&line.own_words), line.own_words.contains(['→', '⇒']) || line.own_words.contains("->"));
-        own.iter().enumerate().rev().find_map(|(at, word)| {
-            let status = Status::of_word(word)?;
-            let came_after =
-                own[..at].last().is_some_and(|it| ["later", "then", "now", "since"].contains(&&**it));
-            let was_replaced = first == Status::Accepted
-                && status == Status::Superseded
-                && own.get(at + 1).is_some_and(|it| it == "by");
-            (has_arrow || ((came_after || was_replaced) && !is_hypothetical(&own[..at]))).then_some(status)
-        })
-    }
-
-    /// As in `[DEPRECATED] Use Redis` or `Use Redis (superseded)`.
-    pub fn marked_on(title: &str) -> Option<Status> {
-        let marks = title.split(['[', '(']).skip(1).filter_map(|rest| rest.split_once([']', ')']));
-        marks.filter_map(|(mark, _)| Status::of_word(&mark.trim().to_lowercase())).next()
-    }
-
-    fn of_word(word: &str) -> Option<Status> {
-        Some(match word {
-            "accepted" | "approved" | "adopted" | "decided" | "agreed" | "final" | "implemented"
-            | "active" | "done" => Status::Accepted,
-            "proposed" | "proposal" | "draft" | "drafting" | "pending" | "review" | "discussion" | "rfc"
-            | "wip" | "tbd" | "hold" | "open" | "deferred" | "postponed" | "provisional" | "undecided" => {
-                Status::Proposed
-            }
-            "rejected" | "declined" | "denied" => Status::Rejected,
-            "deprecated" | "obsolete" | "obsoleted" | "outdated" | "retired" | "archived" => {
-                Status::Deprecated
-            }
-            "withdrawn" | "dropped" | "abandoned" | "cancelled" | "canceled" | "retracted" | "revoked"
-            | "reverted" => Status::Withdrawn,
-            _ if relation_of_word(word) == Some(Relation::SupersededBy) => Status::Superseded,
-            _ => return None,
-        })
+    /// The status word that `text` opens with, and what follows it.
+    fn opening(text: &str) -> Option<(Status, &str)> {
+        let (term, rest) = opening(&STATUS_TERMS, text)?;
+        let status = match term {
+            Term::Accepted => Status::Accepted,
+            Term::Proposed => Status::Proposed,
+            Term::Rejected => Status::Rejected,
+            Term::Deprecated => Status::Deprecated,
+            Term::Withdrawn => Status::Withdrawn,
+            _ => Status::Superseded,
+        };
+        Some((status, rest))
     }
 }
 
-impl Relation {
-    /// The first claim in a line that a whole record replaces another, and the words that come before it.
-    pub fn claimed_in(line: &Line) -> Option<(Relation, Vec<String>)> {
-        let mut words = words(&line.text);
-        let (at, relation) =
-            words.iter().enumerate().find_map(|(at, word)| Some((at, relation_of_word(word)?)))?;
-        words.truncate(at);
-        (!is_partial(line) && !is_hypothetical(&words) && !names_nothing(line)).then_some((relation, words))
-    }
+pub fn statement_of<'a>(document: &Document<'a>) -> Option<Statement<'a>> {
+    let under_status = document.fields_labelled(Term::StatusLabel).filter_map(statement_in);
+    let under_state = document.fields_labelled(Term::StateLabel).filter_map(|field| {
+        let statement = statement_in(field)?;
+        let is_understood = !matches!(statement.status, Status::AsWritten(_));
+        (is_understood || field.line.kind == LineKind::FrontMatter).then_some(statement)
+    });
+    under_status.chain(under_state).next().or_else(|| banner_of(document)).or_else(|| mark_on(document.title?))
+}
 
-    /// The part of a claim that names the other record. "See also" and the like are no part of it.
-    pub fn object_in(line: &Line) -> Line {
-        const ASIDES: [&str; 12] = [
-            "see", "also", "relates", "related", "amends", "amended", "extends", "builds", "depends", "but",
-            "because", "which",
-        ];
-        let tokens: Vec<_> = line.own_words.split_inclusive([' ', ':']).collect();
-        let has = |token: &str, is_it: &dyn Fn(&str) -> bool| words(token).iter().any(|word| is_it(word));
-        let is_verb =
-            |token: &&str| has(token, &|word| relation_of_word(word).is_some()) && !token.contains(LINK);
-        let start = tokens.iter().position(is_verb).map_or(0, |at| at + 1);
-        let mut object = String::new();
-        for token in tokens[start..]
-            .iter()
-            .take_while(|token| !has(token, &|word| ASIDES.contains(&word) && token.matches('-').count() < 2))
-        {
-            object += token;
-            if token.trim_end().ends_with(['.', ';']) {
-                break;
-            }
+/// The first value of a field, or the latest if it opens with a list of dated statuses.
+fn statement_in<'a>(field: &Field<'a>) -> Option<Statement<'a>> {
+    let is_about_something_else = |value: &&Phrase| {
+        let replaces_another = Claim::opening(**value).is_some_and(|it| it.direction == Direction::Replaces);
+        let is_other_field = value.label_and_value().is_some_and(|(label, _)| is_label(label) && Status::opening(label).is_none());
+        replaces_another || is_other_field || words(value.text).next().is_none()
+    };
+    let mut statements = field.values.iter().filter(|value| !is_about_something_else(value)).map(|value| read(*value));
+    let first = statements.next()?;
+    let is_dated = |it: &Statement| !matches!(it.status, Status::AsWritten(_)) && date_in(it.phrase.text).is_some();
+    if !is_dated(&first) {
+        return Some(first);
+    }
+    std::iter::once(first).chain(statements.take_while(is_dated)).max_by_key(|it| date_in(it.phrase.text))
+}
+
+/// Reads words that are meant to be a status. Their first sentence gives it.
+fn read(phrase: Phrase) -> Statement {
+    let sentence = phrase.sentences().next().unwrap_or(phrase);
+    let as_written = || Status::AsWritten(sentence.text.trim_end_matches(['.', ' ', '|', '·']).to_owned());
+    Statement { status: understood(sentence).unwrap_or_else(as_written), phrase }
+}
+
+fn understood(sentence: Phrase) -> Option<Status> {
+    if let Some(claim) = Claim::opening(sentence).filter(|it| it.direction == Direction::ReplacedBy) {
+        return Some(if claim.is_partial { Status::PartlySuperseded } else { Status::Superseded });
+    }
+    let undated = sentence.text.trim_start_matches(|c: char| !c.is_alphabetic());
+    let (mut status, mut rest) = Status::opening(skip(&[Term::ThisRecord, Term::Filler, Term::Partly], undated))?;
+    // A template offers every status, and the author marks one.
+    if is_menu(rest) {
+        return sentence.bold_parts().find_map(|bold| Some(Status::opening(bold.text)?.0));
+    }
+    // "Proposed → Accepted" and "Accepted, later deprecated" are histories, which end in the present.
+    while let Some(later) = next_in_history(rest) {
+        (status, rest) = later;
+    }
+    let is_partial = Term::Partly.occurs_in(&sentence.own_words());
+    match status {
+        Status::Superseded if is_partial => Some(Status::PartlySuperseded),
+        Status::Proposed => Some(status),
+        Status::Accepted if sentence.part(rest).has_claim() => Some(status),
+        Status::Accepted if mentions_an_ending(sentence.part(rest)) => None,
+        _ if is_partial => None,
+        _ => Some(status),
+    }
+}
+
+fn is_menu(after_first_status: &str) -> bool {
+    after_first_status.split(['|', '/']).skip(1).filter(|choice| Status::opening(choice).is_some()).count() >= 2
+}
+
+/// The status that an arrow, or a word such as "later", leads to.
+fn next_in_history(text: &str) -> Option<(Status, &str)> {
+    for rest in from_each_word(text).take_while(|rest| !Term::Condition.opens(rest)) {
+        let gap = &rest[..rest.find(char::is_alphanumeric).unwrap_or(rest.len())];
+        let has_arrow = gap.contains(['→', '⇒']) || gap.contains("->");
+        let later = if has_arrow { Some(rest) } else { Term::Then.strip(rest) };
+        if let Some(found) = later.and_then(Status::opening) {
+            return Some(found);
         }
-        let skipped = tokens[..start].concat().matches(LINK).count();
-        Line {
-            links: line.links.iter().skip(skipped).take(object.matches(LINK).count()).cloned().collect(),
-            ..Line::of(&object)
+    }
+    None
+}
+
+fn mentions_an_ending(phrase: Phrase) -> bool {
+    from_each_word(&phrase.own_words()).filter_map(Status::opening).any(|(status, _)| status.has_ended())
+}
+
+/// A statement in the head, up to its first paragraph of prose.
+fn banner_of<'a>(document: &Document<'a>) -> Option<Statement<'a>> {
+    for (at, line) in document.head().iter().enumerate() {
+        let is_set_off = line.kind != LineKind::Text;
+        let label = line.whole().label_and_value().map(|(label, _)| label);
+        // Further down, "Rejected: Redis" is about an option.
+        let may_have_label = is_set_off || at == 0;
+        if let Some(banner) = banner_in(line.whole(), may_have_label) {
+            return Some(banner);
+        }
+        if !is_set_off && label.is_none_or(|label| names_a_section(label) && !is_label(label)) {
+            break;
         }
     }
+    None
 }
 
-fn relation_of_word(word: &str) -> Option<Relation> {
-    // The word is misspelled about as often as not.
-    let ending =
-        ["supersed", "superced", "superseed", "replac"].iter().find_map(|stem| word.strip_prefix(stem))?;
-    match ending {
-        "ed" | "edby" => Some(Relation::SupersededBy),
-        "es" | "s" | "ing" => Some(Relation::Supersedes),
-        _ => None,
-    }
+pub fn is_banner_heading(heading: &Line) -> bool {
+    banner_in(heading.whole(), false).is_some()
 }
 
-fn is_partial(line: &Line) -> bool {
-    const PARTIAL: &[&str] = &[
-        "partly",
-        "partially",
-        "partial",
-        "part",
-        "parts",
-        "portion",
-        "portions",
-        "section",
-        "sections",
-        "some",
-        "except",
-        "mostly",
-        "largely",
-    ];
-    // A file's name or a quoted title may have any word in it.
-    let prose = line.own_words.split_whitespace().filter(|token| token.matches('-').count() < 2);
-    prose.flat_map(words).any(|word| PARTIAL.contains(&&*word))
+/// Reads "DEPRECATED", "Note: this RFC was withdrawn" and the like.
+fn banner_in(line: Phrase, may_have_label: bool) -> Option<Statement> {
+    let phrase = line.part(skip(&[Term::Notice], line.text).trim_start_matches(|c: char| !c.is_alphanumeric()));
+    let sentence = phrase.sentences().next()?;
+    let is_about_itself = Term::ThisRecord.strip(sentence.text).is_some_and(|rest| Term::Filler.opens(rest));
+    let is_banner = match Status::opening(sentence.text) {
+        // A heading such as "Proposal" or "Review" opens a section.
+        Some((Status::Proposed | Status::Accepted, _)) if line.line.heading_level().is_some() => false,
+        Some((_, rest)) => {
+            let is_alone = first_word(rest).is_none() || (date_in(rest).is_some() && words(rest).nth(4).is_none());
+            let is_label = rest.trim_start().starts_with([':', '(', '—', '–']) || rest.starts_with(" - ");
+            is_alone || Term::By.opens(rest) || (is_label && may_have_label)
+        }
+        None => is_about_itself && (understood(sentence).is_some() || mentions_an_ending(sentence)),
+    };
+    is_banner.then(|| read(phrase))
 }
 
-fn is_hypothetical(before: &[impl AsRef<str>]) -> bool {
-    before
-        .iter()
-        .rev()
-        .take(3)
-        .any(|word| ["not", "yet", "be", "if", "until", "when", "being", "awaiting"].contains(&word.as_ref()))
-}
-
-/// As in a template's `Superseded by: N/A`.
-fn names_nothing(line: &Line) -> bool {
-    // A link's own words may be a title, such as "No more cron".
-    let words = words(&line.own_words.replace(LINK, " link "));
-    let Some(at) = words.iter().rposition(|word| relation_of_word(word).is_some()) else { return false };
-    let rest = words[at + 1..].join(" ");
-    let target = rest.strip_prefix("by").map_or(&*rest, str::trim);
-    let is_bare_status = rest.is_empty() && !line.text.trim_end_matches([' ', '-', '—', '–']).ends_with(':');
-    let is_empty = target.is_empty() && !is_bare_status;
-    is_empty
-        || ["n a", "na", "none", "nothing", "no", "nil", "null", "false", "tbd", "not"]
-            .iter()
-            .any(|it| format!("{target} ").starts_with(&format!("{it} ")))
+/// As in `[DEPRECATED] Use Redis`, `Use Redis (superseded by ADR-9)` or `Use Redis — rejected`.
+fn mark_on(title: &Line) -> Option<Statement<'_>> {
+    let parts = title.whole().split_after(|c, _| "[]()—–:".contains(c));
+    let mut marks = parts.filter(|part| part.text.len() < title.text.len());
+    marks.find_map(|mark| {
+        let is_replaced = Claim::opening(mark).is_some_and(|it| it.direction == Direction::ReplacedBy);
+        // "RFC: Use Redis" says what kind of document it is.
+        let is_status = is_one_of(&STATUS_TERMS, mark.text) && !(mark.text.ends_with(':') && Term::Proposed.is(mark.text));
+        (is_replaced || is_status).then(|| read(mark))
+    })
 }

@@ -125,7 +125,7 @@ impl<'a> Log<'a> {
             }
             // A record with no time was most likely made after those above it, and before those below.
             // So was one that claims to be later than the last write: its clock ran ahead.
-            let at = at.or_else(|| RecordId::minute_of(&record.field("id")?));
+            let at = at.or_else(|| time_by_id(record));
             let is_possible = |at: &time::Time| last_write.is_none_or(|last| *at <= last);
             let millis = ordered_at.or(at.filter(is_possible)).map_or(latest, |at| at.timestamp_millis());
             latest = latest.max(millis);
@@ -291,4 +291,11 @@ impl<'a> Log<'a> {
     pub fn links(&self) -> &[Link<'a>] {
         &self.links
     }
+}
+
+/// When a record with no `at` was made, if its id tells. The id of an imported one tells only when it
+/// was imported, so that record counts as older than all that have a time.
+fn time_by_id(record: Record) -> Option<time::Time> {
+    let minute = RecordId::minute_of(&record.field("id")?)?;
+    Some(if record.source().is_some() { time::Time::default() } else { minute })
 }

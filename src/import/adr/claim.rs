@@ -1,0 +1,158 @@
+//! Plain statements that one record replaces another, such as "Superseded by ADR-2".
+
+use super::document::Document;
+use super::field::is_link_label;
+use super::line::{LineKind, Phrase};
+use super::name::Name;
+use super::status::STATUS_TERMS;
+use super::vocabulary::{Term, first_word, opening, skip};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    Replaces,
+    ReplacedBy,
+}
+
+/// What a record says of one or more others.
+pub struct Claim {
+    pub direction: Direction,
+    pub is_partial: bool,
+    pub names: Vec<Name>,
+    /// The claim as the author wrote it.
+    pub words: String,
+}
+
+/// Every claim that a record makes. `status` is the statement of its status.
+pub fn claims_of(document: &Document, status: Option<Phrase>) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    // As in "Accepted (supersedes ADR-1)".
+    claims.extend(status.into_iter().flat_map(|it| it.sentences().take(2)).flat_map(Phrase::clause_starts).filter_map(Claim::opening));
+
+    // In the places that are made for facts, a line needs no subject.
+    for field in &document.fields {
+        if is_link_label(field.label) {
+            claims.extend(field.values.iter().filter_map(|value| Claim::under_label(field.label, *value)));
+        } else if field.is(Term::StatusLabel) {
+            claims.extend(field.values.iter().flat_map(|value| Claim::all_opening(*value)));
+        }
+    }
+    let in_links = document.sections(Term::Links).flatten();
+    let lines = document.head().iter().chain(in_links).filter(|line| line.kind != LineKind::FrontMatter && line.list_depth <= 1);
+    claims.extend(lines.flat_map(|line| Claim::all_opening(line.whole())));
+
+    // Anywhere else, the sentence has to say that it is about this record.
+    for sentence in document.lines.iter().flat_map(|line| line.whole().sentences()) {
+        let sentence = sentence.part(skip(&[Term::Notice], sentence.text));
+        match opening(&[Term::ThisRecord, Term::This], sentence.text) {
+            Some((Term::ThisRecord, _)) => claims.extend(Claim::opening(sentence)),
+            // "This was replaced by" may be about whatever the sentence before it named.
+            Some(_) => claims.extend(Claim::opening(sentence).filter(|it| it.direction == Direction::Replaces)),
+            None => {}
+        }
+    }
+    claims
+}
+
+impl Claim {
+    fn new(direction: Direction, is_partial: bool, names: Vec<Name>) -> Self {
+        Claim { direction, is_partial, names, words: String::new() }
+    }
+
+    /// The claim that `sentence` opens with.
+    pub fn opening(sentence: Phrase) -> Option<Claim> {
+        let before_verb = [Term::Notice, Term::ThisRecord, Term::This, Term::Filler, Term::Partly];
+        let from_verb = skip(&before_verb, sentence.text);
+        let is_partial = Term::Partly.occurs_in(&sentence.text[..sentence.text.len() - from_verb.len()]);
+        let claim = Claim::from_verb(sentence.part(from_verb))?;
+        let words = sentence.text.trim_matches(|c: char| !c.is_alphanumeric()).to_owned();
+        Some(Claim { is_partial: is_partial || claim.is_partial, words, ..claim })
+    }
+
+    /// The claims of a line's first sentences, for as long as each makes one.
+    fn all_opening(line: Phrase) -> Vec<Claim> {
+        line.sentences().map_while(Claim::opening).collect()
+    }
+
+    fn from_verb(phrase: Phrase) -> Option<Claim> {
+        let text = phrase.text;
+        if let Some((status, rest)) = opening(&STATUS_TERMS, text) {
+            // As in "Superseded by X" and "Deprecated in favour of X". "Withdrawn by X" names a person.
+            let after_by = Term::By.strip(skip(&[Term::Partly], rest));
+            match (status, after_by) {
+                (Term::Superseded | Term::Deprecated | Term::Withdrawn, Some(object)) => {
+                    let claim = Claim::replaced_by(phrase.part(object))?;
+                    let is_partial = claim.is_partial || Term::Partly.opens(rest);
+                    return (status == Term::Superseded || claim.names.iter().all(Name::is_exact)).then_some(Claim { is_partial, ..claim });
+                }
+                (Term::Superseded, None) if !Term::Replaces.opens(text) => {
+                    return Claim::replaced_by(phrase.part(rest)).filter(|it| it.names.iter().all(Name::is_exact));
+                }
+                _ => {}
+            }
+        }
+        if let Some(object) = Term::Replaces.strip(text) {
+            return Claim::replaces(phrase.part(object));
+        }
+        // In some languages the verb comes last: "Durch ADR-2 ersetzt".
+        let (name, rest) = Name::opening(phrase.part(skip(&[Term::By], text)))?;
+        let is_whole_sentence = Term::Superseded.is(rest.text);
+        let is_verb_last = Term::By.opens(text) || !rest.text.is_ascii();
+        (is_whole_sentence && is_verb_last).then(|| Claim::new(Direction::ReplacedBy, false, vec![name]))
+    }
+
+    fn under_label(label: &str, value: Phrase) -> Option<Claim> {
+        let sentence = value.sentences().next()?;
+        let claim = if Term::Replaces.is(label) { Claim::replaces(sentence) } else { Claim::replaced_by(sentence) }?;
+        let words = format!("{}: {}", label.trim_end_matches(':'), sentence.text);
+        Some(Claim { is_partial: claim.is_partial || Term::Partly.opens(label), words, ..claim })
+    }
+
+    fn replaced_by(object: Phrase) -> Option<Claim> {
+        let own_words = object.own_words();
+        if Term::Condition.occurs_in(own_words.split([',', '(', ';']).next().unwrap_or_default()) {
+            return None;
+        }
+        let names = names_in(object)?.into_iter().map(|(name, _)| name).collect();
+        Some(Claim::new(Direction::ReplacedBy, Term::Partly.occurs_in(&own_words), names))
+    }
+
+    fn replaces(object: Phrase) -> Option<Claim> {
+        // "Supersedes ADR-1 for mobile" and "replaces ADR-1's retries" leave the rest of it standing.
+        let limits_it = |rest: &Phrase| {
+            let goes_on_in_prose = !rest.text.trim_start().starts_with([':', '(', '-', '—', '–', '"', '“'])
+                && first_word(rest.text).is_some_and(|(word, _)| word.starts_with(char::is_lowercase));
+            (goes_on_in_prose && !Term::AfterName.opens(rest.text)) || rest.text.contains('§') || Term::Partly.occurs_in(&rest.own_words())
+        };
+        let (names, rests): (Vec<_>, Vec<_>) = names_in(object)?.into_iter().unzip();
+        Some(Claim::new(Direction::Replaces, rests.iter().any(limits_it), names))
+    }
+}
+
+/// The list of names that `object` opens with, each with the words that follow it. `None` if it names nothing.
+fn names_in(object: Phrase) -> Option<Vec<(Name, Phrase)>> {
+    if first_word(object.text).is_none() || (Term::Nothing.opens(object.text) && object.opening_link().is_none()) {
+        return None;
+    }
+    let is_item_end = |c: char, rest: &str| ",;&+、".contains(c) || (c == ' ' && rest.starts_with(char::is_alphabetic) && Term::And.strip(rest).is_some_and(|after| after.starts_with(' ')));
+    let items = object.split_after(is_item_end).map(|item| item.part(skip(&[Term::And], item.text)));
+    let names: Vec<_> = items.filter(|item| first_word(item.text).is_some()).map_while(Name::opening).collect();
+    if names.is_empty() {
+        return Some(vec![(Name::Words(object.text.to_owned()), object.part(&object.text[..0]))]);
+    }
+    Some(names)
+}
+
+impl<'a> Phrase<'a> {
+    pub fn has_claim(self) -> bool {
+        self.clause_starts().filter_map(Claim::opening).any(|claim| claim.names.iter().all(Name::is_exact))
+    }
+
+    /// The phrase, and what is left of it after each of its first few commas, brackets and dashes.
+    fn clause_starts(self) -> impl Iterator<Item = Phrase<'a>> {
+        let marks = self.text.match_indices([',', ';', '(', '（', '—', '–', '→', '>', '|']).chain(self.text.match_indices(" - "));
+        let rests = marks.take(MOST_CLAUSES).map(move |(at, mark)| self.part(skip(&[Term::And], &self.text[at + mark.len()..])));
+        std::iter::once(self).chain(rests)
+    }
+}
+
+const MOST_CLAUSES: usize = 8;

@@ -1,0 +1,30 @@
+//! Where in time a record with no date belongs.
+
+use chrono::{NaiveDate, NaiveTime, TimeDelta};
+
+use super::Adr;
+use crate::model::time::Time;
+
+/// For each undated record, a time that sorts it after the dated one before it in its folder or log, and
+/// among other undated ones by its number. With no dated record to go by, it is older than everything else.
+pub fn sort_times(adrs: &[Adr]) -> Vec<Option<Time>> {
+    let number = |at: usize| adrs[at].code.as_ref().map_or(0, |code| code.number);
+    let mut in_order: Vec<_> = (0..adrs.len()).collect();
+    in_order.sort_by_key(|at| (adrs[*at].place.series(), number(*at)));
+
+    let mut times = vec![None; adrs.len()];
+    for series in in_order.chunk_by(|a, b| adrs[*a].place.series() == adrs[*b].place.series()) {
+        let first_date = series.iter().find_map(|at| adrs[*at].date);
+        let mut day = first_date.and_then(|date| date.pred_opt()).unwrap_or(NaiveDate::default());
+        for at in series {
+            match adrs[*at].date {
+                Some(date) => day = date,
+                None => {
+                    let midnight = day.and_time(NaiveTime::MIN).and_utc().fixed_offset();
+                    times[*at] = Some(midnight + TimeDelta::milliseconds(number(*at).into()));
+                }
+            }
+        }
+    }
+    times
+}
