@@ -88,7 +88,8 @@ impl Patch<'_> {
         if draft.get(field::AT).is_some() {
             return self.reserve_id(draft);
         }
-        let content = [field::SOURCE, field::TEXT, field::WHY].map(|it| draft.get(it).unwrap_or_default()).join("\n");
+        let content =
+            [field::SOURCE, field::TEXT, field::WHY].map(|it| draft.get(it).unwrap_or_default()).join("\n");
         let mut ids = (0..).map(|attempt: u64| RecordId::derived(&format!("{content}\n{attempt}")));
         ids.find(|id| self.ids.claim(id)).expect("there is no end to the ids")
     }

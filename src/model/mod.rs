@@ -19,8 +19,8 @@ mod note_dates;
 mod record;
 mod revision;
 mod schema;
-pub mod time;
 mod source;
+pub mod time;
 mod timeline;
 mod vocabulary;
 
@@ -35,7 +35,6 @@ pub use forgotten::{FORGOTTEN_KEY, Mark, Tombstone};
 pub use format::{Field, Shape};
 pub use id::RecordId;
 pub use identity::{Identified, ImportKey, ItemKey, Wording};
-pub use source::{Markup, is_document_name, split_source};
 pub use item::{Item, ListItem, handle_of_record};
 pub use lid::Lid;
 pub use lineage::{Lineage, NAMES_KEY};
@@ -45,6 +44,7 @@ pub use note_dates::{NOTE_DATES_PATH, NoteDate, NoteDates};
 pub use record::{Listed, PROPOSED_TAG, Record, STATUS_TAGS, split_position};
 pub use revision::{Digest, REVISION_KEY, Revision, VersionId, WriteId};
 pub use schema::{SCHEMA_PATH, record_schema, schema};
+pub use source::{Markup, is_document_name, split_source};
 pub use timeline::{Page, timeline};
 pub use vocabulary::{Outcome, RecordType, Severity};
 

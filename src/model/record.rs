@@ -44,7 +44,8 @@ impl<'a> Record<'a> {
     }
 
     pub fn has_markdown_in(self, field: &str) -> bool {
-        ["why", "details"].contains(&field) && self.source().is_some_and(|source| split_source(&source).is_some())
+        ["why", "details"].contains(&field)
+            && self.source().is_some_and(|source| split_source(&source).is_some())
     }
 
     pub fn list(self, name: &str) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {

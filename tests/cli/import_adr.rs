@@ -39,10 +39,10 @@ fn a_record_keeps_every_word_with_the_decision_first() {
         .iter_mut()
         .for_each(|record| _ = record.as_object_mut().unwrap().remove("id"));
     let expected = json!([
-        {"at": "2020-01-02", "type": "decision", "text": "Queues", "why": "We do 1. Queues.\n\n## Context\n\nContext of 1. Queues.", "source": "0001-a.md",
+        {"at": "2020-01-02", "type": "decision", "text": "Queues", "why": "We do 1. Queues.\n\n## Context\n\nContext of 1. Queues.", "source": "0001-a.md", "source_dir": "~/adr",
          "details": "Date: 2020-01-02\n\n## Status\n\nAccepted\n\n## Consequences\n\nSome."},
-        {"type": "decision", "text": "Plain", "why": "Just prose.\n\n## How\n\nSo.", "source": "c.md", "details": "Status: accepted"},
-        {"at": "2023-09-05", "type": "decision", "text": "Use Vec<T>", "why": "Chosen option: \"Vec\".", "alternatives": ["List"], "source": "deep/b.md",
+        {"type": "decision", "text": "Plain", "why": "Just prose.\n\n## How\n\nSo.", "ordered_at": "2020-01-01T00:00:00+00:00", "source": "c.md", "source_dir": "~/adr", "details": "Status: accepted"},
+        {"at": "2023-09-05", "type": "decision", "text": "Use Vec<T>", "why": "Chosen option: \"Vec\".", "alternatives": ["List"], "source": "deep/b.md", "source_dir": "~/adr",
          "details": "---\nstatus: accepted\ndate: 5 Sep 2023\n---\n\n## Considered Options\n\n* Vec\n* List"},
     ]);
     assert_eq!(log, expected);

@@ -59,10 +59,10 @@ fn reply(pasted: &str) {
 
 fn adr(text: &str) {
     for file in ["DECISIONS.md", "0001-a.rst", "0001-a.adoc"] {
-        _ = ulc::import::adr::records_in(file, text);
+        _ = ulc::import::adr::contents_of(file, text);
     }
-    let Ok(adrs) = ulc::import::adr::records_in("0001-a.md", text) else { return };
-    let kept: String = adrs.into_iter().flat_map(|adr| [adr.why, adr.details]).flatten().collect();
+    let Ok(contents) = ulc::import::adr::contents_of("0001-a.md", text) else { return };
+    let kept: String = contents.adrs.into_iter().flat_map(|adr| [adr.why, adr.details]).flatten().collect();
     // Titles are headings, so a file with none must come through whole.
     if !text.contains(['#', '=', '-']) {
         assert!(text.split_whitespace().all(|word| kept.contains(word)), "a word was dropped");

@@ -84,7 +84,8 @@ impl Args {
 
         let (mut page, tally) = (Page::for_stdout(), &outcome.value);
         let is_shown = |it: &&Effect| {
-            matches!(it, Effect::Added(..) | Effect::Retired { .. }) || (self.dry_run && matches!(it, Effect::Recorded { .. }))
+            matches!(it, Effect::Added(..) | Effect::Retired { .. })
+                || (self.dry_run && matches!(it, Effect::Recorded { .. }))
         };
         ui::effects(&mut page, None, outcome.report.effects.iter().filter(is_shown), false);
         if tally.created_entry && !self.dry_run {

@@ -109,7 +109,9 @@ fn draw(mut page: Page, records: &[Listed], names_entries: bool) -> Page {
         let mut facts = vec![record.id().into_owned()];
         facts.extend(names_entries.then(|| lid.to_string()));
         facts.extend(record.agent().into_iter().chain(record.field("ticket")).map(String::from));
-        facts.extend(record.list("tags").filter(|tag| Some(tag) != label.as_ref()).map(|tag| format!("#{tag}")));
+        facts.extend(
+            record.list("tags").filter(|tag| Some(tag) != label.as_ref()).map(|tag| format!("#{tag}")),
+        );
         // Times are shown as stored, so one from another zone would look out of order.
         facts.extend(
             at.filter(|at| time::has_offset(&stored) && !time::is_local(*at))

@@ -26,7 +26,13 @@ pub struct Claim {
 pub fn claims_of(document: &Document, status: Option<Phrase>) -> Vec<Claim> {
     let mut claims = Vec::new();
     // As in "Accepted (supersedes ADR-1)".
-    claims.extend(status.into_iter().flat_map(|it| it.sentences().take(2)).flat_map(Phrase::clause_starts).filter_map(Claim::opening));
+    claims.extend(
+        status
+            .into_iter()
+            .flat_map(|it| it.sentences().take(2))
+            .flat_map(Phrase::clause_starts)
+            .filter_map(Claim::opening),
+    );
 
     // In the places that are made for facts, a line needs no subject.
     for field in &document.fields {
@@ -36,21 +42,38 @@ pub fn claims_of(document: &Document, status: Option<Phrase>) -> Vec<Claim> {
             claims.extend(field.values.iter().flat_map(|value| Claim::all_opening(*value)));
         }
     }
-    let in_links = document.sections(Term::Links).flatten();
-    let lines = document.head().iter().chain(in_links).filter(|line| line.kind != LineKind::FrontMatter && line.list_depth <= 1);
+    let in_links = document.sections(Term::Links).chain(document.sections(Term::Notice)).flatten();
+    let lines = document
+        .head()
+        .iter()
+        .chain(in_links)
+        .filter(|line| line.kind != LineKind::FrontMatter && line.list_depth <= 1);
     claims.extend(lines.flat_map(|line| Claim::all_opening(line.whole())));
 
     // Anywhere else, the sentence has to say that it is about this record.
-    for sentence in document.lines.iter().flat_map(|line| line.whole().sentences()) {
-        let sentence = sentence.part(skip(&[Term::Notice], sentence.text));
-        match opening(&[Term::ThisRecord, Term::This], sentence.text) {
-            Some((Term::ThisRecord, _)) => claims.extend(Claim::opening(sentence)),
-            // "This was replaced by" may be about whatever the sentence before it named.
-            Some(_) => claims.extend(Claim::opening(sentence).filter(|it| it.direction == Direction::Replaces)),
-            None => {}
+    let mut in_subsection = false;
+    for line in &document.lines {
+        if line.heading_level().is_some() {
+            in_subsection = line.heading_level() > document.top_level;
         }
+        claims
+            .extend(line.whole().sentences().filter_map(|sentence| claim_in_prose(sentence, in_subsection)));
     }
     claims
+}
+
+fn claim_in_prose(sentence: Phrase, in_subsection: bool) -> Option<Claim> {
+    let undated = sentence.text.trim_start_matches(|c: char| !c.is_alphabetic());
+    let sentence = sentence.part(skip(&[Term::Notice], undated));
+    let (subject, _) = opening(&[Term::ThisDecision, Term::ThisRecord, Term::This], sentence.text)?;
+    let claim = Claim::opening(sentence)?;
+    let is_about_this_record = match subject {
+        Term::ThisRecord => true,
+        Term::ThisDecision => !in_subsection,
+        // "This was replaced by" may be about whatever the sentence before it named.
+        _ => !in_subsection && claim.direction == Direction::Replaces,
+    };
+    is_about_this_record.then_some(claim)
 }
 
 impl Claim {
@@ -82,10 +105,12 @@ impl Claim {
                 (Term::Superseded | Term::Deprecated | Term::Withdrawn, Some(object)) => {
                     let claim = Claim::replaced_by(phrase.part(object))?;
                     let is_partial = claim.is_partial || Term::Partly.opens(rest);
-                    return (status == Term::Superseded || claim.names.iter().all(Name::is_exact)).then_some(Claim { is_partial, ..claim });
+                    return (status == Term::Superseded || claim.names.iter().all(Name::is_exact))
+                        .then_some(Claim { is_partial, ..claim });
                 }
                 (Term::Superseded, None) if !Term::Replaces.opens(text) => {
-                    return Claim::replaced_by(phrase.part(rest)).filter(|it| it.names.iter().all(Name::is_exact));
+                    return Claim::replaced_by(phrase.part(rest))
+                        .filter(|it| it.names.iter().all(Name::is_exact));
                 }
                 _ => {}
             }
@@ -102,7 +127,8 @@ impl Claim {
 
     fn under_label(label: &str, value: Phrase) -> Option<Claim> {
         let sentence = value.sentences().next()?;
-        let claim = if Term::Replaces.is(label) { Claim::replaces(sentence) } else { Claim::replaced_by(sentence) }?;
+        let claim =
+            if Term::Replaces.is(label) { Claim::replaces(sentence) } else { Claim::replaced_by(sentence) }?;
         let words = format!("{}: {}", label.trim_end_matches(':'), sentence.text);
         Some(Claim { is_partial: claim.is_partial || Term::Partly.opens(label), words, ..claim })
     }
@@ -121,7 +147,9 @@ impl Claim {
         let limits_it = |rest: &Phrase| {
             let goes_on_in_prose = !rest.text.trim_start().starts_with([':', '(', '-', '—', '–', '"', '“'])
                 && first_word(rest.text).is_some_and(|(word, _)| word.starts_with(char::is_lowercase));
-            (goes_on_in_prose && !Term::AfterName.opens(rest.text)) || rest.text.contains('§') || Term::Partly.occurs_in(&rest.own_words())
+            (goes_on_in_prose && !Term::AfterName.opens(rest.text))
+                || rest.text.contains('§')
+                || Term::Partly.occurs_in(&rest.own_words())
         };
         let (names, rests): (Vec<_>, Vec<_>) = names_in(object)?.into_iter().unzip();
         Some(Claim::new(Direction::Replaces, rests.iter().any(limits_it), names))
@@ -130,12 +158,20 @@ impl Claim {
 
 /// The list of names that `object` opens with, each with the words that follow it. `None` if it names nothing.
 fn names_in(object: Phrase) -> Option<Vec<(Name, Phrase)>> {
-    if first_word(object.text).is_none() || (Term::Nothing.opens(object.text) && object.opening_link().is_none()) {
+    if first_word(object.text).is_none()
+        || (Term::Nothing.opens(object.text) && object.opening_link().is_none())
+    {
         return None;
     }
-    let is_item_end = |c: char, rest: &str| ",;&+、".contains(c) || (c == ' ' && rest.starts_with(char::is_alphabetic) && Term::And.strip(rest).is_some_and(|after| after.starts_with(' ')));
+    let is_item_end = |c: char, rest: &str| {
+        ",;&+、".contains(c)
+            || (c == ' '
+                && rest.starts_with(char::is_alphabetic)
+                && Term::And.strip(rest).is_some_and(|after| after.starts_with(' ')))
+    };
     let items = object.split_after(is_item_end).map(|item| item.part(skip(&[Term::And], item.text)));
-    let names: Vec<_> = items.filter(|item| first_word(item.text).is_some()).map_while(Name::opening).collect();
+    let names: Vec<_> =
+        items.filter(|item| first_word(item.text).is_some()).map_while(Name::opening).collect();
     if names.is_empty() {
         return Some(vec![(Name::Words(object.text.to_owned()), object.part(&object.text[..0]))]);
     }
@@ -143,14 +179,25 @@ fn names_in(object: Phrase) -> Option<Vec<(Name, Phrase)>> {
 }
 
 impl<'a> Phrase<'a> {
-    pub fn has_claim(self) -> bool {
-        self.clause_starts().filter_map(Claim::opening).any(|claim| claim.names.iter().all(Name::is_exact))
+    /// The phrase up to the first later clause that makes a claim.
+    pub fn before_claim(self) -> Self {
+        let is_claim = |clause: &Phrase| {
+            Claim::opening(*clause)
+                .is_some_and(|it| it.direction == Direction::Replaces || it.names.iter().all(Name::is_exact))
+        };
+        let claim = self.clause_starts().skip(1).filter(is_claim).max_by_key(|clause| clause.text.len());
+        self.part(&self.text[..self.text.len() - claim.map_or(0, |clause| clause.text.len())])
     }
 
     /// The phrase, and what is left of it after each of its first few commas, brackets and dashes.
     fn clause_starts(self) -> impl Iterator<Item = Phrase<'a>> {
-        let marks = self.text.match_indices([',', ';', '(', '（', '—', '–', '→', '>', '|']).chain(self.text.match_indices(" - "));
-        let rests = marks.take(MOST_CLAUSES).map(move |(at, mark)| self.part(skip(&[Term::And], &self.text[at + mark.len()..])));
+        let marks = self
+            .text
+            .match_indices([',', ';', '(', '（', '—', '–', '→', '>', '|'])
+            .chain(self.text.match_indices(" - "));
+        let rests = marks
+            .take(MOST_CLAUSES)
+            .map(move |(at, mark)| self.part(skip(&[Term::And], &self.text[at + mark.len()..])));
         std::iter::once(self).chain(rests)
     }
 }

@@ -15,11 +15,18 @@ pub fn date_of(document: &Document, names: &[&str]) -> Option<NaiveDate> {
     };
     // As in `Date 2021-03-04`, or a date on a line of its own.
     let without_colon = || {
-        let mut values = document.head().iter().map(|line| Term::DateLabel.strip(&line.text).unwrap_or(&line.text));
-        values.find_map(|value| if words(value).nth(4).is_none() && !value.contains(':') { date_in(value) } else { None })
+        let mut values =
+            document.head().iter().map(|line| Term::DateLabel.strip(&line.text).unwrap_or(&line.text));
+        values.find_map(|value| {
+            if words(value).nth(4).is_none() && !value.contains(':') { date_in(value) } else { None }
+        })
     };
     in_fields(&|field| field.is(Term::DateLabel))
-        .or_else(|| in_fields(&|field| Term::DateLabel.occurs_in(field.label) && !Term::Deadline.occurs_in(field.label)))
+        .or_else(|| {
+            in_fields(&|field| {
+                Term::DateLabel.occurs_in(field.label) && !Term::Deadline.occurs_in(field.label)
+            })
+        })
         .or_else(|| in_fields(&|field| field.is(Term::StatusLabel) || field.is(Term::Accepted)))
         .or_else(|| names.iter().find_map(|name| date_in(name)))
         .or_else(without_colon)
@@ -29,7 +36,8 @@ pub fn date_of(document: &Document, names: &[&str]) -> Option<NaiveDate> {
 /// What stands under the label "Date", if it has a day and a month that could each be the other.
 pub fn ambiguous_date_of<'a>(document: &Document<'a>) -> Option<&'a str> {
     let value = document.fields_labelled(Term::DateLabel).find_map(|field| field.values.first())?.text;
-    let is_ambiguous = |parts: &[Part]| matches!(parts, [Part::Small(1..=12, _), Part::Small(1..=12, _), Part::Year(_)]);
+    let is_ambiguous =
+        |parts: &[Part]| matches!(parts, [Part::Small(1..=12, _), Part::Small(1..=12, _), Part::Year(_)]);
     parts_of(value).windows(3).any(is_ambiguous).then_some(value)
 }
 
@@ -71,7 +79,9 @@ fn parts_of(text: &str) -> Vec<Part> {
         let part = match (digits.len(), digits.parse::<u32>()) {
             (1 | 2, Ok(number)) => Part::Small(number, text[end..].chars().next().unwrap_or(' ')),
             (4, Ok(year @ 1900..2200)) => Part::Year(year as i32),
-            (8, Ok(1900_0000..2200_0000)) => NaiveDate::parse_from_str(digits, "%Y%m%d").map_or(Part::Other, Part::Packed),
+            (8, Ok(1900_0000..2200_0000)) => {
+                NaiveDate::parse_from_str(digits, "%Y%m%d").map_or(Part::Other, Part::Packed)
+            }
             // The "of" of "5th of May", the "de" of "5 de mayo", and the signs for year, month and day.
             (0, _) if word.chars().count() <= 2 => continue,
             _ => month_number(word).map_or(Part::Other, Part::Month),

@@ -9,12 +9,13 @@ use super::line::{Line, LineKind};
 use super::status::is_banner_heading;
 use super::vocabulary::{Term, is_one_of};
 
-const SECTIONS: [Term; 8] = [
+const SECTIONS: [Term; 9] = [
     Term::Notice,
     Term::Contents,
     Term::Links,
     Term::Decision,
     Term::Summary,
+    Term::Proposal,
     Term::Context,
     Term::Options,
     Term::OtherSection,
@@ -27,6 +28,8 @@ pub struct Document<'a> {
     pub title: Option<&'a Line>,
     /// All lines but the front matter and the title.
     pub lines: Vec<&'a Line>,
+    /// The level of its sections' headings.
+    pub top_level: Option<usize>,
     /// How many of `lines` are the head.
     head_length: usize,
     /// Those of the front matter, of the head, and of later sections such as "Status", in that order.
@@ -77,7 +80,7 @@ impl<'a> Document<'a> {
             }
         }
         let lines = all.iter().filter(|line| line.kind != LineKind::FrontMatter && !is_title(line)).collect();
-        Document { markdown, span, title, lines, head_length: head_lines, fields }
+        Document { markdown, span, title, lines, top_level, head_length: head_lines, fields }
     }
 
     pub fn head(&self) -> &[&'a Line] {
@@ -110,7 +113,8 @@ impl<'a> Document<'a> {
 
     /// Whether it has a "Decision" section, or a line with that label.
     pub fn has_decision(&self) -> bool {
-        self.sections(Term::Decision).next().is_some() || self.fields_labelled(Term::Decision).next().is_some()
+        self.sections(Term::Decision).next().is_some()
+            || self.fields_labelled(Term::Decision).next().is_some()
     }
 }
 
@@ -119,9 +123,12 @@ fn title_among(lines: &[Line]) -> Option<usize> {
     let first = lines.iter().position(|line| line.heading_level().is_some())?;
     let heading = &lines[first];
     let level = heading.heading_level();
-    let outranks_the_rest = lines[first + 1..].iter().all(|it| it.heading_level().is_none_or(|it| Some(it) > level));
+    let outranks_the_rest =
+        lines[first + 1..].iter().all(|it| it.heading_level().is_none_or(|it| Some(it) > level));
     let has_title_field = fields_in(&lines[..first]).iter().any(|field| field.is(Term::TitleLabel));
-    let is_section = names_a_section(&heading.text) || (has_title_field && !outranks_the_rest);
+    let is_log_title = outranks_the_rest && Term::LogName.is(&heading.text);
+    let is_section =
+        (names_a_section(&heading.text) && !is_log_title) || (has_title_field && !outranks_the_rest);
     (!is_section && !is_banner_heading(heading)).then_some(first)
 }
 

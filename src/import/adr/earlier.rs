@@ -41,7 +41,12 @@ impl<'a> Earlier<'a> {
     pub fn of(collection: &Collection, log: &Log<'a>) -> Self {
         let by_place: HashMap<_, _> = collection.adrs.iter().map(|adr| &adr.place).zip(0..).collect();
         let finder = Finder { collection, by_place };
-        let mut earlier = Earlier { versions: vec![Vec::new(); collection.adrs.len()], renamed: HashSet::default(), gone: Vec::new(), misread: Vec::new() };
+        let mut earlier = Earlier {
+            versions: vec![Vec::new(); collection.adrs.len()],
+            renamed: HashSet::default(),
+            gone: Vec::new(),
+            misread: Vec::new(),
+        };
         for imported in finder.imports_of_collection(log) {
             if let Some(at) = finder.by_place.get(&imported.place) {
                 earlier.versions[*at].push(imported.logged);
@@ -79,7 +84,9 @@ impl<'a> Earlier<'a> {
                 return;
             }
             let is_new = |at: &usize| !self.versions[*at].iter().any(Logged::is_active);
-            let keyed = |at: usize| Some((likeness.key(&adrs[at].place, &adrs[at].title, adrs[at].why.as_deref())?, at));
+            let keyed = |at: usize| {
+                Some((likeness.key(&adrs[at].place, &adrs[at].title, adrs[at].why.as_deref())?, at))
+            };
             let mut new: HashMap<_, _> = (0..adrs.len()).rev().filter(is_new).filter_map(keyed).collect();
             self.gone.retain(|gone| {
                 let record = gone.logged.record;
@@ -125,13 +132,18 @@ impl Finder<'_> {
         // A record with an author was written by hand, even if it cites a document.
         for logged in log.newest_first().filter(|logged| logged.record.agent().is_none()) {
             if let Some(place) = logged.record.source().and_then(|source| Place::of_source(&source)) {
-                by_dir.entry(logged.record.field(field::SOURCE_DIR.name)).or_default().push(Imported { logged, place });
+                by_dir
+                    .entry(logged.record.field(field::SOURCE_DIR.name))
+                    .or_default()
+                    .push(Imported { logged, place });
             }
         }
         let mut ours = Vec::new();
         for (dir, imports) in by_dir {
             match dir {
-                Some(dir) if self.overlaps(&dir) => ours.extend(imports.into_iter().filter_map(|it| self.seen_from_here(&dir, it))),
+                Some(dir) if self.overlaps(&dir) => {
+                    ours.extend(imports.into_iter().filter_map(|it| self.seen_from_here(&dir, it)))
+                }
                 // The folder was moved, or is in a clone with another name.
                 Some(_) if self.has_most_of(&imports, Self::has_same_reason) => ours.extend(imports),
                 Some(_) => {}
@@ -149,7 +161,8 @@ impl Finder<'_> {
 
     /// The same record with its place given from this collection's folder, if it is inside that.
     fn seen_from_here<'a>(&self, dir: &str, mut imported: Imported<'a>) -> Option<Imported<'a>> {
-        imported.place.file = below(&self.collection.source_dir, &format!("{dir}/{}", imported.place.file))?.to_owned();
+        imported.place.file =
+            below(&self.collection.source_dir, &format!("{dir}/{}", imported.place.file))?.to_owned();
         Some(imported)
     }
 
@@ -157,7 +170,9 @@ impl Finder<'_> {
     /// is believed if most of what that release imported is found here, or if more than the name agrees.
     fn among_those_of_1_0_0<'a>(&self, imports: Vec<Imported<'a>>) -> Vec<Imported<'a>> {
         let has_one_file = imports.iter().all(|it| it.place == imports[0].place);
-        if self.has_most_of(&imports, Self::is_alike) || (has_one_file && self.collection.files.contains_key(&imports[0].place.file)) {
+        if self.has_most_of(&imports, Self::is_alike)
+            || (has_one_file && self.collection.files.contains_key(&imports[0].place.file))
+        {
             return imports;
         }
         // It may have been given a folder above or below this one.
@@ -169,11 +184,14 @@ impl Finder<'_> {
             let ending = format!("/{}", imported.place.file);
             let namesakes = by_file_name.get(&ending.rsplit('/').next())?;
             let fits = |file: &&&String| format!("/{}/{file}", self.collection.source_dir).ends_with(&ending);
-            imported.place.file = namesakes.iter().filter(fits).min_by_key(|file| (file.len(), **file))?.to_string();
+            imported.place.file =
+                namesakes.iter().filter(fits).min_by_key(|file| (file.len(), **file))?.to_string();
             Some(imported)
         };
-        let mut alike: Vec<_> = imports.into_iter().filter_map(relocated).filter(|it| self.is_alike(it)).collect();
-        let unchanged: HashSet<_> = alike.iter().filter(|it| self.has_same_reason(it)).map(|it| it.place.clone()).collect();
+        let mut alike: Vec<_> =
+            imports.into_iter().filter_map(relocated).filter(|it| self.is_alike(it)).collect();
+        let unchanged: HashSet<_> =
+            alike.iter().filter(|it| self.has_same_reason(it)).map(|it| it.place.clone()).collect();
         alike.retain(|it| self.has_same_reason(it) || !unchanged.contains(&it.place));
         alike
     }
@@ -188,7 +206,8 @@ impl Finder<'_> {
     }
 
     fn has_same_reason(&self, imported: &Imported) -> bool {
-        self.adr_at(&imported.place).is_some_and(|adr| adr.why.as_deref() == imported.logged.record.why().as_deref())
+        self.adr_at(&imported.place)
+            .is_some_and(|adr| adr.why.as_deref() == imported.logged.record.why().as_deref())
     }
 
     fn is_alike(&self, imported: &Imported) -> bool {

@@ -1,7 +1,7 @@
 //! A label with its value, whichever way the two are laid out.
 
 use super::line::{Line, LineKind, Phrase};
-use super::vocabulary::{Term, is_one_of, skip};
+use super::vocabulary::{Term, is_one_of, opening, skip};
 
 /// The labels of facts about a record, as opposed to the parts of its argument.
 const LABELS: [Term; 6] = [
@@ -69,7 +69,9 @@ fn lines_under<'a>(label: &Line, below: &'a [Line]) -> &'a [Line] {
         _ if below.first().is_some_and(|next| next.list_depth > label.list_depth) => {
             count_while(&|line| line.list_depth > label.list_depth)
         }
-        _ => below.first().map_or(0, |next| usize::from(next.heading_level().is_none() && !next.text.contains(':'))),
+        _ => below
+            .first()
+            .map_or(0, |next| usize::from(next.heading_level().is_none() && !next.text.contains(':'))),
     };
     &below[..count]
 }
@@ -77,12 +79,17 @@ fn lines_under<'a>(label: &Line, below: &'a [Line]) -> &'a [Line] {
 /// One line may have several fields, as in `Date: 2021-03-04 | Status: Rejected`.
 fn parts_of(line: &Line) -> Vec<Phrase<'_>> {
     let opens_field = |rest: &str| {
-        let after_label = super::vocabulary::opening(&LABELS, rest).map(|(_, after)| after);
-        rest.starts_with(' ') && after_label.is_some_and(|after| after.starts_with([':', '：']))
+        let Some(rest) = rest.strip_prefix(' ').filter(|rest| rest.starts_with(char::is_alphabetic)) else {
+            return false;
+        };
+        opening(&LABELS, rest).is_some_and(|(_, after)| after.starts_with([':', '：']))
     };
     if line.kind == LineKind::FrontMatter || line.text.matches([':', '：']).nth(1).is_none() {
         return vec![line.whole()];
     }
-    // A label can end in a word that is a label too, as "Review date" does. So a word never ends a part.
-    line.whole().split_after(|end, rest| !end.is_alphabetic() && opens_field(rest)).collect()
+    // In prose, only a divider can lead to a field. A word never does, since "Review date" is one label.
+    let is_all_fields = opens_field(&format!(" {}", line.text));
+    let ends_part =
+        |end: char| "|·•".contains(end) || (is_all_fields && (!end.is_alphabetic() || line.bold.len() > 1));
+    line.whole().split_after(|end, rest| ends_part(end) && opens_field(rest)).collect()
 }

@@ -86,6 +86,10 @@ impl<'a> Phrase<'a> {
         let at_dashes = [" - ", " – ", " — "].map(|dash| self.text.split_once(dash));
         let after_bold = self.bold_parts().next().filter(|bold| bold.range().start == start);
         let after_bold = after_bold.map(|bold| self.text.split_at(bold.text.len()));
+        // In "**Status** is shown as a badge", the bold word only opens a sentence.
+        let after_bold = after_bold.filter(|(label, rest)| {
+            label.ends_with([':', '：', '.']) || !rest.trim_start().starts_with(char::is_lowercase)
+        });
         let splits = [at_colon, after_bold].into_iter().chain(at_dashes).flatten();
         let (label, value) = splits.min_by_key(|(label, _)| label.len()).filter(is_short)?;
         Some((label, self.part(value.trim_start_matches([':', '：', ' ']).trim_end())))
@@ -94,9 +98,10 @@ impl<'a> Phrase<'a> {
     pub fn bold_parts(self) -> impl Iterator<Item = Phrase<'a>> {
         let own = self.range();
         let later = &self.line.bold[self.line.bold.partition_point(|bold| bold.end <= own.start)..];
-        later.iter().take_while(move |bold| bold.start < own.end).map(move |bold| {
-            self.part(&self.line.text[bold.start.max(own.start)..bold.end.min(own.end)])
-        })
+        later
+            .iter()
+            .take_while(move |bold| bold.start < own.end)
+            .map(move |bold| self.part(&self.line.text[bold.start.max(own.start)..bold.end.min(own.end)]))
     }
 
     /// The link that the phrase's first word is in.
@@ -124,7 +129,9 @@ impl<'a> Phrase<'a> {
     }
 
     pub fn sentences(self) -> impl Iterator<Item = Phrase<'a>> {
-        self.split_after(|mark, rest| mark == '。' || (matches!(mark, '.' | '!' | '?') && rest.starts_with(' ')))
+        self.split_after(|mark, rest| {
+            mark == '。' || (matches!(mark, '.' | '!' | '?') && rest.starts_with(' '))
+        })
     }
 
     /// Cuts after each character outside links of which `is_end` is true. It is also given what follows.

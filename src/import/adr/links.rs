@@ -7,6 +7,7 @@ use super::claim::{Claim, Direction};
 use super::name::{Code, Name};
 use super::place::{own_name, slug};
 use super::status::Status;
+use super::title::has_subject;
 use super::vocabulary::{Term, folded};
 
 pub struct Fate {
@@ -17,7 +18,8 @@ pub struct Fate {
 
 pub fn fates(adrs: &[Adr]) -> Vec<Fate> {
     let index = Index::of(adrs);
-    let mut fates: Vec<_> = adrs.iter().map(|adr| Fate { status: adr.status(), successors: Vec::new() }).collect();
+    let mut fates: Vec<_> =
+        adrs.iter().map(|adr| Fate { status: adr.status(), successors: Vec::new() }).collect();
     for (own, adr) in adrs.iter().enumerate() {
         for claim in &adr.claims {
             for name in &claim.names {
@@ -122,6 +124,7 @@ impl<'a> Index<'a> {
         for (at, adr) in adrs.iter().enumerate() {
             let file = &adr.place.file;
             let mut keys = vec![Key::Words(folded(&adr.title))];
+            keys.extend(Code::heading(&adr.title).map(|(_, subject)| Key::Words(folded(subject))));
             match &adr.place.anchor {
                 None => keys.push(Key::Words(folded(own_name(file)))),
                 Some(own) => {
@@ -145,13 +148,24 @@ impl<'a> Index<'a> {
         match name {
             Name::Words(words) => self.only(&Key::Words(folded(words)), from),
             Name::Code(code) => self.by_code(code, from),
-            // What a link to another site is called says nothing of the records here.
-            Name::Link { url, .. } if url.contains("://") => self.by_url(url, from),
-            Name::Link { url, label } => self
-                .by_url(url, from)
-                .or_else(|| self.only(&Key::Words(folded(label)), from))
-                .or_else(|| self.by_code(&Code::opening(label)?.0, from)),
+            Name::Link { url, label } => self.by_url(url, from).or_else(|| {
+                let found = self.by_label(label, from)?;
+                // A link to a site may mean another project's record of that name, unless ours has the same link.
+                (!url.contains("://") || self.adrs[found].cites(url)).then_some(found)
+            }),
         }
+    }
+
+    /// Reads a label such as `ADR-12`, `Use queues` or `12. Use queues`.
+    fn by_label(&self, label: &str, from: usize) -> Option<usize> {
+        let by_title = |title: &str| self.only(&Key::Words(folded(title)), from);
+        let Some((code, title)) = Code::opening(label) else { return by_title(label) };
+        // Records get renumbered, so a number does not count against the title beside it.
+        let fits_title = |at: &usize| {
+            let (own, given) = (folded(&self.adrs[*at].title), folded(title));
+            !has_subject(title) || given.split(' ').any(|word| own.split(' ').any(|it| it == word))
+        };
+        by_title(label).or_else(|| by_title(title)).or_else(|| self.by_code(&code, from).filter(fits_title))
     }
 
     fn by_code(&self, code: &Code, from: usize) -> Option<usize> {
@@ -188,7 +202,10 @@ impl<'a> Index<'a> {
     fn only(&self, key: &Key, from: usize) -> Option<usize> {
         let others = || self.known.get(key).into_iter().flatten().copied().filter(|at| *at != from);
         let is_near = |at: &usize| self.adrs[*at].place.series() == self.adrs[from].place.series();
-        match (&others().filter(is_near).take(2).collect::<Vec<_>>()[..], &others().take(2).collect::<Vec<_>>()[..]) {
+        match (
+            &others().filter(is_near).take(2).collect::<Vec<_>>()[..],
+            &others().take(2).collect::<Vec<_>>()[..],
+        ) {
             ([only], _) | ([], [only]) => Some(*only),
             _ => None,
         }

@@ -10,130 +10,151 @@ use super::status::statement_of;
 use super::title::{has_subject, stated_title};
 use super::vocabulary::Term;
 
-pub struct LogEntry<'a> {
-    pub document: Document<'a>,
-    /// The heading that it is grouped under, such as a date or "Rejected".
-    pub group: Option<&'a str>,
-}
-
 /// A heading with all that is under it.
-struct Section<'a> {
+pub struct Section<'a> {
+    pub heading: &'a str,
+    pub document: Document<'a>,
+    /// The heading that it is under, which may be a date or a status.
+    pub group: Option<&'a str>,
     lines: &'a [Line],
-    span: Range<usize>,
 }
 
-/// The file's entries, or none if it is not a log. `whole` is the file read as one record.
-pub fn entries_of<'a>(whole: &Document<'a>, lines: &'a [Line], file_name: &str) -> Vec<LogEntry<'a>> {
+#[derive(Default)]
+pub struct Log<'a> {
+    pub entries: Vec<Section<'a>>,
+    /// The headings between the entries that are not entries themselves.
+    pub other_headings: Vec<&'a str>,
+}
+
+/// The file as a log, if it is one. `whole` is the file read as one record.
+pub fn read<'a>(whole: &Document<'a>, lines: &'a [Line], file_name: &str) -> Option<Log<'a>> {
     let is_numbered = Code::heading(file_name).is_some() || date_in(file_name).is_some();
-    let is_named_log = [file_name, stated_title(whole).unwrap_or_default()].iter().any(|it| Term::LogName.occurs_in(it));
-    let has_status = statement_of(whole).is_some_and(|it| !matches!(it.status, super::status::Status::AsWritten(_)));
-    if is_numbered && (has_status || whole.has_decision() || !Term::LogName.occurs_in(file_name)) {
-        return Vec::new();
+    let has_log_name = Term::LogName.occurs_in(file_name);
+    let is_called_log = has_log_name || stated_title(whole).is_some_and(|it| Term::LogName.occurs_in(it));
+    let status_line = statement_of(whole).map(|statement| statement.phrase.line);
+    let decision_heading = whole.sections(Term::Decision).find(|lines| lines.len() > 1).map(|lines| lines[0]);
+    let own_parts: Vec<_> = status_line.into_iter().chain(decision_heading).collect();
+    if is_numbered && !(has_log_name && own_parts.is_empty()) {
+        return None;
     }
-    let log = Log { markdown: whole.markdown };
-    let sections = subsections(lines, whole.markdown.len());
-    let mut entries = Vec::new();
-    log.collect_marked(&sections, None, &mut entries);
-    // The options of one record can look like entries, but then the record has a decision of its own.
-    let outside_entries = |line: &Line| !entries.iter().any(|it: &LogEntry| it.document.span.contains(&line.span.start));
-    let is_one_record = !Term::LogName.occurs_in(file_name)
-        && (whole.sections(Term::Decision).next().is_some_and(|it| it.len() > 1 && outside_entries(it[0]))
-            || statement_of(whole).is_some_and(|it| outside_entries(it.phrase.line)));
-    match entries.len() {
-        _ if is_one_record => Vec::new(),
-        0 if is_named_log && !has_status && !whole.has_decision() => log.unmarked(sections),
-        1 if entries[0].document.title.zip(whole.title).is_some_and(|(a, b)| std::ptr::eq(a, b)) => Vec::new(),
-        1 if !is_named_log => Vec::new(),
-        _ => entries,
+
+    let sections = subsections(whole.markdown, lines, whole.span.end, None);
+    let log = marked_among(sections);
+    let title_start = whole.title.map(|title| title.span.start);
+    let is_whole_file = |entry: &Section| Some(entry.document.span.start) == title_start;
+    // The options of one record can look like entries, but then the record has a status or a decision of its own.
+    let is_in_an_entry =
+        |line: &&Line| log.entries.iter().any(|it| it.document.span.contains(&line.span.start));
+    match &log.entries[..] {
+        _ if !has_log_name && !own_parts.iter().all(is_in_an_entry) => None,
+        _ if is_called_log && own_parts.is_empty() && log.has_few_marks() => unmarked(whole, lines),
+        [] => None,
+        [only] if is_whole_file(only) || !is_called_log => None,
+        _ => Some(log),
     }
 }
 
-struct Log<'a> {
-    markdown: &'a str,
+impl Log<'_> {
+    /// Whether so few headings are marked that the marks cannot be how this log tells its entries.
+    fn has_few_marks(&self) -> bool {
+        let has_own_mark = |entry: &Section| entry.has_code() || statement_of(&entry.document).is_some();
+        self.entries.len() < self.other_headings.len().max(1) && !self.entries.iter().any(has_own_mark)
+    }
 }
 
-impl<'a> Log<'a> {
-    fn entry(&self, section: &Section<'a>, group: Option<&'a str>) -> LogEntry<'a> {
-        LogEntry { document: Document::of_entry(self.markdown, section.span.clone(), section.lines), group }
-    }
+/// The sections that are marked as entries, at whatever depth, and those that stand among them.
+fn marked_among(sections: Vec<Section<'_>>) -> Log<'_> {
+    let marked = sections.iter().filter(|section| section.is_marked()).count();
+    let most_are_marked = marked >= 2 && marked * 2 > sections.len();
+    let most_are_numbered =
+        sections.iter().filter(|section| section.is_numbered()).count() * 2 > sections.len();
 
-    /// Collects the sections that are marked as entries, at whatever depth, and the sections beside them.
-    fn collect_marked(&self, sections: &[Section<'a>], group: Option<&'a str>, entries: &mut Vec<LogEntry<'a>>) {
-        let mut found: Vec<(Vec<LogEntry>, Kind)> = Vec::new();
-        for section in sections {
-            let (heading, entry) = (&section.lines[0].text, self.entry(section, group));
-            let mut inner = Vec::new();
-            // Under a heading with a code, all is part of that entry.
-            if !has_code(heading) {
-                self.collect_marked(&subsections(&section.lines[1..], section.span.end), Some(heading), &mut inner);
-            }
-            let is_marked = is_marked_as_entry(&entry.document);
-            let holds_entries = inner.iter().any(|it| it.document.title.is_some_and(|title| has_code(&title.text)));
-            let is_group = names_a_section(heading) || Term::LogName.occurs_in(heading) || !has_subject(heading);
-            if !inner.is_empty() && (!is_marked || is_group || holds_entries) {
-                found.push((inner, Kind::Group));
-            } else if !names_a_section(heading) && section.lines.len() > 1 {
-                found.push((vec![entry], if is_marked { Kind::Marked } else { Kind::Unmarked }));
-            }
-        }
-        // Where most headings are marked, one that is not is an entry too, if the others have no number that it lacks.
-        let count = |wanted: Kind| found.iter().filter(|(_, kind)| *kind == wanted).count();
-        let most_are_marked = count(Kind::Marked) >= 2 && count(Kind::Marked) > count(Kind::Unmarked);
-        let has_number = |it: &LogEntry| it.document.title.is_some_and(|title| Code::heading(&title.text).is_some());
-        let most_are_numbered = found.iter().filter(|(it, _)| has_number(&it[0])).count() * 2 > found.len();
-        for (some, kind) in found {
-            if kind != Kind::Unmarked || (most_are_marked && (has_number(&some[0]) || !most_are_numbered)) {
-                entries.extend(some);
-            }
+    let mut log = Log::default();
+    for section in sections {
+        // All that is under a heading with a code is part of that entry.
+        let inner = if section.has_code() { Log::default() } else { marked_among(section.subsections()) };
+        let fits_its_neighbours = most_are_marked && (section.is_numbered() || !most_are_numbered);
+        let is_entry = section.can_be_entry() && (section.is_marked() || fits_its_neighbours);
+        if !inner.entries.is_empty() && (!is_entry || section.is_group_of(&inner)) {
+            log.entries.extend(inner.entries);
+            log.other_headings.extend(inner.other_headings);
+        } else if is_entry {
+            log.entries.push(section);
+        } else {
+            log.other_headings.push(section.heading);
         }
     }
+    log
+}
 
-    /// In a log whose entries have nothing but a heading: the highest level that has several.
-    fn unmarked(&self, mut sections: Vec<Section<'a>>) -> Vec<LogEntry<'a>> {
-        while let [only] = &sections[..] {
-            let inner = subsections(&only.lines[1..], only.span.end);
-            if inner.is_empty() {
-                return Vec::new();
-            }
-            sections = inner;
-        }
-        let is_entry = |section: &&Section| section.lines.len() > 1 && !names_a_section(&section.lines[0].text);
-        sections.iter().filter(is_entry).map(|section| self.entry(section, None)).collect()
+/// Where the entries of a log are not marked, they are the highest headings of which there are several.
+fn unmarked<'a>(whole: &Document<'a>, lines: &'a [Line]) -> Option<Log<'a>> {
+    let mut sections = subsections(whole.markdown, lines, whole.span.end, None);
+    while let [only] = &sections[..] {
+        sections = only.subsections();
     }
+    let (entries, others): (Vec<_>, Vec<_>) = sections.into_iter().partition(Section::can_be_entry);
+    let other_headings = others.iter().map(|section| section.heading).collect();
+    (!entries.is_empty()).then_some(Log { entries, other_headings })
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Group,
-    Marked,
-    Unmarked,
-}
+impl<'a> Section<'a> {
+    fn subsections(&self) -> Vec<Section<'a>> {
+        subsections(self.document.markdown, &self.lines[1..], self.document.span.end, Some(self.heading))
+    }
 
-/// Whether it has a code such as `D-001` or a date in its heading, or has a status, a date or a decision.
-fn is_marked_as_entry(entry: &Document) -> bool {
-    let heading = entry.title.map_or("", |title| &title.text);
-    let has_field = |term| entry.fields_labelled(term).next().is_some();
-    has_code(heading) || date_in(heading).is_some() || has_field(Term::StatusLabel) || has_field(Term::DateLabel) || entry.has_decision()
-}
+    fn can_be_entry(&self) -> bool {
+        !names_a_section(self.heading) && (self.lines.len() > 1 || self.has_code())
+    }
 
-/// A bare number is not enough, since the sections of one record are often numbered too.
-fn has_code(heading: &str) -> bool {
-    Code::heading(heading).is_some_and(|(code, _)| !code.prefix.is_empty())
+    /// Whether its heading has a code or a date, or it has a status, a date or a decision.
+    fn is_marked(&self) -> bool {
+        let has_field = |term| self.document.fields_labelled(term).next().is_some();
+        self.has_code()
+            || date_in(self.heading).is_some()
+            || [Term::StatusLabel, Term::DateLabel].into_iter().any(has_field)
+            || self.document.has_decision()
+    }
+
+    fn is_numbered(&self) -> bool {
+        Code::heading(self.heading).is_some()
+    }
+
+    /// Such as `D-001`. A bare number is not enough, since the sections of one record are often numbered too.
+    fn has_code(&self) -> bool {
+        Code::heading(self.heading).is_some_and(|(code, _)| !code.prefix.is_empty())
+    }
+
+    /// Whether it only gathers the entries under it, as the log's title or the heading of a day does.
+    fn is_group_of(&self, inner: &Log) -> bool {
+        // Its own text would come before its first subsection.
+        let has_own_text = self.lines[1].heading_level().is_none();
+        !has_subject(self.heading)
+            || Term::LogName.occurs_in(self.heading)
+            || (!self.is_numbered() && inner.entries.iter().any(Section::has_code))
+            || (!has_own_text && inner.other_headings.is_empty())
+    }
 }
 
 /// The sections among `lines` that are not inside another. `end` is where the last of them ends in the file.
-fn subsections(lines: &[Line], end: usize) -> Vec<Section<'_>> {
+fn subsections<'a>(
+    markdown: &'a str,
+    lines: &'a [Line],
+    end: usize,
+    group: Option<&'a str>,
+) -> Vec<Section<'a>> {
     let mut starts: Vec<usize> = Vec::new();
-    for (at, line) in lines.iter().enumerate() {
-        let Some(level) = line.heading_level() else { continue };
-        if starts.last().is_none_or(|open| Some(level) <= lines[*open].heading_level()) {
+    for (at, line) in lines.iter().enumerate().filter(|(_, line)| line.heading_level().is_some()) {
+        if starts.last().is_none_or(|open| line.heading_level() <= lines[*open].heading_level()) {
             starts.push(at);
         }
     }
-    let ends = starts.iter().skip(1).copied().chain([lines.len()]);
-    let section = |(start, next): (&usize, usize)| Section {
-        lines: &lines[*start..next],
-        span: lines[*start].span.start..lines.get(next).map_or(end, |line| line.span.start),
+    let next_starts = starts.iter().skip(1).copied().chain([lines.len()]);
+    let section = |(start, next): (&usize, usize)| {
+        let span: Range<usize> =
+            lines[*start].span.start..lines.get(next).map_or(end, |line| line.span.start);
+        let lines = &lines[*start..next];
+        Section { heading: &lines[0].text, document: Document::of_entry(markdown, span, lines), group, lines }
     };
-    starts.iter().zip(ends).map(section).collect()
+    starts.iter().zip(next_starts).map(section).collect()
 }

@@ -32,7 +32,7 @@ use anyhow::{Result, bail};
 use foldhash::HashMap;
 use walkdir::{DirEntry, WalkDir};
 
-pub use record::{Adr, NoRecord, records_in};
+pub use record::{Adr, Contents, NoRecord, contents_of};
 
 use super::{Source, Tally};
 use crate::change::Patch;
@@ -65,7 +65,9 @@ impl Collection {
         let (dir, named_file) = match path.parent().zip(path.file_name()) {
             _ if path.is_dir() => (path, None),
             Some((dir, name)) if path.is_file() => (dir, Some(name.to_string_lossy().into_owned())),
-            _ => bail!(Problem::new(format!("there is no file or folder {}", path.display())).hint("check the path")),
+            _ => bail!(
+                Problem::new(format!("there is no file or folder {}", path.display())).hint("check the path")
+            ),
         };
         let dir = real_path(&Path::new(".").join(dir))?;
         let mut collection = Collection {
@@ -79,16 +81,19 @@ impl Collection {
         let files = collection.documents();
         if files.is_empty() {
             bail!(
-                Problem::new(format!("found no Markdown, reStructuredText or AsciiDoc at {}", path.display()))
-                    .hint("name the folder of the records, such as docs/adr, or a file such as DECISIONS.md")
+                Problem::new(format!(
+                    "found no Markdown, reStructuredText or AsciiDoc at {}",
+                    path.display()
+                ))
+                .hint("name the folder of the records, such as docs/adr, or a file such as DECISIONS.md")
             );
         }
         let read = |(path, name): &(PathBuf, String)| -> Result<_> {
-            Ok(records_in(name, &text::read_file(path, Limit::FOREIGN_FILE)?.text))
+            Ok(contents_of(name, &text::read_file(path, Limit::FOREIGN_FILE)?.text))
         };
-        for (records, (_, name)) in in_parallel(&files, read).into_iter().zip(files) {
-            match records {
-                Ok(Ok(adrs)) => collection.add(name, adrs),
+        for (contents, (_, name)) in in_parallel(&files, read).into_iter().zip(files) {
+            match contents {
+                Ok(Ok(contents)) => collection.add(name, contents),
                 Ok(Err(reason)) => collection.pass_over(name, reason),
                 Err(error) if collection.named_file.is_some() => return Err(error),
                 Err(error) => collection.passed_over.push(error.into()),
@@ -109,7 +114,9 @@ impl Collection {
         for found in WalkDir::new(start).sort_by_file_name().into_iter().filter_entry(is_visited) {
             match found {
                 Ok(file) => {
-                    let name = text::with_forward_slashes(file.path().strip_prefix(&self.dir).unwrap_or(file.path()));
+                    let name = text::with_forward_slashes(
+                        file.path().strip_prefix(&self.dir).unwrap_or(file.path()),
+                    );
                     if is_document_name(&name) && !file.path().is_dir() {
                         documents.push((file.into_path(), name));
                     }
@@ -120,7 +127,12 @@ impl Collection {
         documents
     }
 
-    fn add(&mut self, file: String, mut adrs: Vec<Adr>) {
+    fn add(&mut self, file: String, Contents { mut adrs, other_headings }: Contents) {
+        for heading in other_headings {
+            let heading = text::excerpt(&heading, 80);
+            self.passed_over
+                .push(Problem::new(format!("{file}: the heading \"{heading}\" is not a decision's")));
+        }
         let is_log = adrs.iter().any(|adr| adr.place.anchor.is_some());
         self.files.insert(file, if is_log { FileKind::Log } else { FileKind::Record });
         self.adrs.append(&mut adrs);
@@ -136,7 +148,8 @@ impl Collection {
         if self.adrs.iter().filter(|adr| adr.stated_status.is_some()).count() * 2 <= self.adrs.len() {
             return;
         }
-        let pages: Vec<_> = self.adrs.extract_if(.., |adr| adr.place.anchor.is_none() && !adr.has_marks_of_record).collect();
+        let pages: Vec<_> =
+            self.adrs.extract_if(.., |adr| adr.place.anchor.is_none() && !adr.has_marks_of_record).collect();
         for page in pages {
             self.pass_over(page.place.file, NoRecord::SupportingPage);
         }

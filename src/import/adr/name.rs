@@ -8,7 +8,10 @@ use crate::model::is_document_name;
 #[derive(Clone)]
 pub enum Name {
     /// A link, or the name of a file, which is its own label.
-    Link { url: String, label: String },
+    Link {
+        url: String,
+        label: String,
+    },
     Code(Code),
     /// Words that count only if they are a record's title.
     Words(String),
@@ -41,7 +44,8 @@ impl Name {
         }
         let (code, rest) = Code::opening(text)?;
         // In "replaced by 3 services", the number counts something.
-        let is_a_count = code.prefix.is_empty() && rest.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_lowercase));
+        let is_a_count = code.prefix.is_empty()
+            && rest.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_lowercase));
         // The rest of a file's name, as in `0012-use-queues`.
         let rest = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
         (!is_a_count || phrase.text.contains('#')).then(|| (Name::Code(code), phrase.part(rest)))
@@ -58,9 +62,12 @@ impl Code {
     pub fn opening(text: &str) -> Option<(Code, &str)> {
         first_word(text)?;
         let (prefix, from_digits) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
-        let (digits, rest) = from_digits.split_at(from_digits.find(|c: char| !c.is_ascii_digit()).unwrap_or(from_digits.len()));
-        let is_one_token = !prefix.trim_matches(|c: char| !c.is_alphanumeric()).contains([' ', '(', '（', ':', '：']);
-        let opens_date = date_in(&from_digits[..from_digits.floor_char_boundary("2021-03-04".len())]).is_some();
+        let (digits, rest) = from_digits
+            .split_at(from_digits.find(|c: char| !c.is_ascii_digit()).unwrap_or(from_digits.len()));
+        let is_one_token =
+            !prefix.trim_matches(|c: char| !c.is_alphanumeric()).contains([' ', '(', '（', ':', '：']);
+        let opens_date =
+            date_in(&from_digits[..from_digits.floor_char_boundary("2021-03-04".len())]).is_some();
         if !is_one_token || opens_date {
             return None;
         }

@@ -10,7 +10,7 @@ use crate::model::time::Time;
 pub fn sort_times(adrs: &[Adr]) -> Vec<Option<Time>> {
     let number = |at: usize| adrs[at].code.as_ref().map_or(0, |code| code.number);
     let mut in_order: Vec<_> = (0..adrs.len()).collect();
-    in_order.sort_by_key(|at| (adrs[*at].place.series(), number(*at)));
+    in_order.sort_by_cached_key(|at| (adrs[*at].place.series(), number(*at)));
 
     let mut times = vec![None; adrs.len()];
     for series in in_order.chunk_by(|a, b| adrs[*a].place.series() == adrs[*b].place.series()) {
@@ -21,7 +21,9 @@ pub fn sort_times(adrs: &[Adr]) -> Vec<Option<Time>> {
                 Some(date) => day = date,
                 None => {
                     let midnight = day.and_time(NaiveTime::MIN).and_utc().fixed_offset();
-                    times[*at] = Some(midnight + TimeDelta::milliseconds(number(*at).into()));
+                    times[*at] = Some(
+                        midnight + TimeDelta::milliseconds(number(*at).into()).min(TimeDelta::hours(23)),
+                    );
                 }
             }
         }

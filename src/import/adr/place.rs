@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::vocabulary::{Term, folded};
+use unicode_normalization::UnicodeNormalization;
+
+use super::vocabulary::{Term, words};
 use crate::model::split_source;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -68,6 +70,5 @@ fn is_folder_page(file: &str) -> bool {
 
 /// A heading's words with hyphens between them, much as links spell it.
 pub fn slug(heading: &str) -> String {
-    let words: Vec<_> = folded(heading).split(' ').map(String::from).collect();
-    unicode_normalization::UnicodeNormalization::nfc(&*words.join("-")).collect()
+    words(heading).collect::<Vec<_>>().join("-").to_lowercase().nfc().collect()
 }

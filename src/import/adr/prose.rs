@@ -17,7 +17,7 @@ pub struct Prose {
 pub fn prose_of(document: &Document) -> Prose {
     let title = document.title.map(|title| title.span.clone());
     let (mut why, mut details) = (Vec::new(), without(document.span.clone(), title.clone()));
-    let main_section = [Term::Decision, Term::Summary].into_iter().find_map(|term| {
+    let main_section = [Term::Decision, Term::Summary, Term::Proposal].into_iter().find_map(|term| {
         let sections = document.spans_of(term);
         Some((sections.first()?.clone(), sections))
     });
@@ -42,10 +42,18 @@ pub fn prose_of(document: &Document) -> Prose {
 
 /// MADR's list of options, less the one that the decision opens by choosing.
 pub fn alternatives_of(document: &Document, why: &str) -> Vec<String> {
-    let chosen = why.strip_prefix("Chosen option").and_then(|rest| rest.split(", because").next()).map(folded);
-    let is_chosen = |option: &str| chosen.as_ref().is_some_and(|it| !it.is_empty() && (folded(option) + " ").starts_with(&format!("{it} ")));
+    let chosen =
+        why.strip_prefix("Chosen option").and_then(|rest| rest.split(", because").next()).map(folded);
+    let is_chosen = |option: &str| {
+        chosen
+            .as_ref()
+            .is_some_and(|it| !it.is_empty() && (folded(option) + " ").starts_with(&format!("{it} ")))
+    };
     let options = document.sections(Term::Options).next().unwrap_or_default().iter();
-    options.filter(|line| line.list_depth == 1 && !is_chosen(&line.text)).map(|line| line.text.trim().to_owned()).collect()
+    options
+        .filter(|line| line.list_depth == 1 && !is_chosen(&line.text))
+        .map(|line| line.text.trim().to_owned())
+        .collect()
 }
 
 /// Where the front matter, the table of contents, and facts such as the status and the date are.
@@ -61,12 +69,20 @@ fn metadata(document: &Document) -> Vec<Range<usize>> {
             spans.push(span);
         }
     }
-    // What has no line before the first section is an HTML comment, such as a template's instructions.
-    let first_prose = document.lines.iter().map(|line| line.span.clone()).find(|span| !spans.iter().any(|it| it.contains(&span.start)));
-    let top = &document.markdown[document.span.start..first_prose.map_or(document.span.end, |span| span.start)];
-    for (start, _) in top.match_indices("<!--") {
-        let Some(length) = top[start..].find("-->") else { break };
-        spans.push(document.span.start + start..document.span.start + start + length + "-->".len());
+    // HTML comments above the first prose are a template's instructions.
+    let first_prose = document
+        .lines
+        .iter()
+        .map(|line| line.span.clone())
+        .find(|span| !spans.iter().any(|it| it.contains(&span.start)));
+    let top =
+        &document.markdown[document.span.start..first_prose.map_or(document.span.end, |span| span.start)];
+    let mut start = document.span.start;
+    for piece in top.split_inclusive("-->") {
+        if let Some(opening) = piece.find("<!--").filter(|_| piece.ends_with("-->")) {
+            spans.push(start + opening..start + piece.len());
+        }
+        start += piece.len();
     }
     spans
 }

@@ -81,19 +81,27 @@ pub fn statement_of<'a>(document: &Document<'a>) -> Option<Statement<'a>> {
         let is_understood = !matches!(statement.status, Status::AsWritten(_));
         (is_understood || field.line.kind == LineKind::FrontMatter).then_some(statement)
     });
-    under_status.chain(under_state).next().or_else(|| banner_of(document)).or_else(|| mark_on(document.title?))
+    under_status
+        .chain(under_state)
+        .next()
+        .or_else(|| banner_of(document))
+        .or_else(|| mark_on(document.title?))
 }
 
 /// The first value of a field, or the latest if it opens with a list of dated statuses.
 fn statement_in<'a>(field: &Field<'a>) -> Option<Statement<'a>> {
     let is_about_something_else = |value: &&Phrase| {
         let replaces_another = Claim::opening(**value).is_some_and(|it| it.direction == Direction::Replaces);
-        let is_other_field = value.label_and_value().is_some_and(|(label, _)| is_label(label) && Status::opening(label).is_none());
+        let is_other_field = value
+            .label_and_value()
+            .is_some_and(|(label, _)| is_label(label) && Status::opening(label).is_none());
         replaces_another || is_other_field || words(value.text).next().is_none()
     };
-    let mut statements = field.values.iter().filter(|value| !is_about_something_else(value)).map(|value| read(*value));
+    let mut statements =
+        field.values.iter().filter(|value| !is_about_something_else(value)).map(|value| read(*value));
     let first = statements.next()?;
-    let is_dated = |it: &Statement| !matches!(it.status, Status::AsWritten(_)) && date_in(it.phrase.text).is_some();
+    let is_dated =
+        |it: &Statement| !matches!(it.status, Status::AsWritten(_)) && date_in(it.phrase.text).is_some();
     if !is_dated(&first) {
         return Some(first);
     }
@@ -108,11 +116,14 @@ fn read(phrase: Phrase) -> Statement {
 }
 
 fn understood(sentence: Phrase) -> Option<Status> {
-    if let Some(claim) = Claim::opening(sentence).filter(|it| it.direction == Direction::ReplacedBy) {
-        return Some(if claim.is_partial { Status::PartlySuperseded } else { Status::Superseded });
-    }
+    // In "Accepted; supersedes part of ADR-1", the second half is about another record.
+    let sentence = sentence.before_claim();
     let undated = sentence.text.trim_start_matches(|c: char| !c.is_alphabetic());
-    let (mut status, mut rest) = Status::opening(skip(&[Term::ThisRecord, Term::Filler, Term::Partly], undated))?;
+    let from_status = skip(&[Term::ThisRecord, Term::Filler, Term::Partly], undated);
+    let Some((mut status, mut rest)) = Status::opening(from_status) else {
+        let claim = Claim::opening(sentence).filter(|it| it.direction == Direction::ReplacedBy)?;
+        return Some(if claim.is_partial { Status::PartlySuperseded } else { Status::Superseded });
+    };
     // A template offers every status, and the author marks one.
     if is_menu(rest) {
         return sentence.bold_parts().find_map(|bold| Some(Status::opening(bold.text)?.0));
@@ -125,7 +136,6 @@ fn understood(sentence: Phrase) -> Option<Status> {
     match status {
         Status::Superseded if is_partial => Some(Status::PartlySuperseded),
         Status::Proposed => Some(status),
-        Status::Accepted if sentence.part(rest).has_claim() => Some(status),
         Status::Accepted if mentions_an_ending(sentence.part(rest)) => None,
         _ if is_partial => None,
         _ => Some(status),
@@ -133,7 +143,8 @@ fn understood(sentence: Phrase) -> Option<Status> {
 }
 
 fn is_menu(after_first_status: &str) -> bool {
-    after_first_status.split(['|', '/']).skip(1).filter(|choice| Status::opening(choice).is_some()).count() >= 2
+    after_first_status.split(['|', '/']).skip(1).filter(|choice| Status::opening(choice).is_some()).count()
+        >= 2
 }
 
 /// The status that an arrow, or a word such as "later", leads to.
@@ -176,14 +187,16 @@ pub fn is_banner_heading(heading: &Line) -> bool {
 
 /// Reads "DEPRECATED", "Note: this RFC was withdrawn" and the like.
 fn banner_in(line: Phrase, may_have_label: bool) -> Option<Statement> {
-    let phrase = line.part(skip(&[Term::Notice], line.text).trim_start_matches(|c: char| !c.is_alphanumeric()));
+    let phrase =
+        line.part(skip(&[Term::Notice], line.text).trim_start_matches(|c: char| !c.is_alphanumeric()));
     let sentence = phrase.sentences().next()?;
     let is_about_itself = Term::ThisRecord.strip(sentence.text).is_some_and(|rest| Term::Filler.opens(rest));
     let is_banner = match Status::opening(sentence.text) {
         // A heading such as "Proposal" or "Review" opens a section.
         Some((Status::Proposed | Status::Accepted, _)) if line.line.heading_level().is_some() => false,
         Some((_, rest)) => {
-            let is_alone = first_word(rest).is_none() || (date_in(rest).is_some() && words(rest).nth(4).is_none());
+            let is_alone =
+                first_word(rest).is_none() || (date_in(rest).is_some() && words(rest).nth(4).is_none());
             let is_label = rest.trim_start().starts_with([':', '(', '—', '–']) || rest.starts_with(" - ");
             is_alone || Term::By.opens(rest) || (is_label && may_have_label)
         }
@@ -199,7 +212,8 @@ fn mark_on(title: &Line) -> Option<Statement<'_>> {
     marks.find_map(|mark| {
         let is_replaced = Claim::opening(mark).is_some_and(|it| it.direction == Direction::ReplacedBy);
         // "RFC: Use Redis" says what kind of document it is.
-        let is_status = is_one_of(&STATUS_TERMS, mark.text) && !(mark.text.ends_with(':') && Term::Proposed.is(mark.text));
+        let is_status = is_one_of(&STATUS_TERMS, mark.text)
+            && !(mark.text.ends_with(':') && Term::Proposed.is(mark.text));
         (is_replaced || is_status).then(|| read(mark))
     })
 }

@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use super::name::Code;
-use super::vocabulary::{Term, skip, words};
+use super::vocabulary::{Term, first_word, skip, words};
 use crate::text;
 
 /// How much of the first sentence stands in for a title.
@@ -34,8 +34,14 @@ pub fn title_of(document: &Document, file_name: Option<&str>, why: &str) -> Stri
 
 /// Whether `title` says more than a number, a date and words such as "decision record".
 pub fn has_subject(title: &str) -> bool {
-    let rest = Code::heading(title).map_or(title, |(_, rest)| rest);
-    words(rest).any(|word| !word.starts_with(|c: char| c.is_ascii_digit()) && !Term::Generic.is(word) && word.len() > 1)
+    let mut rest = Code::heading(title).map_or(title, |(_, rest)| rest);
+    while let Some((word, after)) = first_word(skip(&[Term::Generic], rest)) {
+        if word.len() > 1 && !word.starts_with(|c: char| c.is_ascii_digit()) {
+            return true;
+        }
+        rest = after;
+    }
+    false
 }
 
 /// `12. Use queues` as `Use queues`.

@@ -3,7 +3,8 @@
 
 use anyhow::Result;
 use chrono::Datelike;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
 
 use super::earlier::{Earlier, IMPORTER, Imported, was_ended_by_import};
 use super::links::{Fate, fates};
@@ -35,7 +36,8 @@ pub fn add(collection: &Collection, patch: &mut Patch) -> Result<Tally> {
     let draft_at = |at: usize, fate: &Fate| draft(&adrs[at], fate, &collection.source_dir, sort_times[at]);
     let mut drafts: Vec<_> = fates.iter().enumerate().map(|(at, fate)| draft_at(at, fate)).collect();
 
-    let is_left_out: Vec<_> = (0..adrs.len()).map(|at| is_left_out(&adrs[at], &drafts[at], &versions[at], patch)).collect();
+    let is_left_out: Vec<_> =
+        (0..adrs.len()).map(|at| is_left_out(&adrs[at], &drafts[at], &versions[at], patch)).collect();
     let mut actions = Vec::new();
     for (at, fate) in fates.iter_mut().enumerate() {
         let is_replaced = !fate.successors.is_empty();
@@ -67,18 +69,23 @@ pub fn add(collection: &Collection, patch: &mut Patch) -> Result<Tally> {
             Action::LeaveOut => String::new(),
         });
         // An earlier version that has ended is named too if it is the latest, so that `show` finds the history.
-        let is_ended_here = |(place, logged): &(usize, &Logged)| logged.is_active() || place + 1 == versions[at].len();
-        supersedes[at].extend(versions[at].iter().enumerate().filter(is_ended_here).map(|(_, logged)| id_of(logged)));
+        let is_ended_here =
+            |(place, logged): &(usize, &Logged)| logged.is_active() || place + 1 == versions[at].len();
+        supersedes[at]
+            .extend(versions[at].iter().enumerate().filter(is_ended_here).map(|(_, logged)| id_of(logged)));
         if action.needs_link() {
             fates[at].successors.iter().for_each(|new| supersedes[*new].push(ids[at].clone()));
         }
     }
 
+    let added = adrs.iter().zip(&actions).filter(|(_, action)| matches!(action, Action::Add));
+    warn_of_doubts(added.map(|(adr, _)| adr), patch);
     let mut tally = Tally::default();
     for (at, (draft, supersedes)) in drafts.into_iter().zip(supersedes).enumerate() {
         if let Action::Add = actions[at] {
-            warn_of_doubts(&adrs[at], patch);
-            patch.apply(Operation::Import(draft.with(field::ID, &*ids[at]).with(field::SUPERSEDES, supersedes)))?;
+            patch.apply(Operation::Import(
+                draft.with(field::ID, &*ids[at]).with(field::SUPERSEDES, supersedes),
+            ))?;
             tally.added += 1;
         } else {
             tally.known += 1;
@@ -115,18 +122,26 @@ fn is_left_out(adr: &Adr, draft: &Draft, versions: &[Logged], patch: &mut Patch)
         return true;
     }
     let Some(latest) = versions.last() else {
-        return [&adr.place.to_string(), &adr.place.file].iter().any(|source| patch.has_forgotten_source(source));
+        return [&adr.place.to_string(), &adr.place.file]
+            .iter()
+            .any(|source| patch.has_forgotten_source(source));
     };
     if versions.iter().any(Logged::is_active) || was_ended_by_import(latest) {
         return false;
     }
-    let is_now_accepted = adr.status() == Status::Accepted && (!latest.is(RecordType::Decision) || latest.record.is_unsettled());
-    let [has_same_title, has_same_reason] = [field::TEXT, field::WHY].map(|field| agree_on(field, latest, draft));
+    let is_now_accepted = adr.status() == Status::Accepted
+        && (!latest.is(RecordType::Decision) || latest.record.is_unsettled());
+    let [has_same_title, has_same_reason] =
+        [field::TEXT, field::WHY].map(|field| agree_on(field, latest, draft));
     if is_now_accepted || !(has_same_title || has_same_reason) {
         return false;
     }
     if !(has_same_title && has_same_reason) {
-        let message = format!("{} has changed, but stays out of force: it was {}", adr.place, latest.ending().unwrap_or_default());
+        let message = format!(
+            "{} has changed, but stays out of force: it was {}",
+            adr.place,
+            latest.ending().unwrap_or_default()
+        );
         patch.warn(Problem::new(message).hint(Command::new("show").arg(id_of(latest))));
     }
     true
@@ -134,12 +149,15 @@ fn is_left_out(adr: &Adr, draft: &Draft, versions: &[Logged], patch: &mut Patch)
 
 fn action<'a>(draft: &Draft, versions: &[Logged<'a>], is_replaced: bool) -> Action<'a> {
     let in_force: Vec<_> = versions.iter().filter(|it| it.is_active()).collect();
-    let agree_on_all = |fields: &[Field], logged: &Logged| fields.iter().all(|field| agree_on(*field, logged, draft));
+    let agree_on_all =
+        |fields: &[Field], logged: &Logged| fields.iter().all(|field| agree_on(*field, logged, draft));
     let main_fields = [field::TEXT, field::WHY, field::AT];
     match (&in_force[..], versions.last()) {
         ([], Some(latest)) if is_replaced && agree_on_all(&main_fields, latest) => Action::Keep(*latest),
         // Being replaced rewrites the status line in the details, and the link will say that.
-        ([only], _) if is_replaced && agree_on_all(&main_fields, only) && has_same_status(only, draft) => Action::Keep(**only),
+        ([only], _) if is_replaced && agree_on_all(&main_fields, only) && has_same_status(only, draft) => {
+            Action::Keep(**only)
+        }
         ([only], _)
             if agree_on_all(&main_fields, only)
                 && agree_on_all(&[field::DETAILS], only)
@@ -181,10 +199,18 @@ impl Action<'_> {
 }
 
 /// Many collections open with the same record, which says that decisions will be recorded. Once is enough.
-fn keep_copies_from_elsewhere<'a>(actions: &mut [Action<'a>], drafts: &[Draft], fates: &[Fate], versions: &[Vec<Logged>], patch: &Patch<'a>) {
+fn keep_copies_from_elsewhere<'a>(
+    actions: &mut [Action<'a>],
+    drafts: &[Draft],
+    fates: &[Fate],
+    versions: &[Vec<Logged>],
+    patch: &Patch<'a>,
+) {
     let own: HashSet<_> = versions.iter().flatten().map(|logged| logged.position).collect();
-    let is_from_elsewhere = |it: &Logged| it.is_active() && it.record.source().is_some() && !own.contains(&it.position);
-    let elsewhere: foldhash::HashMap<_, _> = patch.log().newest_first().filter(is_from_elsewhere).map(|it| (it.record.wording(), it)).collect();
+    let is_from_elsewhere =
+        |it: &Logged| it.is_active() && it.record.source().is_some() && !own.contains(&it.position);
+    let elsewhere: HashMap<_, _> =
+        patch.log().newest_first().filter(is_from_elsewhere).map(|it| (it.record.wording(), it)).collect();
     if elsewhere.is_empty() {
         return;
     }
@@ -214,14 +240,28 @@ fn id_of(logged: &Logged) -> String {
     logged.record.id().into_owned()
 }
 
-fn warn_of_doubts(adr: &Adr, patch: &mut Patch) {
-    if let Some(date) = &adr.ambiguous_date {
-        let message = format!("{}: \"{}\" could be two dates, so the record has none", adr.place, text::excerpt(date, 40));
-        patch.warn(Problem::new(message).hint("write the year first, as in 2024-03-04"));
+fn warn_of_doubts<'a>(adrs: impl Iterator<Item = &'a Adr>, patch: &mut Patch) {
+    let mut by_unknown_status: IndexMap<&str, Vec<&Adr>> = IndexMap::new();
+    for adr in adrs {
+        if let Some(date) = &adr.ambiguous_date {
+            let message = format!(
+                "{}: \"{}\" could be two dates, so the record has none",
+                adr.place,
+                text::excerpt(date, 40)
+            );
+            patch.warn(Problem::new(message).hint("write the year first, as in 2024-03-04"));
+        }
+        if let Some(Status::AsWritten(words)) = &adr.stated_status {
+            by_unknown_status.entry(words).or_default().push(adr);
+        }
     }
-    if let Some(Status::AsWritten(words)) = &adr.stated_status {
-        let words = text::excerpt(words, STATUS_BYTES);
-        patch.warn(Problem::new(format!("{}: ulc does not know the status \"{words}\", so it is shown as written", adr.place)));
+    for (words, adrs) in by_unknown_status {
+        let others = if adrs.len() > 1 { format!(" and {} more", adrs.len() - 1) } else { String::new() };
+        patch.warn(Problem::new(format!(
+            "{}{others}: ulc does not know the status \"{}\", so it is shown as written",
+            adrs[0].place,
+            text::excerpt(words, STATUS_BYTES)
+        )));
     }
 }
 
@@ -231,7 +271,12 @@ fn retire_misread(imported: &Imported, kind: FileKind, patch: &mut Patch) -> Res
         FileKind::Log | FileKind::Record => "a log, and each of its decisions is a record now",
     };
     let why = Some(format!("{} is {is}", imported.place));
-    patch.apply(Operation::Retire(Retirement { name: id_of(&imported.logged), why, is_done: false, agent: IMPORTER.into() }))
+    patch.apply(Operation::Retire(Retirement {
+        name: id_of(&imported.logged),
+        why,
+        is_done: false,
+        agent: IMPORTER.into(),
+    }))
 }
 
 /// The importer cannot tell a decision that was dropped from one that is kept elsewhere now.

@@ -30,6 +30,7 @@ pub enum Term {
     Links,
     Decision,
     Summary,
+    Proposal,
     Context,
     Options,
     OtherSection,
@@ -44,6 +45,8 @@ pub enum Term {
 
     // The parts of a sentence such as "This ADR has been partly superseded by ADR-2 and ADR-3".
     ThisRecord,
+    /// In a subsection, it may mean only what that subsection decides.
+    ThisDecision,
     This,
     Filler,
     Partly,
@@ -60,7 +63,7 @@ pub enum Term {
     Nothing,
 
     // The names of files, and titles.
-    /// A word that could be in the title of any record.
+    /// Words that could be in the title of any record.
     Generic,
     LogName,
     PageName,

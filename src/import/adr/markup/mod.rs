@@ -27,7 +27,9 @@ fn field(line: &str) -> Option<String> {
 fn row<'a>(cells: impl Iterator<Item = &'a str>) -> String {
     let cells: Vec<_> = cells.map(str::trim).filter(|cell| !cell.is_empty()).collect();
     match cells.split_first() {
-        Some((label, rest)) if !rest.is_empty() => format!("- {}: {}", label.trim_end_matches(':'), rest.join("; ")),
+        Some((label, rest)) if !rest.is_empty() => {
+            format!("- {}: {}", label.trim_end_matches(':'), rest.join("; "))
+        }
         Some((only, _)) => format!("- {only}"),
         None => String::new(),
     }

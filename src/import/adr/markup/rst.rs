@@ -36,7 +36,9 @@ pub fn as_markdown(text: &str) -> String {
             markdown.push(String::new());
         } else if line.starts_with([' ', '\t']) {
             markdown.push(indented.rewrite(line));
-        } else if let Some(directive) = line.strip_prefix("..").filter(|it| it.is_empty() || it.starts_with(' ')) {
+        } else if let Some(directive) =
+            line.strip_prefix("..").filter(|it| it.is_empty() || it.starts_with(' '))
+        {
             let (name, argument) = directive.split_once("::").unwrap_or_default();
             indented = Indented::after_directive(name.trim());
             markdown.push(match indented {
@@ -109,7 +111,8 @@ fn with_links(text: &str) -> String {
         let role = before.strip_suffix(':').and_then(|it| it.rsplit_once(':'));
         let role = role.filter(|(_, name)| ["ref", "doc", "pep"].contains(name));
         if role.is_some() || (ticks == "`" && after.starts_with('_')) {
-            let (label, target) = inside.strip_suffix('>').and_then(|it| it.rsplit_once('<')).unwrap_or((inside, ""));
+            let (label, target) =
+                inside.strip_suffix('>').and_then(|it| it.rsplit_once('<')).unwrap_or((inside, ""));
             let (label, target) = (label.trim(), target.replace(['\n', '<', '>'], " "));
             rewritten += &format!("{}[{label}](<{target}>)", role.map_or(before, |(prose, _)| prose));
             unread = after.trim_start_matches('_');
