@@ -25,6 +25,7 @@ mod grounding;
 mod histories;
 mod hooks;
 mod import_adr;
+mod import_again;
 mod import_ledgersync;
 mod init;
 #[cfg(feature = "meaning")]

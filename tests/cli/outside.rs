@@ -93,20 +93,39 @@ fn strings(value: &Value) -> Vec<&str> {
 
 #[test]
 #[ignore = "needs ULC_TEST_DATA"]
-fn public_decision_records_import_with_nothing_dropped() {
-    for (collection, count, superseded) in
-        [("govuk-aws", 38, 1), ("madr", 19, 0), ("log4brains", 17, 1), ("opendatahub", 43, 0)]
-    {
-        let records = import("adr", collection, count);
-        assert_eq!(records.iter().filter(|record| record["standing"] == "superseded").count(), superseded);
-        for record in records {
-            let file = std::fs::read_to_string(data(&format!(
-                "adr/{collection}/{}",
-                record["source"].as_str().unwrap()
-            )))
-            .unwrap();
-            let prose: Vec<_> = file.lines().filter(|line| !line.starts_with('#')).map(str::trim).collect();
-            has(&strings(&record).join("\n"), &prose);
+fn public_decision_records_import_as_their_files_say() {
+    // How many records there are, and how many are undated, proposed, skipped and superseded.
+    let collections = [
+        ("govuk-aws", 38, [0, 7, 0, 1]),
+        ("log4brains", 17, [0, 0, 0, 1]),
+        ("madr", 19, [19, 1, 0, 0]),
+        ("nput", 8, [0, 0, 0, 0]),
+        ("opendatahub", 43, [6, 19, 0, 0]),
+        ("rust-rfcs", 23, [0, 0, 3, 1]),
+        ("sentry-cocoa", 35, [0, 0, 0, 1]),
+    ];
+    for (collection, total, expected) in collections {
+        let records = import("adr", collection, total);
+        let count = |is_counted: fn(&Value) -> bool| records.iter().filter(|it| is_counted(it)).count();
+        let counts = [
+            count(|record| record["at"].is_null()),
+            count(|record| record["tags"][0] == "proposed"),
+            count(|record| record["type"] == "skipped"),
+            count(|record| record["standing"] == "superseded"),
+        ];
+        assert_eq!(counts, expected, "{collection}");
+
+        let file_of =
+            |record: &Value| record["source"].as_str().unwrap().split('#').next().unwrap().to_owned();
+        for file in std::collections::BTreeSet::from_iter(records.iter().map(file_of)) {
+            let stored: Vec<_> = records.iter().filter(|it| file_of(it) == file).flat_map(strings).collect();
+            let text = std::fs::read_to_string(data(&format!("adr/{collection}/{file}"))).unwrap();
+            // A log's table of contents comes before its first entry, and is part of none.
+            let text = text
+                .split_once("\n## 1. Not")
+                .map_or(&*text, |(_, entries)| entries.split_once('\n').unwrap().1);
+            let prose: Vec<_> = text.lines().filter(|line| !line.starts_with('#')).map(str::trim).collect();
+            has(&stored.join("\n"), &prose);
         }
     }
 }

@@ -35,10 +35,24 @@ pub fn date_of(document: &Document, names: &[&str]) -> Option<NaiveDate> {
 
 /// What stands under the label "Date", if it has a day and a month that could each be the other.
 pub fn ambiguous_date_of<'a>(document: &Document<'a>) -> Option<&'a str> {
-    let value = document.fields_labelled(Term::DateLabel).find_map(|field| field.values.first())?.text;
+    let value = labelled_date(document)?;
     let is_ambiguous =
         |parts: &[Part]| matches!(parts, [Part::Small(1..=12, _), Part::Small(1..=12, _), Part::Year(_)]);
     parts_of(value).windows(3).any(is_ambiguous).then_some(value)
+}
+
+/// The first day of the month, where a record's date is only a month and a year.
+pub fn month_of(document: &Document) -> Option<NaiveDate> {
+    match parts_of(labelled_date(document)?)[..] {
+        [Part::Month(month), Part::Year(year)] | [Part::Year(year), Part::Small(month, _)] => {
+            NaiveDate::from_ymd_opt(year, month, 1)
+        }
+        _ => None,
+    }
+}
+
+fn labelled_date<'a>(document: &Document<'a>) -> Option<&'a str> {
+    Some(document.fields_labelled(Term::DateLabel).find_map(|field| field.values.first())?.text)
 }
 
 /// The first whole date in `text`.

@@ -74,8 +74,9 @@ impl<'a> Document<'a> {
                 head_lines += run_without_title.iter().filter(|it| it.kind != LineKind::FrontMatter).count();
             }
             // A status deep inside other prose is that of something else, such as an option.
-            let is_later_field = run[0].heading_level() == top_level && has_label(&run[0]);
-            if in_head || is_later_field {
+            let has_facts =
+                has_label(&run[0]) || (is_heading_of(Term::Decision, &run[0]) && opens_with_facts(run));
+            if in_head || (run[0].heading_level() == top_level && has_facts) {
                 fields.extend(fields_in(run_without_title));
             }
         }
@@ -138,7 +139,11 @@ fn belongs_to_head(run: &[Line]) -> bool {
     has_label(heading)
         || is_one_of(&[Term::Notice, Term::Contents], &heading.text)
         || is_banner_heading(heading)
-        || (!names_a_section(&heading.text) && run.get(1).is_some_and(has_label))
+        || (!is_heading_of(Term::Context, heading) && opens_with_facts(run))
+}
+
+fn opens_with_facts(run: &[Line]) -> bool {
+    run[1..].iter().take_while(|line| line.whole().label_and_value().is_some()).any(has_label)
 }
 
 fn has_label(line: &Line) -> bool {

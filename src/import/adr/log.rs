@@ -38,10 +38,7 @@ pub fn read<'a>(whole: &Document<'a>, lines: &'a [Line], file_name: &str) -> Opt
         return None;
     }
 
-    let sections = subsections(whole.markdown, lines, whole.span.end, None);
-    let log = marked_among(sections);
-    let title_start = whole.title.map(|title| title.span.start);
-    let is_whole_file = |entry: &Section| Some(entry.document.span.start) == title_start;
+    let log = marked_among(highest_sections(whole, lines));
     // The options of one record can look like entries, but then the record has a status or a decision of its own.
     let is_in_an_entry =
         |line: &&Line| log.entries.iter().any(|it| it.document.span.contains(&line.span.start));
@@ -49,8 +46,17 @@ pub fn read<'a>(whole: &Document<'a>, lines: &'a [Line], file_name: &str) -> Opt
         _ if !has_log_name && !own_parts.iter().all(is_in_an_entry) => None,
         _ if is_called_log && own_parts.is_empty() && log.has_few_marks() => unmarked(whole, lines),
         [] => None,
-        [only] if is_whole_file(only) || !is_called_log => None,
+        [_] if !is_called_log => None,
         _ => Some(log),
+    }
+}
+
+/// The file's sections, below its title if that stands over all of them.
+fn highest_sections<'a>(whole: &Document<'a>, lines: &'a [Line]) -> Vec<Section<'a>> {
+    let sections = subsections(whole.markdown, lines, whole.span.end, None);
+    match &sections[..] {
+        [title] if !title.is_numbered() => title.subsections(),
+        _ => sections,
     }
 }
 
@@ -89,7 +95,7 @@ fn marked_among(sections: Vec<Section<'_>>) -> Log<'_> {
 
 /// Where the entries of a log are not marked, they are the highest headings of which there are several.
 fn unmarked<'a>(whole: &Document<'a>, lines: &'a [Line]) -> Option<Log<'a>> {
-    let mut sections = subsections(whole.markdown, lines, whole.span.end, None);
+    let mut sections = highest_sections(whole, lines);
     while let [only] = &sections[..] {
         sections = only.subsections();
     }
@@ -125,7 +131,7 @@ impl<'a> Section<'a> {
         Code::heading(self.heading).is_some_and(|(code, _)| !code.prefix.is_empty())
     }
 
-    /// Whether it only gathers the entries under it, as the log's title or the heading of a day does.
+    /// Whether it only gathers the entries under it, as the heading of a day or of a topic does.
     fn is_group_of(&self, inner: &Log) -> bool {
         // Its own text would come before its first subsection.
         let has_own_text = self.lines[1].heading_level().is_none();

@@ -89,6 +89,10 @@ impl Collection {
             );
         }
         let read = |(path, name): &(PathBuf, String)| -> Result<_> {
+            // A link in someone else's repository must not bring in a key file or the like.
+            if path.is_symlink() && !is_document_name(&real_path(path)?.to_string_lossy()) {
+                bail!("{name}: a link to something that is not a document");
+            }
             Ok(contents_of(name, &text::read_file(path, Limit::FOREIGN_FILE)?.text))
         };
         for (contents, (_, name)) in in_parallel(&files, read).into_iter().zip(files) {

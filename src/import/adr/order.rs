@@ -5,8 +5,8 @@ use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use super::Adr;
 use crate::model::time::Time;
 
-/// For each undated record, a time that sorts it after the dated one before it in its folder or log, and
-/// among other undated ones by its number. With no dated record to go by, it is older than everything else.
+/// For each undated record, a time that sorts it in its month or after the dated one before it in its folder
+/// or log, and among other undated ones by its number. With no dated record to go by, it is older than everything else.
 pub fn sort_times(adrs: &[Adr]) -> Vec<Option<Time>> {
     let number = |at: usize| adrs[at].code.as_ref().map_or(0, |code| code.number);
     let mut in_order: Vec<_> = (0..adrs.len()).collect();
@@ -20,6 +20,7 @@ pub fn sort_times(adrs: &[Adr]) -> Vec<Option<Time>> {
             match adrs[*at].date {
                 Some(date) => day = date,
                 None => {
+                    day = adrs[*at].month.unwrap_or(day);
                     let midnight = day.and_time(NaiveTime::MIN).and_utc().fixed_offset();
                     times[*at] = Some(
                         midnight + TimeDelta::milliseconds(number(*at).into()).min(TimeDelta::hours(23)),

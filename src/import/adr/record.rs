@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use foldhash::HashMap;
 
 use super::claim::{Claim, claims_of};
-use super::date::{ambiguous_date_of, date_of};
+use super::date::{ambiguous_date_of, date_of, month_of};
 use super::document::Document;
 use super::log::{self, Log};
 use super::name::Code;
@@ -26,6 +26,8 @@ pub struct Adr {
     pub details: Option<String>,
     pub(super) alternatives: Vec<String>,
     pub(super) date: Option<NaiveDate>,
+    /// The first day of its month, if the date has no day.
+    pub(super) month: Option<NaiveDate>,
     pub(super) ambiguous_date: Option<String>,
     pub(super) stated_status: Option<Status>,
     pub(super) claims: Vec<Claim>,
@@ -137,6 +139,7 @@ impl Adr {
             why: prose.why,
             details: prose.details,
             date,
+            month: month_of(document),
             code,
             place,
         }
@@ -159,8 +162,7 @@ impl Adr {
 
 fn is_template(document: &Document, file: &str) -> bool {
     let name = own_name(file);
-    let is_numbered =
-        Code::heading(name).is_some_and(|(code, _)| code.number > 0) || date_of(document, &[name]).is_some();
+    let is_numbered = Code::heading(name).is_some_and(|(code, _)| code.number > 0);
     let has_subject_in_name =
         words(&subject_of_file(name)).any(|word| !Term::Template.is(word)) && has_subject(name);
     let is_filed_as_template = folder_of(file).split('/').any(|folder| Term::Template.is(folder));
@@ -169,7 +171,9 @@ fn is_template(document: &Document, file: &str) -> bool {
     let has_subject = has_subject_in_name || (is_numbered && has_subject(title));
     // "0007-use-a-template" is a decision about one.
     ((is_called_template || is_titled_template(title)) && !has_subject)
-        || ((is_called_template || is_filed_as_template) && !is_numbered)
+        || ((is_called_template || is_filed_as_template)
+            && !is_numbered
+            && date_of(document, &[name]).is_none())
         || is_blank_form(title)
 }
 

@@ -16,6 +16,8 @@ const DECISION_FOLDERS: [&str; 9] = [
     "doc/architecture/decisions", "docs/architecture/adr",
 ];
 
+const DECISION_LOGS: [&str; 3] = ["DECISIONS.md", "docs/DECISIONS.md", "docs/decisions.md"];
+
 /// What people and agents have written down for agents.
 #[rustfmt::skip]
 const AGENT_NOTES: [&str; 9] = [
@@ -34,10 +36,11 @@ pub fn summary_of(dir: &Path, warnings: &mut Vec<Problem>) -> Option<Summary> {
     manifest::description_in(dir, warnings).or_else(|| readme::first_sentence_in(dir, warnings))
 }
 
-pub fn decision_folder_in(dir: &Path) -> Option<&'static str> {
-    DECISION_FOLDERS
-        .into_iter()
-        .find(|name| dir.join(name).read_dir().is_ok_and(|mut files| files.next().is_some()))
+/// The folder of the project's decision records, or the one file that has them all.
+pub fn decisions_in(dir: &Path) -> Option<&'static str> {
+    let has_files = |name: &&str| dir.join(name).read_dir().is_ok_and(|mut files| files.next().is_some());
+    let log = || DECISION_LOGS.into_iter().find(|name| dir.join(name).is_file());
+    DECISION_FOLDERS.into_iter().find(has_files).or_else(log)
 }
 
 pub fn agent_notes_in(dir: &Path) -> Vec<&'static str> {

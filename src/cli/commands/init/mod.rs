@@ -111,9 +111,9 @@ fn mention_what_can_be_brought_in(
     on_entry: &dyn Fn(Command) -> Command,
 ) {
     let from_here = |name: &str| context.path_from_here(&dir.join(name));
-    if let Some(folder) = describe::decision_folder_in(dir) {
-        let import = Command::new("import adr").arg(from_here(folder)).on(lid);
-        ui::advise(hint![format!("{folder} has decision records; to bring them in: "), import]);
+    if let Some(name) = describe::decisions_in(dir) {
+        let import = Command::new("import adr").arg(from_here(name)).on(lid);
+        ui::advise(hint![format!("{name} has decision records; to bring them in: "), import]);
     }
     let notes = describe::agent_notes_in(dir);
     if !notes.is_empty() {
