@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 
 use anyhow::{Result, bail};
-use ulc::model::{Entry, Logged, Page, timeline};
+use ulc::model::{Entry, Logged, Paging, timeline};
 use ulc::project::Reach;
 use ulc::recall::{Excerpts, Query};
 use ulc::text::{self, Redactor};
@@ -85,7 +85,7 @@ pub fn list(scope: &Scope, given: arguments::List, redactor: &mut Redactor) -> R
         head += "\nRecords, newest first:\n";
     }
     let (records, has_more) =
-        timeline(&entries, &selection.filter()?, Page { offset, limit, oldest_first: false });
+        timeline(&entries, &selection.filter()?, Paging { offset, limit, oldest_first: false });
     let mut excerpts = Excerpts { max_bytes: ITEM_BYTES, redactor };
     let items =
         records.iter().map(|it| excerpts.record(&it.logged, (entries.len() > 1).then_some(it.lid.as_str())));

@@ -45,7 +45,7 @@ pub use record::{Listed, PROPOSED_TAG, Record, STATUS_TAGS, split_position};
 pub use revision::{Digest, REVISION_KEY, Revision, VersionId, WriteId};
 pub use schema::{SCHEMA_PATH, record_schema, schema};
 pub use source::{Markup, is_document_name, split_source};
-pub use timeline::{Page, timeline};
+pub use timeline::{Paging, timeline};
 pub use vocabulary::{Outcome, RecordType, Severity};
 
 use crate::Problem;

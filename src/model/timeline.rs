@@ -3,14 +3,14 @@
 use super::{Entry, Filter, Listed, time};
 
 #[derive(Clone, Copy)]
-pub struct Page {
+pub struct Paging {
     pub offset: usize,
     pub limit: usize,
     pub oldest_first: bool,
 }
 
 /// The page, and whether more records follow it.
-pub fn timeline<'a>(entries: &'a [Entry], filter: &Filter, page: Page) -> (Vec<Listed<'a>>, bool) {
+pub fn timeline<'a>(entries: &'a [Entry], filter: &Filter, page: Paging) -> (Vec<Listed<'a>>, bool) {
     let end = page.offset.saturating_add(page.limit);
     let mut listed = Vec::new();
     for entry in entries {

@@ -25,7 +25,7 @@ mod writer;
 pub use checkout::{git_dirs_of, main_checkout_of, superproject_of, work_tree_around};
 pub use copies::ConflictCopy;
 pub use draft::DraftFile;
-pub use forget::{Forgetting, GitHistory, Leftover, Shown};
+pub use forget::{Described, Forgetting, GitHistory, Leftover};
 pub use incoming::Received;
 pub use last_words::{Answer, LastWords};
 pub use ledger::{Ledger, config_dir, is_part_of_a_ledger};

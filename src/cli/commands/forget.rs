@@ -1,6 +1,6 @@
 use anyhow::{Result, bail};
 use ulc::model::Lid;
-use ulc::store::{Forgetting, GitHistory, Leftover, Shown};
+use ulc::store::{Described, Forgetting, GitHistory, Leftover};
 use ulc::text::{self, Redactor};
 use ulc::{Command, Problem, hint};
 
@@ -102,7 +102,7 @@ fn confirm(keyboard: Option<Keyboard>) -> Result<()> {
 
 fn warning_of(leftover: &Leftover, lid: &Lid, context: &Context) -> Problem {
     match leftover {
-        Leftover::Thing(thing @ Shown { kind, handle, .. }) => {
+        Leftover::Thing(thing @ Described { kind, handle, .. }) => {
             let text = thing.excerpt(&mut Redactor::default(), 80);
             Problem::new(format!("some of the same words are in the {kind} \"{text}\""))
                 .hint(hint!["to erase that too: ", Command::new("forget").arg(handle).on(lid)])

@@ -57,7 +57,7 @@ impl Args {
         ui::warn_all(&broken);
         let (filter, page) = (
             self.filters.into_filter(context),
-            model::Page { offset: self.offset, limit: limit(self.limit), oldest_first: self.reverse },
+            model::Paging { offset: self.offset, limit: limit(self.limit), oldest_first: self.reverse },
         );
         let (records, has_more) = model::timeline(&entries, &filter, page);
         if self.json {

@@ -27,7 +27,7 @@ const TELLING_BYTES: usize = 12;
 
 /// Something that is erased, as a person knows it.
 #[derive(Clone)]
-pub struct Shown {
+pub struct Described {
     pub kind: String,
     pub handle: String,
     pub text: String,
@@ -37,7 +37,7 @@ pub struct Shown {
 
 /// An [`Erasable`] that outlives its version, since all versions together may not fit in memory.
 struct Candidate {
-    shown: Shown,
+    shown: Described,
     mark: Mark,
     traces: Traces,
     /// How well each of the names fits it.
@@ -78,9 +78,9 @@ impl Ledger {
         Ok(Forgetting {
             lid: lid.clone(),
             traces,
-            in_entry: erased.gone.iter().map(Shown::of).chain(comments).collect(),
+            in_entry: erased.gone.iter().map(Described::of).chain(comments).collect(),
             elsewhere: elsewhere.iter().map(|candidate| candidate.shown.clone()).collect(),
-            kept_ended: erased.kept_ended.into_iter().map(Shown::of_record).collect(),
+            kept_ended: erased.kept_ended.into_iter().map(Described::of_record).collect(),
             marks,
         })
     }
@@ -112,7 +112,7 @@ impl Ledger {
 impl Candidate {
     fn of(thing: &Erasable, names: &[String]) -> Self {
         let fits = names.iter().map(|name| thing.fit(name)).collect();
-        Candidate { shown: Shown::of(thing), mark: thing.mark, traces: Traces::of(thing), fits }
+        Candidate { shown: Described::of(thing), mark: thing.mark, traces: Traces::of(thing), fits }
     }
 
     /// A comment is no item, and stays. The credentials in it can go.
@@ -136,7 +136,7 @@ impl Candidate {
         };
         Candidate {
             fits: names.iter().map(fit).collect(),
-            shown: Shown {
+            shown: Described {
                 kind: CREDENTIAL.into(),
                 handle,
                 text: credential.to_owned(),
@@ -160,17 +160,17 @@ impl Candidate {
     }
 }
 
-impl Shown {
+impl Described {
     pub(super) fn of(thing: &Erasable) -> Self {
         let detail = |field: &Field| Some((field.name, thing.record?.field(field.name)?.into_owned()));
         let details =
             PROSE_FIELDS.iter().filter(|it| it.name != field::TEXT.name).filter_map(detail).collect();
-        Shown { kind: thing.kind(), handle: thing.handle(), text: thing.text().into_owned(), details }
+        Described { kind: thing.kind(), handle: thing.handle(), text: thing.text().into_owned(), details }
     }
 
     fn of_record(record: Record) -> Self {
         let (handle, text) = (handle_of_record(record), record.text().into_owned());
-        Shown { kind: record.kind(), handle, text, details: Vec::new() }
+        Described { kind: record.kind(), handle, text, details: Vec::new() }
     }
 
     /// The beginning of its text. The kind of a value is its field, which may be all that marks a credential.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 use walkdir::WalkDir;
 
-use super::Shown;
+use super::Described;
 use super::traces::Traces;
 use crate::model::{Entry, Lid};
 use crate::store::{Ledger, work_tree_around};
@@ -13,7 +13,7 @@ use crate::text::{self, Limit};
 
 pub enum Leftover {
     /// Something else in the same entry.
-    Thing(Shown),
+    Thing(Described),
     /// Another entry, or its history.
     Entry(Lid),
     /// A file that ulc did not make, such as an editor's backup, or one that has the words in a comment.
@@ -38,7 +38,7 @@ impl Ledger {
 pub(super) fn find(ledger: &Ledger, lid: &Lid, entry: Option<&Entry>, traces: &Traces) -> Vec<Leftover> {
     let things =
         entry.into_iter().flat_map(Entry::erasables).filter(|it| traces.are_in(it.node.source().as_bytes()));
-    let mut leftovers: Vec<_> = things.map(|thing| Leftover::Thing(Shown::of(&thing))).collect();
+    let mut leftovers: Vec<_> = things.map(|thing| Leftover::Thing(Described::of(&thing))).collect();
     let is_explained = !leftovers.is_empty();
     let mut other_entries = IndexSet::new();
     let files = WalkDir::new(ledger.dir())

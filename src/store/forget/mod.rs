@@ -10,7 +10,7 @@ mod traces;
 
 use anyhow::Result;
 
-pub use self::choose::Shown;
+pub use self::choose::Described;
 pub use self::leftovers::{GitHistory, Leftover};
 pub(super) use self::sweep::digest_of_tombstones;
 use self::traces::Traces;
@@ -25,11 +25,11 @@ pub struct Forgetting {
     lid: Lid,
     marks: Vec<Mark>,
     traces: Traces,
-    pub in_entry: Vec<Shown>,
+    pub in_entry: Vec<Described>,
     /// What is only in earlier versions, drafts or copies.
-    pub elsewhere: Vec<Shown>,
+    pub elsewhere: Vec<Described>,
     /// What those had replaced, which stays ended.
-    pub kept_ended: Vec<Shown>,
+    pub kept_ended: Vec<Described>,
 }
 
 impl Ledger {
