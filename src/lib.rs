@@ -2,6 +2,8 @@
 //!
 //! `docs/architecture.md` describes the layers; each uses only those below it.
 
+#![forbid(unsafe_code)]
+
 pub mod agents;
 pub mod change;
 pub mod debrief;

@@ -1,10 +1,9 @@
 //! The `ulc` binary: two front ends on one library.
 
+#![forbid(unsafe_code)]
+
 mod cli;
 mod mcp;
-
-#[global_allocator]
-static ALLOCATOR: ulc::platform::Allocator = ulc::platform::Allocator;
 
 fn main() -> std::process::ExitCode {
     cli::main()

@@ -1,21 +1,15 @@
 //! Everything that differs between operating systems.
 
-#[cfg(target_os = "linux")]
-mod linux;
 mod lock;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
 mod process;
 
-#[cfg(not(target_os = "linux"))]
-pub use std::alloc::System as Allocator;
 use std::fs::File;
 use std::io;
 use std::path::Path;
 
-#[cfg(target_os = "linux")]
-pub use linux::Allocator;
 pub use lock::{Lock, lock};
 pub use os::*;
 pub use process::{ProcessId, ancestors, calling_program};
