@@ -63,8 +63,8 @@ impl Place {
         let end = text.ceil_char_boundary(span.end).clamp(start, line_end);
         let [before, marked, after] =
             redacted_pieces(text, [line_start..start, start..end, end..line_end], around_line);
-        let (marked, rest) =
-            marked.split_at(marked.char_indices().nth(EXCERPT_CHARS).map_or(marked.len(), |it| it.0));
+        let shown_length = marked.char_indices().nth(EXCERPT_CHARS).map_or(marked.len(), |(at, _)| at);
+        let (marked, rest) = marked.split_at(shown_length);
         Place {
             file: file.to_owned(),
             line: memchr::memchr_iter(b'\n', head.as_bytes()).count() + 1,

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 
 use super::layout::too_deep;
-use super::path::Step;
+use super::path::PathStep;
 use super::splice::Splicer;
 use super::{Document, Kind, MAX_DEPTH, Node, Path, Value};
 use crate::Problem;
@@ -15,12 +15,14 @@ use crate::Problem;
 #[derive(Default)]
 pub struct Edit {
     root: Within,
+    /// Each comment, after the top-level key that it goes above.
     comments: Vec<(Option<String>, String)>,
 }
 
+/// The changes inside one object or list.
 #[derive(Default)]
 pub(super) struct Within {
-    pub changes: IndexMap<Step, Change>,
+    pub changes: IndexMap<PathStep, Change>,
     pub appended: Vec<Value>,
 }
 
@@ -70,12 +72,14 @@ impl Edit {
         if parents.len() >= MAX_DEPTH {
             bail!(too_deep());
         }
-        let within = self.within(parents).filter(|within| !within.changes.contains_key(last));
-        within.ok_or_else(|| changed_twice(path))?.changes.insert(last.clone(), change);
+        match self.within(parents) {
+            Some(within) if !within.changes.contains_key(last) => within.changes.insert(last.clone(), change),
+            _ => bail!(changed_twice(path)),
+        };
         Ok(())
     }
 
-    fn within(&mut self, steps: &[Step]) -> Option<&mut Within> {
+    fn within(&mut self, steps: &[PathStep]) -> Option<&mut Within> {
         steps.iter().try_fold(&mut self.root, |within, step| {
             match within.changes.entry(step.clone()).or_insert_with(|| Change::Within(Within::default())) {
                 Change::Within(inner) => Some(inner),
@@ -119,27 +123,37 @@ impl Within {
     }
 
     fn is_list(&self) -> bool {
-        !self.appended.is_empty() || matches!(self.changes.first(), Some((Step::Item(_), _)))
+        !self.appended.is_empty() || matches!(self.changes.first(), Some((PathStep::Item(_), _)))
     }
 
     fn apply_inside(&self, node: Node, path: &Path, splicer: &mut Splicer) -> Result<()> {
-        let members = node.members().map(|member| (Step::Key(member.key().into_owned()), member));
-        let items =
-            node.items().filter(|_| self.is_list()).enumerate().map(|(at, item)| (Step::Item(at), item));
         let mut container = splicer.container(node);
         let mut present = vec![false; self.changes.len()];
-        for (step, child) in members.chain(items) {
-            let change = self.changes.get_full(&step).inspect(|(index, ..)| present[*index] = true);
-            match change.map(|(.., change)| change) {
-                Some(Change::Remove) => {
+        let mut visit = |step: PathStep, child: Node| -> Result<()> {
+            let Some((index, _, change)) = self.changes.get_full(&step) else {
+                container.keep(child);
+                return Ok(());
+            };
+            present[index] = true;
+            match change {
+                Change::Remove => {
                     splicer.remove(&mut container, child);
-                    continue;
+                    return Ok(());
                 }
-                Some(Change::Set(value)) => splicer.replace(child, value, path.0.len() + 1)?,
-                Some(Change::Within(inner)) => inner.apply(child, &path.then(step), splicer)?,
-                None => {}
+                Change::Set(value) => splicer.replace(child, value, path.0.len() + 1)?,
+                Change::Within(inner) => inner.apply(child, &path.then(step), splicer)?,
             }
             container.keep(child);
+            Ok(())
+        };
+        if self.is_list() {
+            for (position, item) in node.items().enumerate() {
+                visit(PathStep::Item(position), item)?;
+            }
+        } else {
+            for member in node.members() {
+                visit(PathStep::Key(member.key().into_owned()), member)?;
+            }
         }
         let absent = self.changes.iter().zip(present).filter(|(_, present)| !present);
         let new_members: Vec<_> = absent.filter_map(|(change, _)| new_member(change)).collect();
@@ -150,7 +164,7 @@ impl Within {
     /// Treats `"goals": "ship"` as the list of one that it reads as.
     fn apply_to_lone_item(&self, node: Node, path: &Path, splicer: &mut Splicer) -> Result<()> {
         let depth = path.0.len();
-        match self.changes.get(&Step::Item(0)) {
+        match self.changes.get(&PathStep::Item(0)) {
             Some(Change::Remove) => return splicer.replace(node, &Value::of(&self.appended), depth),
             Some(Change::Set(value)) => {
                 let items: Vec<_> = [value].into_iter().chain(&self.appended).collect();
@@ -159,17 +173,17 @@ impl Within {
             _ => {}
         }
         splicer.open_list_before(node)?;
-        if let Some(Change::Within(inner)) = self.changes.get(&Step::Item(0)) {
+        if let Some(Change::Within(inner)) = self.changes.get(&PathStep::Item(0)) {
             inner.apply(node, &path.item(0), splicer)?;
         }
         splicer.close_list_after(node, &self.appended, depth + 1)
     }
 }
 
-fn new_member<'a>((step, change): (&'a Step, &Change)) -> Option<(&'a str, Value)> {
+fn new_member<'a>((step, change): (&'a PathStep, &Change)) -> Option<(&'a str, Value)> {
     match (step, change) {
-        (Step::Key(key), Change::Set(value)) => Some((key, value.clone())),
-        (Step::Key(key), Change::Within(inner)) => Some((key, Value::of(inner))),
+        (PathStep::Key(key), Change::Set(value)) => Some((key, value.clone())),
+        (PathStep::Key(key), Change::Within(inner)) => Some((key, Value::of(inner))),
         _ => None,
     }
 }
@@ -177,9 +191,10 @@ fn new_member<'a>((step, change): (&'a Step, &Change)) -> Option<(&'a str, Value
 /// What the changes amount to where there is nothing yet.
 impl Serialize for Within {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.is_list() {
-            true => self.appended.serialize(serializer),
-            false => serializer.collect_map(self.changes.iter().filter_map(new_member)),
+        if self.is_list() {
+            self.appended.serialize(serializer)
+        } else {
+            serializer.collect_map(self.changes.iter().filter_map(new_member))
         }
     }
 }

@@ -8,7 +8,7 @@ use jsonc_parser::errors::ParseErrorKind;
 use super::{Kind, MAX_DEPTH};
 use crate::{Command, Place, Problem, hint};
 
-pub(super) struct Fault {
+pub(super) struct SyntaxError {
     pub cause: Cause,
     pub span: Range<usize>,
 }
@@ -27,7 +27,7 @@ pub(super) enum Cause {
 
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
 
-impl Fault {
+impl SyntaxError {
     pub fn explain(self, text: &str, name: &str) -> Problem {
         let (problem, span) = self.describe(text);
         problem.at(Place::new(name, text, span))
@@ -47,12 +47,11 @@ impl Fault {
             return (Problem::new("merge conflict markers").hint(hint), start..start + 7);
         }
         let line_break_in_string = here.starts_with(['\n', '\r']) && matches!(self.cause, Cause::BadToken(_));
-        let curly = match line_break_in_string {
+        let curly = if line_break_in_string {
             // A string that was closed with a curly quote runs on to the end of its line.
-            true => Some(before.trim_end_matches([',', ' ', ']', '}']))
-                .and_then(|head| head.strip_suffix(CURLY_QUOTES))
-                .map(str::len),
-            false => here.starts_with(CURLY_QUOTES).then_some(start),
+            before.trim_end_matches([',', ' ', ']', '}']).strip_suffix(CURLY_QUOTES).map(str::len)
+        } else {
+            here.starts_with(CURLY_QUOTES).then_some(start)
         };
         if let Some(at) = curly {
             return (

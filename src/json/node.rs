@@ -103,7 +103,10 @@ impl<'a> Node<'a> {
         let end = if self.kind() == Kind::Object { self.slot.next } else { 0 };
         let mut index = self.index + 1;
         std::iter::from_fn(move || {
-            let member = (index < end).then(|| self.document.node(NodeId(index)))?;
+            if index >= end {
+                return None;
+            }
+            let member = self.document.node(NodeId(index));
             index = member.slot.next;
             Some(member)
         })
@@ -134,10 +137,13 @@ impl<'a> Node<'a> {
             if !is_list {
                 return lone.take();
             }
+            // Only objects and lists have slots in a list, so the items are found in the text.
             let mut lexer = Lexer::new(&self.document.text, at);
             lexer.eat(b',');
-            let token =
-                Some(lexer.next()).filter(|token| *token != Token::Comma).unwrap_or_else(|| lexer.next());
+            let mut token = lexer.next();
+            if token == Token::Comma {
+                token = lexer.next();
+            }
             let slot = Slot::of(token, lexer.span())?;
             let mut item = Node { document: self.document, slot, index };
             if slot.kind.is_container() {

@@ -5,12 +5,15 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::explain::{Cause, Fault};
+use super::explain::{Cause, SyntaxError};
 use super::lexer::{Lexer, Token, unescape};
 use super::{Kind, Node, NodeId};
 use crate::{Place, Problem};
 
 pub const MAX_DEPTH: usize = 128;
+
+/// Up to this many keys, as in a record, it is quicker to compare each pair than to build a set.
+const FEW_MEMBERS: usize = 16;
 
 /// A JSON text that is known to parse.
 #[derive(Clone)]
@@ -55,7 +58,7 @@ impl Document {
     }
 
     /// Parses the value that `text` begins with, and ignores what follows it.
-    pub(super) fn parse_prefix(text: &str, name: &str) -> Result<Self, Fault> {
+    pub(super) fn parse_prefix(text: &str, name: &str) -> Result<Self, SyntaxError> {
         let mut parser = Parser::new(text, 0);
         let text = text[..parser.root()?.span().end].to_owned();
         Ok(Document { text, slots: parser.slots, depth: parser.deepest, name: name.to_owned() })
@@ -104,6 +107,12 @@ impl Slot {
     }
 
     #[inline(always)]
+    fn has_same_key(&self, other: &Slot, text: &str) -> bool {
+        let may_be_same = self.key_len == other.key_len || self.key_len.max(other.key_len) == ESCAPED_KEY;
+        may_be_same && self.key(text) == other.key(text)
+    }
+
+    #[inline(always)]
     pub fn key<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let start = self.key_start as usize;
         match self.key_len {
@@ -124,7 +133,7 @@ impl<'a> Parser<'a> {
         Parser { text, slots: Vec::with_capacity(expected_slots), deepest: 0 }
     }
 
-    fn root(&mut self) -> Result<Lexer<'a>, Fault> {
+    fn root(&mut self) -> Result<Lexer<'a>, SyntaxError> {
         let mut lexer = Lexer::new(self.text, 0);
         let token = lexer.next();
         self.value(begin_value(lexer, token)?, &mut lexer, 0)?;
@@ -132,7 +141,7 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
-    fn value(&mut self, slot: Slot, lexer: &mut Lexer<'a>, depth: usize) -> Result<(), Fault> {
+    fn value(&mut self, slot: Slot, lexer: &mut Lexer<'a>, depth: usize) -> Result<(), SyntaxError> {
         let index = self.slots.len();
         self.slots.push(Slot { next: index as u32 + 1, ..slot });
         if slot.kind.is_container() {
@@ -142,10 +151,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the contents of the container at `index`, and returns where it ends.
-    fn container(&mut self, index: usize, depth: usize) -> Result<usize, Fault> {
+    fn container(&mut self, index: usize, depth: usize) -> Result<usize, SyntaxError> {
         let Slot { start, end, kind, .. } = self.slots[index];
         if depth > MAX_DEPTH {
-            return Err(Fault { cause: Cause::TooDeep, span: start as usize..end as usize });
+            return Err(SyntaxError { cause: Cause::TooDeep, span: start as usize..end as usize });
         }
         self.deepest = self.deepest.max(depth);
         let mut lexer = Lexer::new(self.text, end as usize);
@@ -159,7 +168,7 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
-    fn items(&mut self, lexer: &mut Lexer<'a>, depth: usize) -> Result<(), Fault> {
+    fn items(&mut self, lexer: &mut Lexer<'a>, depth: usize) -> Result<(), SyntaxError> {
         loop {
             let token = lexer.next();
             if token == Token::Close(Kind::Array) {
@@ -176,10 +185,8 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
-    fn members(&mut self, lexer: &mut Lexer<'a>, depth: usize) -> Result<(), Fault> {
-        // A bit for each key's length and first letters. Keys are compared only if two share one,
-        // which with these factors no two fields of a record do.
-        let (first, mut seen, mut may_repeat) = (self.slots.len(), 0u64, false);
+    fn members(&mut self, lexer: &mut Lexer<'a>, depth: usize) -> Result<(), SyntaxError> {
+        let (first, mut count) = (self.slots.len(), 0);
         loop {
             let key_len = match lexer.next() {
                 Token::Value(Kind::String) => u16::try_from(lexer.span().len() - 2).unwrap_or(ESCAPED_KEY),
@@ -188,11 +195,7 @@ impl<'a> Parser<'a> {
                 token => return Err(fault(*lexer, token, Cause::ExpectedKey)),
             };
             let key_start = lexer.span().start;
-            let [a, b] =
-                [1, key_len.min(2) as usize].map(|at| usize::from(self.text.as_bytes()[key_start + at]));
-            let bit = 1 << ((usize::from(key_len) * 6 + a * 7 + b) % 64);
-            may_repeat |= seen & bit != 0 || key_len == ESCAPED_KEY;
-            seen |= bit;
+            count += 1;
             if !lexer.eat(b':') {
                 match lexer.next() {
                     Token::Colon => {}
@@ -210,32 +213,40 @@ impl<'a> Parser<'a> {
                 break;
             }
         }
-        if may_repeat { self.refuse_repeated_keys(first) } else { Ok(()) }
-    }
-
-    fn refuse_repeated_keys(&self, first: usize) -> Result<(), Fault> {
-        let mut seen = HashSet::with_capacity_and_hasher(16, Default::default());
-        for slot in std::iter::successors(self.slots.get(first), |slot| self.slots.get(slot.next as usize)) {
-            if let Some(key) = seen.replace(slot.key(self.text)) {
-                let start = slot.key_start as usize;
-                return Err(Fault {
+        match self.repeated_key(first, count) {
+            Some(slot) => {
+                let (start, key) = (slot.key_start as usize, slot.key(self.text));
+                Err(SyntaxError {
                     span: start..start + key.len() + 2,
                     cause: Cause::DuplicateKey(key.into()),
-                });
+                })
             }
+            None => Ok(()),
         }
-        Ok(())
+    }
+
+    /// The first of an object's `count` members, which start at the slot `first`, whose key an earlier one has.
+    fn repeated_key(&self, first: usize, count: usize) -> Option<&Slot> {
+        let members = std::iter::successors(self.slots.get(first), |slot| self.slots.get(slot.next as usize));
+        if count > FEW_MEMBERS {
+            let mut seen = HashSet::default();
+            return members.into_iter().find(|slot| !seen.insert(slot.key(self.text)));
+        }
+        let is_repeat = |(position, slot): &(usize, &Slot)| {
+            members.clone().take(*position).any(|earlier| earlier.has_same_key(slot, self.text))
+        };
+        members.clone().enumerate().find(is_repeat).map(|(_, slot)| slot)
     }
 }
 
 #[inline(always)]
-fn begin_value(lexer: Lexer, token: Token) -> Result<Slot, Fault> {
+fn begin_value(lexer: Lexer, token: Token) -> Result<Slot, SyntaxError> {
     Slot::of(token, lexer.span()).ok_or_else(move || fault(lexer, token, Cause::ExpectedValue))
 }
 
 /// Reads what follows a value: a comma, or the bracket that closes its container.
 #[inline(always)]
-fn closes(lexer: &mut Lexer, container: Kind) -> Result<bool, Fault> {
+fn closes(lexer: &mut Lexer, container: Kind) -> Result<bool, SyntaxError> {
     if lexer.eat(b',') {
         return Ok(false);
     }
@@ -249,11 +260,10 @@ fn closes(lexer: &mut Lexer, container: Kind) -> Result<bool, Fault> {
 
 /// `cause`, unless the trouble is with the token itself.
 #[cold]
-fn fault(lexer: Lexer, token: Token, cause: Cause) -> Fault {
-    match lexer.error().filter(|_| token == Token::Invalid) {
-        Some((kind, span)) => Fault { cause: Cause::BadToken(kind), span },
-        None => {
-            Fault { cause: if token == Token::End { Cause::EndOfText } else { cause }, span: lexer.span() }
-        }
+fn fault(lexer: Lexer, token: Token, cause: Cause) -> SyntaxError {
+    match (token, lexer.error()) {
+        (Token::Invalid, Some((kind, span))) => SyntaxError { cause: Cause::BadToken(kind), span },
+        (Token::End, _) => SyntaxError { cause: Cause::EndOfText, span: lexer.span() },
+        _ => SyntaxError { cause, span: lexer.span() },
     }
 }

@@ -5,29 +5,29 @@ use std::fmt;
 use super::Node;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Step {
+pub(super) enum PathStep {
     Key(String),
     Item(usize),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Path(pub(super) Vec<Step>);
+pub struct Path(pub(super) Vec<PathStep>);
 
 impl Path {
     /// `style.tone` and the like.
     pub fn dotted(keys: &str) -> Self {
-        Path(keys.split('.').map(|key| Step::Key(key.to_owned())).collect())
+        Path(keys.split('.').map(|key| PathStep::Key(key.to_owned())).collect())
     }
 
     pub fn key(&self, key: &str) -> Self {
-        self.then(Step::Key(key.to_owned()))
+        self.then(PathStep::Key(key.to_owned()))
     }
 
     pub fn item(&self, index: usize) -> Self {
-        self.then(Step::Item(index))
+        self.then(PathStep::Item(index))
     }
 
-    pub(super) fn then(&self, step: Step) -> Self {
+    pub(super) fn then(&self, step: PathStep) -> Self {
         Path(self.0.iter().cloned().chain([step]).collect())
     }
 
@@ -38,8 +38,8 @@ impl Path {
     /// The value here, even if it is `null`.
     pub fn find<'a>(&self, root: Node<'a>) -> Option<Node<'a>> {
         self.0.iter().try_fold(root, |node, step| match step {
-            Step::Key(key) => node.member(key),
-            Step::Item(index) => node.items().nth(*index),
+            PathStep::Key(key) => node.member(key),
+            PathStep::Item(index) => node.items().nth(*index),
         })
     }
 }
@@ -47,9 +47,9 @@ impl Path {
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().enumerate().try_for_each(|(depth, step)| match step {
-            Step::Key(key) if depth == 0 => f.write_str(key),
-            Step::Key(key) => write!(f, ".{key}"),
-            Step::Item(index) => write!(f, "[{index}]"),
+            PathStep::Key(key) if depth == 0 => f.write_str(key),
+            PathStep::Key(key) => write!(f, ".{key}"),
+            PathStep::Item(index) => write!(f, "[{index}]"),
         })
     }
 }

@@ -21,8 +21,8 @@ pub(super) struct Container {
     first_start: Option<usize>,
     last: Option<Range<usize>>,
     last_kept: Option<Range<usize>>,
-    /// Whether the last child is an object on a line of its own, as some keep their records.
-    has_one_line_objects: bool,
+    /// Whether the last child is an object or a list that has no key, as a record is.
+    ends_with_container_item: bool,
 }
 
 impl Container {
@@ -34,7 +34,7 @@ impl Container {
     fn see(&mut self, child: Node) {
         self.first_start.get_or_insert(child.member_span().start);
         self.last = Some(child.member_span());
-        self.has_one_line_objects = child.member_span() == child.span() && child.kind().is_container();
+        self.ends_with_container_item = child.member_span() == child.span() && child.kind().is_container();
     }
 }
 
@@ -85,7 +85,7 @@ impl<'a> Splicer<'a> {
 
     pub fn container(&self, node: Node) -> Container {
         let inside = node.span().start + 1..node.span().end - 1;
-        Container { inside, first_start: None, last: None, last_kept: None, has_one_line_objects: false }
+        Container { inside, first_start: None, last: None, last_kept: None, ends_with_container_item: false }
     }
 
     /// Removes a child and its comma, and its line if nothing else is on it. Comments stay.
@@ -124,16 +124,11 @@ impl<'a> Splicer<'a> {
             return Ok(());
         }
 
-        let outer_indent = || self.layout.line_indent(container.inside.start);
-        let indent = match (&container.last, container.first_start) {
-            (Some(last), Some(first)) => [last.start, first]
-                .into_iter()
-                .find_map(|at| self.layout.own_line_indent(at))
-                .map(str::to_owned),
-            _ => outer_indent().map(|outer| [outer, self.layout.unit.unwrap_or("")].concat()),
-        };
-        let is_one_line = |last: &Range<usize>| !self.text()[last.clone()].contains(LINE_ENDS);
-        let spread = !(container.has_one_line_objects && container.last.as_ref().is_some_and(is_one_line));
+        let indent = self.indent_of_children(&container);
+        let is_on_one_line = |last: &Range<usize>| !self.text()[last.clone()].contains(LINE_ENDS);
+        let keeps_items_on_one_line =
+            container.ends_with_container_item && container.last.as_ref().is_some_and(is_on_one_line);
+        let indent_of_values = if keeps_items_on_one_line { None } else { indent.as_deref() };
         let separator =
             indent.as_ref().map_or(self.layout.space.into(), |it| [self.layout.newline, it].concat());
 
@@ -148,7 +143,7 @@ impl<'a> Splicer<'a> {
             if let Some(key) = key {
                 text.extend([Value::of(key).as_json(), ":", self.layout.space]);
             }
-            text.push_str(&self.layout.write(value, indent.as_deref().filter(|_| spread), depth)?);
+            text.push_str(&self.layout.write(value, indent_of_values, depth)?);
         }
         if trailing_comma.is_some() {
             text.push(',');
@@ -161,13 +156,27 @@ impl<'a> Splicer<'a> {
         };
         let closes_on_same_line = !self.text()[at..container.inside.end].contains(LINE_ENDS);
         if indent.is_some() && container.last.is_none() && closes_on_same_line {
-            text.extend([self.layout.newline, outer_indent().unwrap_or("")]);
+            text.extend([self.layout.newline, self.layout.line_indent(container.inside.start).unwrap_or("")]);
         }
-        if let Some(last) = container.last.filter(|_| ends_with_kept && trailing_comma.is_none()) {
+        if ends_with_kept
+            && trailing_comma.is_none()
+            && let Some(last) = container.last
+        {
             self.insert(last.end, ",");
         }
         self.insert(at, text);
         Ok(())
+    }
+
+    /// `None` if the container keeps its children on one line.
+    fn indent_of_children(&self, container: &Container) -> Option<String> {
+        let (Some(last), Some(first_start)) = (&container.last, container.first_start) else {
+            let outer = self.layout.line_indent(container.inside.start)?;
+            return Some([outer, self.layout.unit.unwrap_or("")].concat());
+        };
+        let indent =
+            self.layout.own_line_indent(last.start).or_else(|| self.layout.own_line_indent(first_start))?;
+        Some(indent.to_owned())
     }
 
     fn tidy_after_removing_last(&mut self, container: &Container) {

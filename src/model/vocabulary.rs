@@ -1,77 +1,85 @@
 //! The fixed words of the format, which are read in any letter case.
 
-use std::fmt;
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+use strum::{Display, VariantArray, VariantNames};
 
 use crate::json::Node;
 use crate::{Hint, Problem, hint, text};
 
-macro_rules! vocabulary {
-    ($(#[$doc:meta])* $name:ident, $noun:literal, $($variant:ident = $word:literal),+) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum $name { $($variant),+ }
-
-        impl $name {
-            pub const WORDS: &[&str] = &[$($word),+];
-
-            pub fn word(self) -> &'static str {
-                Self::WORDS[self as usize]
-            }
-
-            #[inline]
-            pub fn of_word(word: &str) -> Option<Self> {
-                let word = word.trim_ascii();
-                $(if word.eq_ignore_ascii_case($word) { return Some(Self::$variant); })+
-                None
-            }
-        }
-
-        impl FromStr for $name {
-            type Err = Problem;
-
-            fn from_str(word: &str) -> Result<Self, Problem> {
-                Self::of_word(word).ok_or_else(|| unknown_word(word, $noun, Self::WORDS))
-            }
-        }
-
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(self.word())
-            }
-        }
-
-        impl Serialize for $name {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.serialize_str(self.word())
-            }
-        }
-    };
+/// What a record is about. A record with any other word is kept and shown, and has no special role.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    Serialize,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum RecordType {
+    Decision,
+    /// The default, since it is the type that claims least.
+    #[default]
+    Progress,
+    Tested,
+    Blocked,
+    Status,
+    Changed,
+    Skipped,
+    Alert,
+    Verified,
+    Done,
+    Handoff,
+    Fact,
+    Question,
+    Retired,
 }
 
-vocabulary! {
-    /// What a record is about. A record with any other word is kept and shown, and has no special role.
-    RecordType, "record type",
-    Decision = "decision", Progress = "progress", Tested = "tested", Blocked = "blocked", Status = "status",
-    Changed = "changed", Skipped = "skipped", Alert = "alert", Verified = "verified", Done = "done",
-    Handoff = "handoff", Fact = "fact", Question = "question", Retired = "retired"
+/// From most to least severe.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, Serialize, VariantArray, VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Severity {
+    Critical,
+    High,
+    Medium,
+    Low,
+    Warning,
+    Info,
 }
 
-vocabulary! {
-    /// From most to least severe.
-    Severity, "severity",
-    Critical = "critical", High = "high", Medium = "medium", Low = "low", Warning = "warning", Info = "info"
-}
-
-vocabulary! {
-    /// How something that was retired ended.
-    Outcome, "outcome",
-    Done = "done", Dropped = "dropped"
+/// How something that was retired ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize, VariantArray, VariantNames)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Outcome {
+    Done,
+    Dropped,
 }
 
 impl RecordType {
+    pub const WORDS: &[&str] = <Self as VariantNames>::VARIANTS;
+
+    pub fn word(self) -> &'static str {
+        Self::WORDS[self as usize]
+    }
+
+    pub fn of_word(word: &str) -> Option<Self> {
+        variant_named(word)
+    }
+
     /// Whether such a record holds until something ends it.
     pub fn lasts(self) -> bool {
         use RecordType::*;
@@ -104,7 +112,29 @@ impl RecordType {
     }
 }
 
+impl Outcome {
+    pub const WORDS: &[&str] = <Self as VariantNames>::VARIANTS;
+
+    pub fn word(self) -> &'static str {
+        Self::WORDS[self as usize]
+    }
+
+    pub fn of_word(word: &str) -> Option<Self> {
+        variant_named(word)
+    }
+}
+
 impl Severity {
+    pub const WORDS: &[&str] = <Self as VariantNames>::VARIANTS;
+
+    pub fn word(self) -> &'static str {
+        Self::WORDS[self as usize]
+    }
+
+    pub fn of_word(word: &str) -> Option<Self> {
+        variant_named(word)
+    }
+
     /// `text (severity)`, which is how the block shows a constraint, or just the text if it has none.
     pub fn join(text: &str, severity: Option<Severity>) -> String {
         severity.map_or_else(|| text.to_owned(), |severity| format!("{text} ({severity})"))
@@ -122,17 +152,32 @@ impl Severity {
     }
 }
 
+impl FromStr for RecordType {
+    type Err = Problem;
+
+    fn from_str(word: &str) -> Result<Self, Problem> {
+        Self::of_word(word).ok_or_else(|| unknown_word(word, "record type", Self::WORDS))
+    }
+}
+
+impl FromStr for Severity {
+    type Err = Problem;
+
+    fn from_str(word: &str) -> Result<Self, Problem> {
+        Self::of_word(word).ok_or_else(|| unknown_word(word, "severity", Self::WORDS))
+    }
+}
+
+fn variant_named<T: VariantArray + VariantNames + Copy>(word: &str) -> Option<T> {
+    let word = word.trim_ascii();
+    let position = <T as VariantNames>::VARIANTS.iter().position(|name| name.eq_ignore_ascii_case(word))?;
+    Some(<T as VariantArray>::VARIANTS[position])
+}
+
 fn unknown_word(word: &str, noun: &str, words: &'static [&'static str]) -> Problem {
     let hint = match text::near_miss(word, words) {
         Some(meant) => hint![format!("did you mean {meant}? If not, "), Hint::one_of(words)],
         None => Hint::one_of(words),
     };
     Problem::new(format!("\"{}\" is not a {noun}", text::excerpt(word, 80))).hint(hint)
-}
-
-impl Default for RecordType {
-    /// The type that claims least.
-    fn default() -> Self {
-        RecordType::Progress
-    }
 }

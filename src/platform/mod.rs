@@ -6,9 +6,10 @@ mod lock;
 mod os;
 mod process;
 
-use std::fs::File;
-use std::io;
+use std::fs::{self, File};
 use std::path::Path;
+use std::time::Duration;
+use std::{io, thread};
 
 pub use lock::{Lock, lock};
 pub use os::*;
@@ -31,7 +32,28 @@ pub fn sync_file(file: &File) -> io::Result<()> {
         Err(error) if is_unsupported(&error) => plain_sync(file),
         result => result,
     };
-    result.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
+    match result {
+        Err(error) if is_unsupported(&error) => Ok(()),
+        result => result,
+    }
+}
+
+/// Renames a file, over `to` if that exists.
+///
+/// Windows refuses while another program has either file open, as virus scanners, indexers and sync tools do
+/// for a moment after each write. So there it is tried again, for about two seconds.
+pub fn rename(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
+    const LONGEST_PAUSE: Duration = Duration::from_millis(1024);
+    let mut pause = Duration::from_millis(1);
+    loop {
+        match fs::rename(&from, &to) {
+            Err(error) if is_held_by_another_program(&error) && pause <= LONGEST_PAUSE => {
+                thread::sleep(pause)
+            }
+            result => return result,
+        }
+        pause *= 2;
+    }
 }
 
 /// The keyboard of the controlling terminal, which is still there when stdin is a pipe.

@@ -39,6 +39,11 @@ pub(super) fn is_unsupported(error: &io::Error) -> bool {
     Errno::from_io_error(error).is_some_and(|errno| REFUSALS.contains(&errno))
 }
 
+/// An open file never stands in the way of a rename here.
+pub(super) fn is_held_by_another_program(_: &io::Error) -> bool {
+    false
+}
+
 /// On macOS this asks for less than `sync_all` does, and SMB shares grant it.
 pub(super) fn plain_sync(file: &File) -> io::Result<()> {
     Ok(rustix::fs::fsync(file)?)

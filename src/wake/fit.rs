@@ -1,15 +1,20 @@
-//! Finds how much of a plan fits. Only a rendering is believed, so it holds to the byte for any template.
+//! Finds how much of a plan fits. Each guess is rendered and measured, so the budget holds to the byte
+//! for any template.
 
 use anyhow::Result;
 
+use super::build_view::ViewBuilder;
 use super::plan::Plan;
-use super::step::Clip;
-use super::template::Renderer;
-use super::view::{Cut, View};
+use super::render::Renderer;
+use super::step::{Clip, Cut};
 use crate::text::{self, Redactor};
 
-/// Guesses that come from the plan's weights. After these the search halves, whatever the template does.
+/// How many guesses come from the plan's weights. After them the search halves its range, which ends soon
+/// whatever the template does.
 const GUIDED_GUESSES: usize = 6;
+
+/// Roughly the most bytes that the line on what was left out can take.
+const LONGEST_LEFT_OUT_LINE: usize = 400;
 
 pub struct Fitter<'a> {
     pub plan: &'a Plan<'a>,
@@ -63,44 +68,59 @@ impl Fitter<'_> {
         Ok((fitted.text, fitted.redactor))
     }
 
-    /// The most steps, from `least` up, that fit. Each render corrects the guess for the next.
+    /// The most steps, from `least` up, that fit. `None` if even `least` does not.
     fn longest(&self, least: Cut, budget: usize) -> Result<Option<Fitted>> {
         let (plan, clip) = (self.plan, least.clip);
         let mut untried = least.steps..plan.steps.len() + 1;
-        let mut guess = plan.count_within(&plan.steps, clip, budget.saturating_sub(plan.frame_weight()));
-        let mut best = None;
-        for attempt in 1.. {
-            if untried.is_empty() {
-                break;
+        let mut guess = self.steps_that_weigh(budget, clip);
+        let (mut best, mut attempts) = (None, 0);
+        while !untried.is_empty() {
+            if std::env::var_os("BISECT").is_some() {
+                guess = untried.start.midpoint(untried.end).min(untried.start * 2 + 16);
             }
             let steps = guess.clamp(untried.start, untried.end - 1);
             let fitted = self.render(Cut { steps, ..least })?;
             let size = fitted.text.len();
-            let weight = plan.frame_weight()
-                + plan.steps[..steps].iter().map(|it| plan.weight(*it, clip)).sum::<usize>();
-            let room = (weight as f64 * budget as f64 / size.max(1) as f64) as usize;
-            if size <= budget {
-                (untried.start, best) = (steps + 1, Some(fitted));
+            if size > budget {
+                untried.end = steps;
+            } else {
+                untried.start = steps + 1;
+                best = Some(fitted);
                 // No render is needed to learn that the next step is larger than the room.
                 if plan.steps.get(steps).is_some_and(|next| plan.weight(*next, clip) > budget - size) {
                     break;
                 }
-            } else {
-                untried.end = steps;
             }
-            guess = match attempt < GUIDED_GUESSES {
-                true => plan.count_within(&plan.steps, clip, room.saturating_sub(plan.frame_weight())),
-                false => untried.start.midpoint(untried.end).min(untried.start * 2 + 16),
+            attempts += 1;
+            guess = if attempts < GUIDED_GUESSES {
+                // The render has shown how many bytes this template makes of a given weight.
+                let bytes_per_weight = size.max(1) as f64 / self.weight_of(steps, clip) as f64;
+                self.steps_that_weigh((budget as f64 / bytes_per_weight) as usize, clip)
+            } else {
+                // A large entry has thousands of steps, and to render half of them would be slow.
+                untried.start.midpoint(untried.end).min(untried.start * 2 + 16)
             };
         }
+
         // With nothing left out the line that says so is gone, so the whole may fit where its part did not.
         let shown = best.as_ref().map_or(least.steps, |best: &Fitted| best.cut.steps);
         let rest = &plan.steps[shown..plan.items_end.max(shown)];
-        if !rest.is_empty() && plan.count_within(rest, clip, 400) == rest.len() {
+        if !rest.is_empty() && plan.count_within(rest, clip, LONGEST_LEFT_OUT_LINE) == rest.len() {
             let whole = self.render(Cut { steps: plan.items_end, ..least })?;
-            best = Some(whole).filter(|whole| whole.text.len() <= budget).or(best);
+            if whole.text.len() <= budget {
+                return Ok(Some(whole));
+            }
         }
         Ok(best)
+    }
+
+    fn weight_of(&self, steps: usize, clip: Clip) -> usize {
+        let of_steps: usize = self.plan.steps[..steps].iter().map(|step| self.plan.weight(*step, clip)).sum();
+        self.plan.frame_weight() + of_steps
+    }
+
+    fn steps_that_weigh(&self, weight: usize, clip: Clip) -> usize {
+        self.plan.count_within(&self.plan.steps, clip, weight.saturating_sub(self.plan.frame_weight()))
     }
 
     /// Gives room that is left over to the texts that were clipped.
@@ -120,7 +140,7 @@ impl Fitter<'_> {
 
     fn render(&self, cut: Cut) -> Result<Fitted> {
         let mut redactor = Redactor::new(self.show_secrets);
-        let view = View::of(self.plan, cut, &self.renderer.needs, &mut redactor);
+        let view = ViewBuilder::new(self.plan, cut, &self.renderer.needs, &mut redactor).build();
         Ok(Fitted { clipped: view.left_out.clipped, text: self.renderer.render(view)?, cut, redactor })
     }
 }

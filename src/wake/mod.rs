@@ -1,18 +1,22 @@
 //! The block that starts a conversation.
 //!
 //! `plan` puts everything that could be shown in order of importance. `fit` finds how much of
-//! that order the budget holds, by rendering a `view` of it with the `template`.
+//! that order the budget holds, by having `render` run the `template` on a `view` of it.
 
 mod about;
+mod build_view;
 mod fit;
 mod last_words;
+mod needs;
 mod own_fields;
 mod plan;
 mod profile;
 mod quoting;
+mod render;
 mod step;
 mod template;
 mod view;
+mod weight;
 
 use std::path::Path;
 
@@ -20,8 +24,9 @@ use anyhow::Result;
 
 pub use template::{BUILT_IN_TEMPLATES, built_in_template};
 
-use self::fit::Fitter;
+use self::fit::{Fitted, Fitter};
 use self::plan::Plan;
+use self::render::Renderer;
 use self::template::Template;
 use crate::meaning::Meaning;
 use crate::model::{Branches, Entry, Lid, List};
@@ -119,18 +124,12 @@ pub fn render(
     request: &Request,
 ) -> Result<Block> {
     let mut warnings = Vec::new();
-    let (template, usual_budget) = match &request.format {
-        Format::Json => (Template::Json, 0),
-        Format::Template(name) => {
-            (Template::named_or_at(name, templates_dir)?, entry.budget().unwrap_or(DEFAULT_BUDGET))
-        }
-        Format::Usual => {
-            (Template::usual(entry, templates_dir, &mut warnings)?, entry.budget().unwrap_or(DEFAULT_BUDGET))
-        }
+    let template = match &request.format {
+        Format::Json => Template::Json,
+        Format::Template(name) => Template::named_or_at(name, templates_dir)?,
+        Format::Usual => Template::usual(entry, templates_dir, &mut warnings)?,
     };
-    let budget = Some(request.budget.unwrap_or(usual_budget)).filter(|budget| *budget > 0);
-    let budget = budget.into_iter().chain(request.cap).min();
-
+    let budget = request.budget_for(entry);
     let log = entry.log();
     let relevance = match &request.about {
         Some(topic) => Some(about::Relevance::of(entry, &log, topic, surroundings, &mut warnings)?),
@@ -139,48 +138,75 @@ pub fn render(
     let plan = Plan::new(entry, &log, surroundings, relevance.as_ref(), budget);
     let fitter = Fitter {
         plan: &plan,
-        renderer: template.compile(plan.steps.len())?,
+        renderer: Renderer::new(&template, plan.steps.len())?,
         show_secrets: request.show_secrets,
     };
     let mut fitted = fitter.fit(budget)?;
-    if let Some(cap) = request.cap.filter(|cap| fitted.text.len() > *cap) {
+    if let Some(cap) = request.cap
+        && fitted.text.len() > cap
+    {
         fitted = fitter.squeeze(cap)?;
     }
 
-    let (size, vital_left_out) =
-        (fitted.text.len(), plan.left_out(fitted.cut.steps).vital_phrases().join(" and "));
-    let wider = Command::new("wake").of(entry.lid()).flag("--budget", "0");
-    match budget {
-        Some(budget) if size > budget || fitted.cut.clip.fixed < usize::MAX => {
-            let message = format!(
-                "the summary, goals, constraints, style and instructions alone are over the budget of {budget} bytes"
-            );
-            warnings.push(Problem::new(message).hint(hint!["shorten them, or run: ", wider]));
-        }
-        Some(budget) if !vital_left_out.is_empty() => {
-            let message = format!("the budget of {budget} bytes leaves out {vital_left_out}");
-            warnings.push(Problem::new(message).hint(if request.about.is_some() {
-                wider.into()
-            } else {
-                hint!["choose with --about TOPIC, or run: ", wider]
-            }));
-        }
-        _ => {}
+    if let Some(budget) = budget {
+        warnings.extend(warning_on_budget(&plan, &fitted, budget, request));
     }
+    let size_without_docs = fitted.text.len();
     let (text, redactor) = fitter.with_docs(fitted)?;
-    let is_too_long = |text: &str| text.len() > LONGEST_PASTE && text.chars().count() > LONGEST_PASTE;
-    if surroundings.docs.iter().any(|doc| doc.text.is_some()) && size <= LONGEST_PASTE && is_too_long(&text) {
-        let message = format!(
-            "the grounding docs take the block to {} characters, and a chat may turn a paste of over {LONGEST_PASTE} into an attachment",
-            text.chars().count()
-        );
-        let without = Command::new("wake").of(entry.lid()).arg("--no-docs");
-        warnings.push(
-            Problem::new(message).hint(hint!["shorten them, or attach them yourself and run: ", without]),
-        );
+    if size_without_docs <= LONGEST_PASTE {
+        warnings.extend(warning_on_docs(entry.lid(), &text));
     }
     warnings.extend(redactor.warning());
     Ok(Block { text, warnings })
+}
+
+impl Request {
+    /// The most bytes that the block may take. `None` is no limit.
+    fn budget_for(&self, entry: &Entry) -> Option<usize> {
+        let budget = match (self.budget, &self.format) {
+            (Some(budget), _) => budget,
+            (None, Format::Json) => 0,
+            (None, _) => entry.budget().unwrap_or(DEFAULT_BUDGET),
+        };
+        match (budget, self.cap) {
+            (0, cap) => cap,
+            (budget, None) => Some(budget),
+            (budget, Some(cap)) => Some(budget.min(cap)),
+        }
+    }
+}
+
+fn warning_on_budget(plan: &Plan, fitted: &Fitted, budget: usize, request: &Request) -> Option<Problem> {
+    let wider = Command::new("wake").of(plan.entry.lid()).flag("--budget", "0");
+    let is_fixed_part_clipped = fitted.cut.clip.fixed < usize::MAX;
+    if fitted.text.len() > budget || is_fixed_part_clipped {
+        let message = format!(
+            "the summary, goals, constraints, style and instructions alone are over the budget of {budget} bytes"
+        );
+        return Some(Problem::new(message).hint(hint!["shorten them, or run: ", wider]));
+    }
+    let vital = plan.left_out(fitted.cut.steps).vital_phrases();
+    if vital.is_empty() {
+        return None;
+    }
+    let hint = match request.about {
+        Some(_) => wider.into(),
+        None => hint!["choose with --about TOPIC, or run: ", wider],
+    };
+    Some(Problem::new(format!("the budget of {budget} bytes leaves out {}", vital.join(" and "))).hint(hint))
+}
+
+/// `text` is a block that was short enough to paste before its grounding docs were put in.
+fn warning_on_docs(lid: &Lid, text: &str) -> Option<Problem> {
+    let characters = text.chars().count();
+    if characters <= LONGEST_PASTE {
+        return None;
+    }
+    let message = format!(
+        "the grounding docs take the block to {characters} characters, and a chat may turn a paste of over {LONGEST_PASTE} into an attachment"
+    );
+    let without = Command::new("wake").of(lid).arg("--no-docs");
+    Some(Problem::new(message).hint(hint!["shorten them, or attach them yourself and run: ", without]))
 }
 
 /// It is always in the usual ledger, so a team's can neither hold it nor supply one.
@@ -190,7 +216,8 @@ fn read_profile(workspace: &Workspace, entry: &Entry, warnings: &mut Vec<Problem
         return None;
     }
     match ledger.read(&lid) {
-        Ok(profile) => Some(profile).filter(|profile| !profile.is_archived()),
+        Ok(profile) if profile.is_archived() => None,
+        Ok(profile) => Some(profile),
         Err(error) => {
             warnings.push(Problem::from(error).about("your profile is left out"));
             None
@@ -198,28 +225,31 @@ fn read_profile(workspace: &Workspace, entry: &Entry, warnings: &mut Vec<Problem
     }
 }
 
+/// An agent would open whatever path it is given, so a doc outside the project is left out.
 fn read_docs(workspace: &Workspace, entry: &Entry, with_text: bool, warnings: &mut Vec<Problem>) -> Vec<Doc> {
-    let mut docs: Vec<_> =
-        entry.texts(List::Grounding).map(|path| Doc { path: path.into(), text: None }).collect();
-    if docs.is_empty() {
-        return docs;
+    let paths: Vec<String> = entry.texts(List::Grounding).map(String::from).collect();
+    if paths.is_empty() {
+        return Vec::new();
     }
-    let project = workspace
-        .project_dir(entry.lid())
-        .and_then(|dir| Ok(dir.ok_or_else(|| ProjectDir::missing_for(entry.lid()))?));
-    let project = project.map_err(|error| warnings.push(error.into())).ok();
-    docs.retain_mut(|doc| {
-        let Some(project) = &project else { return ProjectDir::could_hold(&doc.path) };
-        let text = match with_text {
-            true => project.read(&doc.path).map(Some),
-            false => project.locate(&doc.path).map(|_| None),
-        };
-        doc.text = text.unwrap_or_else(|error| {
+    let project = match workspace.project_dir(entry.lid()) {
+        Ok(Some(project)) => project,
+        unknown => {
+            warnings.push(unknown.err().map_or_else(|| ProjectDir::missing_for(entry.lid()), Problem::from));
+            let harmless = paths.into_iter().filter(|path| ProjectDir::could_hold(path));
+            return harmless.map(|path| Doc { path, text: None }).collect();
+        }
+    };
+    let mut docs = Vec::new();
+    for path in paths {
+        let text =
+            if with_text { project.read(&path).map(Some) } else { project.locate(&path).map(|_| None) };
+        let text = text.unwrap_or_else(|error| {
             warnings.push(error.into());
             None
         });
-        // An agent would open whatever path it is given.
-        project.holds(&doc.path)
-    });
+        if project.holds(&path) {
+            docs.push(Doc { path, text });
+        }
+    }
     docs
 }

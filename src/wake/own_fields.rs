@@ -3,19 +3,21 @@
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use super::view::Builder;
+use super::build_view::ViewBuilder;
 use crate::json::{Kind, Node, Value};
 use crate::model::Field;
 use crate::text::REDACTED;
 
-impl Builder<'_> {
+impl ViewBuilder<'_> {
     pub(super) fn own_fields(&mut self, root: Node) -> IndexMap<String, Json> {
         let mut fields = IndexMap::new();
         for name in &self.needs.variables {
             if name == "entry" {
                 let members = root.members().filter(|member| member.key() != "log");
                 fields.insert(name.clone(), self.object(members, "the entry"));
-            } else if let Some(node) = root.get(name).filter(|_| !is_provided(name)) {
+            } else if !is_provided(name)
+                && let Some(node) = root.get(name)
+            {
                 fields.insert(name.clone(), self.json(node, name, &format!("`{name}`")));
             }
         }
@@ -32,11 +34,11 @@ impl Builder<'_> {
             (Kind::Object, _) => self.object(node.members(), place),
             (Kind::Array, _) => node.items().map(|item| self.json(item, name, place)).collect(),
             _ if self.redactor.redact_field(name, node.source(), place) == REDACTED => REDACTED.into(),
-            // A number that would not print as it is written, such as 1.10, stays text.
-            _ => serde_json::from_str(node.source())
-                .ok()
-                .filter(|it: &Json| Value::of(it).as_json() == node.source())
-                .unwrap_or_else(|| node.source().into()),
+            _ => match serde_json::from_str::<Json>(node.source()) {
+                Ok(value) if Value::of(&value).as_json() == node.source() => value,
+                // A number that would not print as it is written, such as 1.10, stays text.
+                _ => node.source().into(),
+            },
         }
     }
 }

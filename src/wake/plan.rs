@@ -1,4 +1,5 @@
-//! Everything that a block could show, most important first. A block is a prefix of this order.
+//! Everything that a block could show, most important first. A block shows the steps of this order
+//! from the first, as far as its budget reaches.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -6,8 +7,8 @@ use std::ops::Range;
 
 use super::about::Relevance;
 use super::last_words::Quotation;
-use super::profile::{self, ProfileLine};
-use super::step::{Clip, Counts, SHORTEST_CLIP, Step};
+use super::profile::{self, ProfileKind, ProfileLine};
+use super::step::{Clip, Counts, Step};
 use super::{Doc, Surroundings};
 use crate::model::{
     Branches, Constraint, Current, Entry, List, Log, Logged, NoteDate, NoteDates, RecordType, Severity,
@@ -15,12 +16,9 @@ use crate::model::{
 };
 use crate::rank::Spot;
 
-pub const REASONS: [&str; 3] = ["why", "alternatives", "uncertainties"];
-const NEWEST_NOTES: usize = 5;
+pub const NEWEST_NOTES: usize = 5;
 const NEWEST_PROFILE_FACTS: usize = 10;
 const NEWEST_BRANCHES: usize = 5;
-/// A guess at the bytes that a template puts around an item. It guides the search, and never lets a step in.
-const OVERHEAD: usize = 32;
 
 pub struct Plan<'a> {
     pub entry: &'a Entry,
@@ -46,6 +44,9 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
+    /// The fields that together are a record's reason.
+    pub const REASONS: [&'static str; 3] = ["why", "alternatives", "uncertainties"];
+
     pub fn new(
         entry: &'a Entry,
         log: &'a Log<'a>,
@@ -78,85 +79,122 @@ impl<'a> Plan<'a> {
             totals: Counts::default(),
             clip: Clip::NONE,
         };
-        let numbered = |count: usize, step: fn(u32) -> Step| (0..count as u32).map(step);
-        // Their order matters only to a cap: the severe constraints, then one of each kind in turn.
-        let severe =
-            plan.constraints.partition_point(|it| it.severity.is_some_and(|it| it <= Severity::High));
-        let mut constraints = numbered(plan.constraints.len(), Step::Constraint);
-        plan.steps.extend(constraints.by_ref().take(severe));
-        let guidance = alternate(
-            numbered(docs.len(), Step::Doc),
-            numbered(plan.instructions.len(), Step::Instruction).collect(),
-        );
-        let aims = alternate(guidance.into_iter(), numbered(plan.goals.len(), Step::Goal).collect());
-        plan.steps.extend(alternate(aims.into_iter(), constraints.collect()));
-        let mut profile = numbered(plan.profile.len(), Step::Profile);
-        plan.steps.extend(
-            profile.by_ref().take(plan.profile.partition_point(|line| line.kind != profile::Kind::Fact)),
-        );
-        plan.fixed_end = plan.steps.len();
-
         let current = Current::of(log, branches);
         plan.next_may_be_done = current.has_work_after_handoff
             || current.handoff.is_some_and(|it| plan.has_note_after(log.get(it)));
-        let steps = |indexes: &[usize], step: fn(u32) -> Step| {
-            Vec::from_iter(indexes.iter().map(|it| step(*it as u32)))
-        };
-        let settled = |index: &usize| {
-            if log.get(*index).is(RecordType::Fact) {
-                Step::Fact(*index as u32)
-            } else {
-                Step::Decision(*index as u32)
-            }
-        };
-        // What was accepted comes before what is only proposed.
-        let (proposed, accepted): (Vec<usize>, Vec<usize>) =
-            current.settled.iter().partition(|index| log.get(**index).record.is_unsettled());
-        let mut decisions: Vec<_> = accepted.iter().chain(&proposed).map(settled).collect();
-        let mut notes = numbered(plan.notes.len(), Step::Note).rev();
-        plan.steps.extend(steps(current.handoff.as_slice(), Step::Handoff));
-        plan.steps.extend(steps(&current.open, Step::Open));
-        if plan.last_words.is_some() {
-            plan.steps.push(Step::LastWords);
+        plan.add_fixed_part();
+        let older = plan.add_pinned_part(&current);
+        plan.add_the_rest(&current, older, relevance, budget);
+        plan
+    }
+
+    /// What every block shows. Its order matters only under a reader's cap: the severe constraints come
+    /// first, and then one of each kind in turn.
+    fn add_fixed_part(&mut self) {
+        let severe =
+            self.constraints.partition_point(|it| it.severity.is_some_and(|it| it <= Severity::High));
+        let docs = numbered(0..self.docs.len(), Step::Doc);
+        let guidance = alternate(numbered(0..self.instructions.len(), Step::Instruction), docs);
+        let aims = alternate(numbered(0..self.goals.len(), Step::Goal), guidance);
+        self.steps.extend(numbered(0..severe, Step::Constraint));
+        self.steps.extend(alternate(numbered(severe..self.constraints.len(), Step::Constraint), aims));
+        self.steps.extend(numbered(0..self.first_profile_fact(), Step::Profile));
+        self.fixed_end = self.steps.len();
+    }
+
+    /// Where things stand: the handoff, what is open, and the newest of the notes, branches and profile's facts.
+    /// It returns the older notes and branches, with the other records.
+    fn add_pinned_part(&mut self, current: &Current) -> Vec<Step> {
+        let notes: Vec<_> = numbered(0..self.notes.len(), Step::Note).into_iter().rev().collect();
+        let (newest_notes, older_notes) = notes.split_at(notes.len().min(NEWEST_NOTES));
+        let branches = numbered(current.handoffs_elsewhere.iter().copied(), Step::HandoffElsewhere);
+        let (newest_branches, older_branches) = branches.split_at(branches.len().min(NEWEST_BRANCHES));
+
+        self.steps.extend(numbered(current.handoff, Step::Handoff));
+        self.steps.extend(numbered(current.open.iter().copied(), Step::Open));
+        if self.last_words.is_some() {
+            self.steps.push(Step::LastWords);
         }
-        plan.steps.extend(notes.by_ref().take(NEWEST_NOTES));
-        let elsewhere = steps(&current.handoffs_elsewhere, Step::HandoffElsewhere);
-        let (named_first, other_branches) = elsewhere.split_at(elsewhere.len().min(NEWEST_BRANCHES));
-        plan.steps.extend(named_first);
-        plan.steps.extend(profile.by_ref().take(NEWEST_PROFILE_FACTS));
-        let pinned = plan.fixed_end..plan.steps.len();
+        self.steps.extend(newest_notes);
+        self.steps.extend(newest_branches);
+        self.steps
+            .extend(numbered(self.first_profile_fact()..self.first_older_profile_fact(), Step::Profile));
 
         // Notes take turns with the records, so that neither crowds out the other.
-        let mut older = alternate(notes, [other_branches, &steps(&current.others, Step::Other)].concat());
-        if let Some(relevance) = relevance {
-            // Scores are never negative, so their bits are in their order.
-            [&mut decisions, &mut older].into_iter().for_each(|steps| {
-                steps.sort_by_cached_key(|it| Reverse(plan.score(*it, relevance).to_bits()))
-            });
-        }
-        let (severe, rest): (Vec<Step>, Vec<Step>) =
-            decisions.iter().partition(|step| plan.is_severe(**step));
-        plan.steps.extend(severe.into_iter().chain(rest));
-        plan.clip = budget.map_or(Clip::NONE, |budget| plan.clip_for(budget, pinned.clone()));
-        let decisions_end = plan.steps.len();
-        plan.steps.extend(profile);
+        let records = [older_branches, &numbered(current.others.iter().copied(), Step::Other)].concat();
+        alternate(records, older_notes.to_vec())
+    }
 
-        let kept_against_reasons =
-            budget.map_or(0, |budget| plan.count_within(&older, plan.clip, budget / 10) + 1);
-        let (kept, rest) = older.split_at(kept_against_reasons.min(older.len()));
-        let has_reason =
-            |index: &u32| REASONS.iter().any(|it| log.get(*index as usize).record.node().get(it).is_some());
-        plan.steps.extend(kept);
-        plan.steps.extend(decisions.iter().filter_map(Step::record).filter(has_reason).map(Step::Reason));
-        plan.steps.extend(rest);
-        if let Some((relevance, budget)) = relevance.zip(budget) {
-            plan.put_the_topic_first(pinned.end..decisions_end, relevance, budget);
+    /// The decisions and facts, then a little of what is `older`, the decisions' reasons, and the rest of `older`.
+    fn add_the_rest(
+        &mut self,
+        current: &Current,
+        mut older: Vec<Step>,
+        relevance: Option<&Relevance>,
+        budget: Option<usize>,
+    ) {
+        let pinned = self.fixed_end..self.steps.len();
+        let mut decisions = self.decisions_and_facts(current);
+        if let Some(relevance) = relevance {
+            decisions.sort_by_cached_key(|step| self.rank(*step, relevance));
+            older.sort_by_cached_key(|step| self.rank(*step, relevance));
         }
-        plan.items_end = plan.steps.len();
-        plan.totals = Counts::of(&plan.steps);
-        let others = older.iter().filter(|step| matches!(step, Step::Other(_)));
-        plan.steps.extend(others.filter_map(Step::record).map(Step::OtherReason));
-        plan
+        let (severe, ordinary): (Vec<Step>, Vec<Step>) =
+            decisions.iter().partition(|step| self.is_severe(**step));
+        self.steps.extend(severe.into_iter().chain(ordinary));
+        let decisions_end = self.steps.len();
+
+        let mut ahead_of_reasons = 0;
+        if let Some(budget) = budget {
+            self.clip = self.clip_for(budget, pinned.clone());
+            ahead_of_reasons = (self.count_within(&older, self.clip, budget / 10) + 1).min(older.len());
+        }
+        self.steps.extend(numbered(self.first_older_profile_fact()..self.profile.len(), Step::Profile));
+        self.steps.extend(&older[..ahead_of_reasons]);
+        for index in decisions.iter().filter_map(Step::record) {
+            if self.has_reason(index) {
+                self.steps.push(Step::Reason(index));
+            }
+        }
+        self.steps.extend(&older[ahead_of_reasons..]);
+        if let (Some(relevance), Some(budget)) = (relevance, budget) {
+            self.put_the_topic_first(pinned.end..decisions_end, relevance, budget);
+        }
+        self.items_end = self.steps.len();
+        self.totals = Counts::of(&self.steps);
+
+        // These only fill room that is left over, so a block does not count them as left out.
+        for step in older {
+            if let Step::Other(index) = step {
+                self.steps.push(Step::OtherReason(index));
+            }
+        }
+    }
+
+    /// Newest first, with what was accepted before what is only proposed.
+    fn decisions_and_facts(&self, current: &Current) -> Vec<Step> {
+        let (mut accepted, mut proposed) = (Vec::new(), Vec::new());
+        for index in &current.settled {
+            let logged = self.log.get(*index);
+            let step = if logged.is(RecordType::Fact) { Step::Fact } else { Step::Decision };
+            let list = if logged.record.is_unsettled() { &mut proposed } else { &mut accepted };
+            list.push(step(*index as u32));
+        }
+        accepted.append(&mut proposed);
+        accepted
+    }
+
+    fn first_profile_fact(&self) -> usize {
+        self.profile.partition_point(|line| line.kind != ProfileKind::Fact)
+    }
+
+    fn first_older_profile_fact(&self) -> usize {
+        (self.first_profile_fact() + NEWEST_PROFILE_FACTS).min(self.profile.len())
+    }
+
+    fn has_reason(&self, index: u32) -> bool {
+        let record = self.logged(index).record.node();
+        Plan::REASONS.iter().any(|name| record.get(name).is_some())
     }
 
     fn has_note_after(&self, handoff: Logged) -> bool {
@@ -169,8 +207,7 @@ impl<'a> Plan<'a> {
 
     /// What is not among the first `shown` steps.
     pub fn left_out(&self, shown: usize) -> Counts {
-        let shown = Counts::of(&self.steps[..shown]);
-        Counts(std::array::from_fn(|kind| self.totals.0[kind] - shown.0[kind]))
+        self.totals.minus(&Counts::of(&self.steps[..shown]))
     }
 
     /// Where some decisions must be left out anyway, a list of those that have nothing to do with
@@ -182,7 +219,7 @@ impl<'a> Plan<'a> {
         let mut steps = self.steps.split_off(decisions.start);
         steps.sort_by_cached_key(|step| {
             let is_vital = matches!(step, Step::Decision(_) | Step::Fact(_)) && self.is_severe(*step);
-            (!is_vital, Reverse(self.score(*step, relevance).to_bits()))
+            (!is_vital, self.rank(*step, relevance))
         });
         self.steps.append(&mut steps);
     }
@@ -193,110 +230,34 @@ impl<'a> Plan<'a> {
             .is_some_and(|it| it <= Severity::High)
     }
 
-    fn score(&self, step: Step, relevance: &Relevance) -> f32 {
-        relevance.score(match step {
-            Step::Note(at) => Spot::Item(List::Notes, at),
-            Step::Profile(_) | Step::LastWords => return 0.0,
-            _ => Spot::Record(
-                step.record().or(step.reason_of()).map_or(0, |index| self.logged(index).position as u32),
-            ),
-        })
-    }
-
-    /// As generous a clip as leaves room for every decision.
-    fn clip_for(&self, budget: usize, pinned: Range<usize>) -> Clip {
-        let mut clip = Clip {
-            pinned: (budget / 4).max(SHORTEST_CLIP),
-            other: (budget / 16).max(SHORTEST_CLIP),
-            ..Clip::NONE
+    /// Sorts the steps that bear most on the topic first.
+    fn rank(&self, step: Step, relevance: &Relevance) -> Reverse<u32> {
+        let score = match (step, step.record().or(step.reason_of())) {
+            (Step::Note(at), _) => relevance.score(Spot::Item(List::Notes, at)),
+            (_, Some(index)) => relevance.score(Spot::Record(self.logged(index).position as u32)),
+            (_, None) => 0.0,
         };
-        // The guess at each item's overhead is for plain text, and other templates need more.
-        let room = (budget - budget / 6).saturating_sub(self.frame_weight());
-        let all_fit = |clip| self.count_within(&self.steps, clip, room) == self.steps.len();
-        let pinned = &self.steps[pinned];
-        while clip.pinned > SHORTEST_CLIP
-            && !all_fit(clip)
-            && self.count_within(pinned, clip, budget / 5) < pinned.len()
-        {
-            clip.pinned = (clip.pinned / 2).max(SHORTEST_CLIP);
-        }
-        while clip.other > SHORTEST_CLIP && !all_fit(clip) {
-            clip.other = (clip.other / 2).max(SHORTEST_CLIP);
-        }
-        clip
+        // Scores are never negative, so their bits are in their order.
+        Reverse(score.to_bits())
     }
 
     pub fn logged(&self, index: u32) -> Logged<'a> {
         self.log.get(index as usize)
     }
-
-    /// Roughly the size of a block that shows no step.
-    pub fn frame_weight(&self) -> usize {
-        let style = [self.entry.tone(), self.entry.format()].into_iter().flatten();
-        300 + style.chain([self.entry.summary(), self.entry.project()]).map(|text| text.len()).sum::<usize>()
-    }
-
-    /// How many of `steps`, from the first, weigh no more than `room`.
-    pub fn count_within(&self, steps: &[Step], clip: Clip, room: usize) -> usize {
-        let mut total = 0;
-        steps
-            .iter()
-            .position(|step| {
-                total += self.weight(*step, clip);
-                total > room
-            })
-            .unwrap_or(steps.len())
-    }
-
-    /// Roughly the bytes that a step adds.
-    pub fn weight(&self, step: Step, clip: Clip) -> usize {
-        let fields = |index, names: &[&str], most: usize| -> usize {
-            let node = self.logged(index).record.node();
-            names
-                .iter()
-                .filter_map(|name| node.get(name))
-                .map(|value| value.source().len().min(most) + 8)
-                .sum()
-        };
-        let line = |text: &str, most: usize| text.len().min(most) + 3;
-        match step {
-            Step::Constraint(at) => line(&self.constraints[at as usize].text, clip.fixed),
-            Step::Goal(at) => line(&self.goals[at as usize], clip.fixed),
-            Step::Instruction(at) => line(&self.instructions[at as usize], clip.fixed),
-            Step::Profile(at) => line(&self.profile[at as usize].text, self.profile_clip(at, clip)),
-            Step::Doc(at) => line(&self.docs[at as usize].path, clip.fixed),
-            Step::Note(at) => line(&self.notes[at as usize], self.note_clip(at, clip)),
-            Step::LastWords => {
-                let text = self.last_words.as_ref().map_or("", |words| &words.text);
-                line(text, clip.last_words()) + 2 * OVERHEAD
-            }
-            Step::Handoff(index) | Step::Open(index) => {
-                fields(index, &["text", "why", "next"], clip.pinned) + OVERHEAD
-            }
-            Step::Decision(index)
-            | Step::Fact(index)
-            | Step::HandoffElsewhere(index)
-            | Step::Other(index) => fields(index, &["text"], clip.other) + OVERHEAD / 2,
-            Step::Reason(index) | Step::OtherReason(index) => fields(index, &REASONS, clip.reason()),
-        }
-    }
-
-    pub fn profile_clip(&self, at: u32, clip: Clip) -> usize {
-        if self.profile[at as usize].kind == profile::Kind::Fact { clip.other } else { clip.fixed }
-    }
-
-    pub fn note_clip(&self, at: u32, clip: Clip) -> usize {
-        if at as usize + NEWEST_NOTES >= self.notes.len() { clip.pinned } else { clip.other }
-    }
 }
 
-/// One of each in turn, starting with `leading`.
-fn alternate(mut following: impl Iterator<Item = Step>, leading: Vec<Step>) -> Vec<Step> {
-    let mut both = Vec::with_capacity(leading.len());
-    for step in leading {
+fn numbered(places: impl IntoIterator<Item = usize>, step: fn(u32) -> Step) -> Vec<Step> {
+    places.into_iter().map(|place| step(place as u32)).collect()
+}
+
+/// One of each in turn.
+fn alternate(first: Vec<Step>, second: Vec<Step>) -> Vec<Step> {
+    let mut both = Vec::with_capacity(first.len() + second.len());
+    let mut second = second.into_iter();
+    for step in first {
         both.push(step);
-        both.extend(following.next());
+        both.extend(second.next());
     }
-    both.extend(following);
+    both.extend(second);
     both
 }

@@ -5,17 +5,17 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 use serde::Serialize;
 
-use crate::model::{Entry, Identified, List, RecordType, Severity};
+use crate::model::{Entry, List, RecordType, Severity};
 
 pub struct ProfileLine<'a> {
-    pub kind: Kind,
+    pub kind: ProfileKind,
     pub text: Cow<'a, str>,
     pub severity: Option<Severity>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum ProfileKind {
     Tone,
     Format,
     AskWhenUncertain,
@@ -24,46 +24,56 @@ pub enum Kind {
     Fact,
 }
 
-impl Kind {
+impl ProfileKind {
     pub fn label(self) -> &'static str {
         match self {
-            Kind::Tone => "Tone",
-            Kind::Format => "Format",
-            Kind::AskWhenUncertain => "Ask when uncertain",
-            Kind::Constraint => "Constraint",
-            Kind::Instruction => "Instruction",
-            Kind::Fact => "Fact",
+            ProfileKind::Tone => "Tone",
+            ProfileKind::Format => "Format",
+            ProfileKind::AskWhenUncertain => "Ask when uncertain",
+            ProfileKind::Constraint => "Constraint",
+            ProfileKind::Instruction => "Instruction",
+            ProfileKind::Fact => "Fact",
         }
     }
 }
 
-/// Less the style that `entry` has for itself, and anything else that it says too. Facts come last, newest first.
+/// The profile's lines, without the style that `entry` has for itself and anything else that it says too.
+/// Facts come last, newest first.
 pub fn lines_of<'a>(profile: &'a Entry, entry: &Entry) -> Vec<ProfileLine<'a>> {
-    let line = |kind, text| ProfileLine { kind, text, severity: None };
-    let asks = profile.ask_when_uncertain().map(|flag| if flag { "yes" } else { "no" }.into());
-    let style = [
-        (Kind::Tone, profile.tone(), entry.tone().is_some()),
-        (Kind::Format, profile.format(), entry.format().is_some()),
-        (Kind::AskWhenUncertain, asks, entry.ask_when_uncertain().is_some()),
-    ];
-    let inherited = style.into_iter().filter(|(.., has_own)| !has_own);
-    let mut lines: Vec<_> = inherited.filter_map(|(kind, text, _)| Some(line(kind, text?))).collect();
-
-    let own_rules = [List::Constraints, List::Instructions].into_iter().flat_map(|list| entry.texts(list));
+    let mut lines = inherited_style(profile, entry);
+    let own_rules = entry.texts(List::Constraints).chain(entry.texts(List::Instructions));
     let mut said: HashSet<_> = own_rules.map(|text| List::Notes.key_of(&text)).collect();
+    let mut add_if_new = |kind, text: Cow<'a, str>, severity| {
+        if said.insert(List::Notes.key_of(&text)) {
+            lines.push(ProfileLine { kind, text, severity });
+        }
+    };
+
     let mut constraints: Vec<_> = profile.constraints().collect();
     constraints.sort_by_key(|constraint| constraint.severity.unwrap_or(Severity::Medium));
-    let constraints = constraints
-        .into_iter()
-        .map(|it| ProfileLine { severity: it.severity, ..line(Kind::Constraint, it.text) });
-    let rules =
-        constraints.chain(profile.texts(List::Instructions).map(|text| line(Kind::Instruction, text)));
-    lines.extend(rules.filter(|rule| said.insert(List::Notes.key_of(&rule.text))));
+    for constraint in constraints {
+        add_if_new(ProfileKind::Constraint, constraint.text, constraint.severity);
+    }
+    for instruction in profile.texts(List::Instructions) {
+        add_if_new(ProfileKind::Instruction, instruction, None);
+    }
+    for fact in profile.log().newest_first().filter(|it| it.is_active() && it.is(RecordType::Fact)) {
+        add_if_new(ProfileKind::Fact, fact.record.text(), None);
+    }
+    lines
+}
 
-    let log = profile.log();
-    let facts = log.newest_first().filter(|logged| logged.is_active() && logged.is(RecordType::Fact));
-    lines.extend(
-        facts.filter(|it| said.insert(it.record.text_key())).map(|it| line(Kind::Fact, it.record.text())),
-    );
+fn inherited_style<'a>(profile: &'a Entry, entry: &Entry) -> Vec<ProfileLine<'a>> {
+    let mut lines = Vec::new();
+    let mut add = |kind, text| lines.push(ProfileLine { kind, text, severity: None });
+    if let (Some(tone), None) = (profile.tone(), entry.tone()) {
+        add(ProfileKind::Tone, tone);
+    }
+    if let (Some(format), None) = (profile.format(), entry.format()) {
+        add(ProfileKind::Format, format);
+    }
+    if let (Some(asks), None) = (profile.ask_when_uncertain(), entry.ask_when_uncertain()) {
+        add(ProfileKind::AskWhenUncertain, if asks { "yes" } else { "no" }.into());
+    }
     lines
 }

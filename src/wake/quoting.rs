@@ -39,10 +39,8 @@ impl Quoting {
 }
 
 pub fn escape_xml(text: &str) -> Cow<'_, str> {
-    match text.contains(['&', '<', '>', '"']) {
-        true => {
-            text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").into()
-        }
-        false => text.into(),
+    if !text.contains(['&', '<', '>', '"']) {
+        return text.into();
     }
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").into()
 }

@@ -1,6 +1,9 @@
 //! The units that a block is built from, and that it can leave out.
 
+use strum::{IntoStaticStr, VariantArray};
+
 use crate::store::LastWords;
+use crate::text;
 
 /// No text is cut shorter than this.
 pub const SHORTEST_CLIP: usize = 200;
@@ -35,6 +38,23 @@ pub struct Clip {
     /// For the handoff, open items and the newest notes.
     pub pinned: usize,
     pub other: usize,
+}
+
+/// How much of a plan to show.
+#[derive(Clone, Copy)]
+pub struct Cut {
+    /// How many of its steps, from the first.
+    pub steps: usize,
+    pub clip: Clip,
+    pub says_left_out: bool,
+    pub says_as_of: bool,
+    pub has_doc_text: bool,
+}
+
+impl Cut {
+    pub fn new(steps: usize, clip: Clip) -> Self {
+        Cut { steps, clip, says_left_out: true, says_as_of: true, has_doc_text: false }
+    }
 }
 
 impl Clip {
@@ -73,62 +93,70 @@ impl Step {
     }
 }
 
-/// How many steps there are of each kind that a reader should be told about.
-#[derive(Default)]
-pub struct Counts(pub [usize; NOUNS.len()]);
+/// The kinds of thing that a block counts when it leaves some out, in the order that it names them.
+#[derive(Clone, Copy, VariantArray, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+enum Counted {
+    Constraint,
+    Goal,
+    Instruction,
+    #[strum(serialize = "grounding doc")]
+    Doc,
+    #[strum(serialize = "open item")]
+    Open,
+    Decision,
+    Fact,
+    Reason,
+    Note,
+    #[strum(serialize = "other record")]
+    Other,
+    #[strum(serialize = "profile line")]
+    Profile,
+}
 
-const NOUNS: [&str; 11] = [
-    "constraint",
-    "goal",
-    "instruction",
-    "grounding doc",
-    "open item",
-    "decision",
-    "fact",
-    "reason",
-    "note",
-    "other record",
-    "profile line",
-];
+/// How many steps there are of each kind.
+#[derive(Default)]
+pub struct Counts([usize; Counted::VARIANTS.len()]);
 
 impl Counts {
     pub fn of(steps: &[Step]) -> Self {
         let mut counts = Counts::default();
         for step in steps {
-            let noun = match step {
-                Step::Constraint(_) => 0,
-                Step::Goal(_) => 1,
-                Step::Instruction(_) => 2,
-                Step::Doc(_) => 3,
-                Step::Handoff(_) | Step::Open(_) => 4,
-                Step::Decision(_) => 5,
-                Step::Fact(_) => 6,
-                Step::Reason(_) => 7,
-                Step::Note(_) => 8,
-                Step::Other(_) | Step::HandoffElsewhere(_) => 9,
-                Step::Profile(_) => 10,
+            let kind = match step {
+                Step::Constraint(_) => Counted::Constraint,
+                Step::Goal(_) => Counted::Goal,
+                Step::Instruction(_) => Counted::Instruction,
+                Step::Doc(_) => Counted::Doc,
+                Step::Handoff(_) | Step::Open(_) => Counted::Open,
+                Step::Decision(_) => Counted::Decision,
+                Step::Fact(_) => Counted::Fact,
+                Step::Reason(_) => Counted::Reason,
+                Step::Note(_) => Counted::Note,
+                Step::Other(_) | Step::HandoffElsewhere(_) => Counted::Other,
+                Step::Profile(_) => Counted::Profile,
                 Step::OtherReason(_) | Step::LastWords => continue,
             };
-            counts.0[noun] += 1;
+            counts.0[kind as usize] += 1;
         }
         counts
     }
 
-    /// Such as "3 decisions", for each kind that has any.
-    pub fn phrases(&self) -> Vec<String> {
-        self.0
-            .iter()
-            .zip(NOUNS)
-            .filter(|(count, _)| **count > 0)
-            .map(|(count, noun)| crate::text::count(*count, noun))
-            .collect()
+    pub fn minus(&self, other: &Counts) -> Counts {
+        Counts(std::array::from_fn(|kind| self.0[kind] - other.0[kind]))
     }
 
-    /// The phrases for decisions, facts and open items, whose absence can mislead a model.
+    /// Such as "3 decisions", for each kind that has any.
+    pub fn phrases(&self) -> Vec<String> {
+        self.phrases_for(Counted::VARIANTS)
+    }
+
+    /// The phrases for open items, decisions and facts, whose absence can mislead a model.
     pub fn vital_phrases(&self) -> Vec<String> {
-        Counts(std::array::from_fn(|at| {
-            if ["open item", "decision", "fact"].contains(&NOUNS[at]) { self.0[at] } else { 0 }
-        }))
-        .phrases()
+        self.phrases_for(&[Counted::Open, Counted::Decision, Counted::Fact])
+    }
+
+    fn phrases_for(&self, kinds: &[Counted]) -> Vec<String> {
+        let present = kinds.iter().filter(|kind| self.0[**kind as usize] > 0);
+        present.map(|kind| text::count(self.0[*kind as usize], kind.into())).collect()
     }
 }

@@ -166,7 +166,7 @@ impl<'a> History<'a> {
     fn adopt(&mut self, path: &Path, id: VersionId, origin: Origin) -> Result<Version> {
         let serial = self.versions.last().map_or(1, |last| last.serial + 1);
         let version = Version { serial, origin, keeper: self.ledger.keeper(), id };
-        fs::rename(path, self.path(version))
+        platform::rename(path, self.path(version))
             .with_context(|| format!("cannot write to {}", self.dir.display()))?;
         self.versions.push(version);
         Ok(version)
@@ -183,7 +183,7 @@ impl<'a> History<'a> {
 
     pub fn change_origin(&mut self, version: Version, origin: Origin) -> Result<Version> {
         let changed = Version { origin, ..version };
-        fs::rename(self.path(version), self.path(changed))
+        platform::rename(self.path(version), self.path(changed))
             .with_context(|| format!("cannot write to {}", self.dir.display()))?;
         self.versions.iter_mut().filter(|own| **own == version).for_each(|own| *own = changed);
         Ok(changed)
