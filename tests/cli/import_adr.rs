@@ -107,6 +107,17 @@ fn a_status_is_read_wherever_and_however_it_is_written() {
             "decision This RFC was approved, but part of it withdrawn active",
         ),
         ("**Chosen:** Postgres\n**Rejected:** Redis", "decision active"),
+        ("Status: Final draft", "decision Final draft active"),
+        ("Status: Done, rolled back in May", "decision Done, rolled back in May active"),
+        ("Status: Superseded for reports by ADR-99", "decision Superseded for reports by ADR-99 active"),
+        ("Status: <del>Accepted</del> Rejected", "skipped rejected active"),
+        (
+            "Status: Accepted\nSuperseded by: /our-past-effort.md",
+            "decision Superseded by: /our-past-effort.md active",
+        ),
+        ("![](https://example.com/badge/status-rejected-red)", "skipped rejected active"),
+        ("**Decided:** rejected orders are logged.", "decision active"),
+        ("## Context\n\nText.\n\n## Amendment\n\nSuperseded by ADR-99.", "decision active"),
         ("Deprecated APIs are a burden.", "decision active"),
         ("## Estado\n\nPROPUESTA", "decision proposed active"),
         ("**Statut** : Rejetée", "skipped rejected active"),
@@ -197,6 +208,19 @@ fn a_record_is_retired_only_when_wholly_superseded_by_more_than_a_proposal() {
         ("Accepted", "Accepted\n\n## How\n\n### Ids\n\nThis decision overrides ADR-1.", "decision active"),
         ("Accepted", "Accepted\n\nSupersedes [ADR-1](https://example.com/adr/1)", "decision active"),
         ("Superseded by [2. Something else](gone.md)", "Accepted", "skipped superseded active"),
+        ("Superseded on 2021-03-04 by ADR-2", "Accepted", "decision superseded"),
+        (
+            "Accepted\n\n## Background\n\n**Update 2024-06-01:** Superseded by ADR-2.",
+            "Accepted",
+            "decision superseded",
+        ),
+        (
+            "Accepted",
+            "Accepted\n\nSupersedes ADR-1, but only for reports.",
+            "decision partly-superseded active",
+        ),
+        ("Accepted", "Mulling\n\nSupersedes ADR-1", "decision active"),
+        ("Accepted", "Angenommen\n\nErsetzt ADR-1 nicht.", "decision active"),
         ("Superseded by ADR-2", "Proposed", "skipped superseded active"),
         ("Superseded by ADR-2", "Superseded by ADR-1", "skipped superseded active"),
         ("Deprecated in favour of ADR-2", "Accepted", "skipped deprecated superseded"),
@@ -456,4 +480,36 @@ fn a_link_to_something_that_is_no_document_is_passed_over() {
     home.write("adr/1.md", "# Cash\n\nSimple.");
     std::os::unix::fs::symlink(home.write(".ssh/key", "Not for models."), home.path("adr/2.md")).unwrap();
     assert_eq!(import(&home, &[]).stderr, "passed over 2.md: a link to something that is not a document\n");
+}
+
+#[test]
+fn a_group_or_a_mark_in_a_log_gives_the_status_and_a_readme_is_no_log() {
+    let home = Home::new();
+    let log = "# Decisions\n\n## Accepted\n\n### Use Go\n\nSimple.\n\n### ~~Use Perl~~\n\nOld.\n\n### Use Vue (proposed, by all)\n\nKnown.\n\n\
+               ## Rejected\n\n### Use Mongo\n\nNo joins.\n\n## Open questions\n\nMany.";
+    let readme =
+        "# Architecture Decision Records\n\n## What is an ADR?\n\nA short file.\n\n## Where\n\nHere.";
+    let output = import(&home, &[("DECISIONS.md", log), ("README.md", readme)]);
+    let expected = [
+        "Use Go | active",
+        "~~Use Perl~~ | deprecated | active",
+        "Use Vue (proposed, by all) | proposed | active",
+        "Use Mongo | rejected | active",
+    ];
+    assert_eq!(listing(&home), expected);
+    assert_eq!(
+        output.stderr,
+        "passed over DECISIONS.md: the heading \"Open questions\" is not a decision's\npassed over README.md: an index page or a guide\n"
+    );
+}
+
+#[test]
+fn a_record_that_contradicts_itself_is_named() {
+    let output =
+        import(&Home::new(), &[("1.md", "---\nstatus: accepted\n---\n# Cash\n\n> This ADR is deprecated.")]);
+    let expected =
+        "warning: 1.md: its status is accepted, and that counts, but it is also marked as deprecated
+hint: if it no longer holds, change its status and import it again
+";
+    assert_eq!(output.stderr, expected);
 }

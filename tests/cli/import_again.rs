@@ -173,3 +173,31 @@ fn importing_over_release_1_0_0_corrects_its_mistakes_and_doubles_nothing() {
     assert_eq!(column(&active(&fresh), "type"), ["decision"; 8]);
     assert_eq!(import(&upgraded), "Imported: 0 added, 8 known, 1 passed over\n");
 }
+
+#[test]
+fn a_replaced_record_stays_ended_while_its_successor_is_in_force_but_not_read() {
+    let home = Home::new();
+    import(&home, &[("1.md", "# Cash\n\nSimple."), ("2.md", "# Cards\n\nSupersedes: ADR-1\n\nFast.")]);
+    for why in ["Simple.", "Plain."] {
+        home.write("adr/1.md", format!("# Cash\n\n{why}"));
+        home.ulc(["import", "adr", "adr/1.md", "--lid", "shop"]).succeeds();
+        assert_eq!(in_force(&home), ["Cards: Fast."]);
+    }
+    remove(&home, "adr/2.md");
+    import(&home, &[]);
+    assert_eq!(in_force(&home), ["Cards: Fast."]);
+}
+
+#[test]
+fn a_record_of_release_1_0_0_is_followed_when_its_file_is_renamed() {
+    let stored = |text, source| json!({"id": text, "type": "decision", "text": text, "why": format!("{text} works."), "source": source});
+    let home = Home::shop_with(json!({"log": [stored("Cash", "1-cash.md"), stored("Cards", "2-cards.md")]}));
+    import(
+        &home,
+        &[
+            ("1-pay.md", "# Cash\n\nStatus: deprecated\n\nCash works."),
+            ("2-cards.md", "# Cards\n\nCards works."),
+        ],
+    );
+    assert_eq!(in_force(&home), ["Cards: Cards works."]);
+}

@@ -1,9 +1,10 @@
 //! Plain statements that one record replaces another, such as "Superseded by ADR-2".
 
-use super::document::Document;
+use super::date::skip_date;
+use super::document::{AdrDocument, names_a_section};
 use super::field::is_link_label;
-use super::line::{LineKind, Phrase};
-use super::name::Name;
+use super::line::Phrase;
+use super::name::Mention;
 use super::status::STATUS_TERMS;
 use super::vocabulary::{Term, first_word, opening, skip};
 
@@ -17,13 +18,13 @@ pub enum Direction {
 pub struct Claim {
     pub direction: Direction,
     pub is_partial: bool,
-    pub names: Vec<Name>,
+    pub names: Vec<Mention>,
     /// The claim as the author wrote it.
     pub words: String,
 }
 
 /// Every claim that a record makes. `status` is the statement of its status.
-pub fn claims_of(document: &Document, status: Option<Phrase>) -> Vec<Claim> {
+pub fn claims_of(document: &AdrDocument, status: Option<Phrase>) -> Vec<Claim> {
     let mut claims = Vec::new();
     // As in "Accepted (supersedes ADR-1)".
     claims.extend(
@@ -43,26 +44,34 @@ pub fn claims_of(document: &Document, status: Option<Phrase>) -> Vec<Claim> {
         }
     }
     let in_links = document.sections(Term::Links).chain(document.sections(Term::Notice)).flatten();
-    let lines = document
-        .head()
-        .iter()
-        .chain(in_links)
-        .filter(|line| line.kind != LineKind::FrontMatter && line.list_depth <= 1);
-    claims.extend(lines.flat_map(|line| Claim::all_opening(line.whole())));
+    for line in document.head().iter().chain(in_links).filter(|line| line.list_depth <= 1) {
+        claims.extend(Claim::all_opening(line.whole()));
+    }
+    claims.extend(claims_in_prose(document));
+    claims
+}
 
-    // Anywhere else, the sentence has to say that it is about this record.
-    let mut in_subsection = false;
+/// In prose, a sentence has to say that it is about this record. One that opens a paragraph of a usual
+/// section, such as "Decision", need not. Under any other heading it may be about an amendment or an option.
+fn claims_in_prose(document: &AdrDocument) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    let (mut in_subsection, mut in_usual_section) = (false, false);
     for line in &document.lines {
         if line.heading_level().is_some() {
             in_subsection = line.heading_level() > document.top_level;
+            in_usual_section = !in_subsection && names_a_section(&line.text);
+        } else if in_usual_section && line.list_depth == 0 && !Term::This.opens(&line.text) {
+            let names_a_record = |claim: &Claim| claim.names.iter().all(Mention::is_exact);
+            claims.extend(Claim::opening(line.whole()).filter(names_a_record));
         }
-        claims
-            .extend(line.whole().sentences().filter_map(|sentence| claim_in_prose(sentence, in_subsection)));
+        claims.extend(
+            line.whole().sentences().filter_map(|sentence| claim_with_subject(sentence, in_subsection)),
+        );
     }
     claims
 }
 
-fn claim_in_prose(sentence: Phrase, in_subsection: bool) -> Option<Claim> {
+fn claim_with_subject(sentence: Phrase, in_subsection: bool) -> Option<Claim> {
     let undated = sentence.text.trim_start_matches(|c: char| !c.is_alphabetic());
     let sentence = sentence.part(skip(&[Term::Notice], undated));
     let (subject, _) = opening(&[Term::ThisDecision, Term::ThisRecord, Term::This], sentence.text)?;
@@ -77,14 +86,16 @@ fn claim_in_prose(sentence: Phrase, in_subsection: bool) -> Option<Claim> {
 }
 
 impl Claim {
-    fn new(direction: Direction, is_partial: bool, names: Vec<Name>) -> Self {
+    fn new(direction: Direction, is_partial: bool, names: Vec<Mention>) -> Self {
         Claim { direction, is_partial, names, words: String::new() }
     }
 
     /// The claim that `sentence` opens with.
     pub fn opening(sentence: Phrase) -> Option<Claim> {
         let before_verb = [Term::Notice, Term::ThisRecord, Term::This, Term::Filler, Term::Partly];
-        let from_verb = skip(&before_verb, sentence.text);
+        // As in "Update, 2024-06-01: superseded by ADR-2".
+        let after_notice = Term::Notice.strip(sentence.text).map_or(sentence.text, skip_date);
+        let from_verb = skip(&before_verb, after_notice);
         let is_partial = Term::Partly.occurs_in(&sentence.text[..sentence.text.len() - from_verb.len()]);
         let claim = Claim::from_verb(sentence.part(from_verb))?;
         let words = sentence.text.trim_matches(|c: char| !c.is_alphanumeric()).to_owned();
@@ -100,17 +111,17 @@ impl Claim {
         let text = phrase.text;
         if let Some((status, rest)) = opening(&STATUS_TERMS, text) {
             // As in "Superseded by X" and "Deprecated in favour of X". "Withdrawn by X" names a person.
-            let after_by = Term::By.strip(skip(&[Term::Partly], rest));
+            let after_by = Term::By.strip(skip_date(skip(&[Term::Partly], rest)));
             match (status, after_by) {
                 (Term::Superseded | Term::Deprecated | Term::Withdrawn, Some(object)) => {
                     let claim = Claim::replaced_by(phrase.part(object))?;
                     let is_partial = claim.is_partial || Term::Partly.opens(rest);
-                    return (status == Term::Superseded || claim.names.iter().all(Name::is_exact))
+                    return (status == Term::Superseded || claim.names.iter().all(Mention::is_exact))
                         .then_some(Claim { is_partial, ..claim });
                 }
                 (Term::Superseded, None) if !Term::Replaces.opens(text) => {
                     return Claim::replaced_by(phrase.part(rest))
-                        .filter(|it| it.names.iter().all(Name::is_exact));
+                        .filter(|it| it.names.iter().all(Mention::is_exact));
                 }
                 _ => {}
             }
@@ -119,7 +130,7 @@ impl Claim {
             return Claim::replaces(phrase.part(object));
         }
         // In some languages the verb comes last: "Durch ADR-2 ersetzt".
-        let (name, rest) = Name::opening(phrase.part(skip(&[Term::By], text)))?;
+        let (name, rest) = Mention::opening(phrase.part(skip(&[Term::By], text)))?;
         let is_whole_sentence = Term::Superseded.is(rest.text);
         let is_verb_last = Term::By.opens(text) || !rest.text.is_ascii();
         (is_whole_sentence && is_verb_last).then(|| Claim::new(Direction::ReplacedBy, false, vec![name]))
@@ -152,12 +163,18 @@ impl Claim {
                 || Term::Partly.occurs_in(&rest.own_words())
         };
         let (names, rests): (Vec<_>, Vec<_>) = names_in(object)?.into_iter().unzip();
-        Some(Claim::new(Direction::Replaces, rests.iter().any(limits_it), names))
+        // Some languages put "not" last.
+        if rests.iter().any(|rest| Term::Nothing.is(rest.text)) {
+            return None;
+        }
+        // As in "supersedes ADR-1, but only for reports".
+        let ends_with_limit = object.text.split(',').skip(1).any(|clause| Term::Partly.opens(clause));
+        Some(Claim::new(Direction::Replaces, ends_with_limit || rests.iter().any(limits_it), names))
     }
 }
 
 /// The list of names that `object` opens with, each with the words that follow it. `None` if it names nothing.
-fn names_in(object: Phrase) -> Option<Vec<(Name, Phrase)>> {
+fn names_in(object: Phrase) -> Option<Vec<(Mention, Phrase)>> {
     if first_word(object.text).is_none()
         || (Term::Nothing.opens(object.text) && object.opening_link().is_none())
     {
@@ -171,9 +188,9 @@ fn names_in(object: Phrase) -> Option<Vec<(Name, Phrase)>> {
     };
     let items = object.split_after(is_item_end).map(|item| item.part(skip(&[Term::And], item.text)));
     let names: Vec<_> =
-        items.filter(|item| first_word(item.text).is_some()).map_while(Name::opening).collect();
+        items.filter(|item| first_word(item.text).is_some()).map_while(Mention::opening).collect();
     if names.is_empty() {
-        return Some(vec![(Name::Words(object.text.to_owned()), object.part(&object.text[..0]))]);
+        return Some(vec![(Mention::Words(object.text.to_owned()), object.part(&object.text[..0]))]);
     }
     Some(names)
 }
@@ -182,8 +199,9 @@ impl<'a> Phrase<'a> {
     /// The phrase up to the first later clause that makes a claim.
     pub fn before_claim(self) -> Self {
         let is_claim = |clause: &Phrase| {
-            Claim::opening(*clause)
-                .is_some_and(|it| it.direction == Direction::Replaces || it.names.iter().all(Name::is_exact))
+            Claim::opening(*clause).is_some_and(|it| {
+                it.direction == Direction::Replaces || it.names.iter().all(Mention::is_exact)
+            })
         };
         let claim = self.clause_starts().skip(1).filter(is_claim).max_by_key(|clause| clause.text.len());
         self.part(&self.text[..self.text.len() - claim.map_or(0, |clause| clause.text.len())])

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::field::{Field, fields_in, is_label, without_numbering};
+use super::field::{Labelled, fields_in, is_label, without_numbering};
 use super::line::{Line, LineKind};
 use super::status::is_banner_heading;
 use super::vocabulary::{Term, is_one_of};
@@ -21,7 +21,7 @@ const SECTIONS: [Term; 9] = [
     Term::OtherSection,
 ];
 
-pub struct Document<'a> {
+pub struct AdrDocument<'a> {
     /// The text of the whole file, and the part of it that is this record.
     pub markdown: &'a str,
     pub span: Range<usize>,
@@ -33,7 +33,7 @@ pub struct Document<'a> {
     /// How many of `lines` are the head.
     head_length: usize,
     /// Those of the front matter, of the head, and of later sections such as "Status", in that order.
-    pub fields: Vec<Field<'a>>,
+    pub fields: Vec<Labelled<'a>>,
 }
 
 /// Whether a heading is one that many records have, such as "Context" or "Status".
@@ -47,14 +47,14 @@ pub fn is_heading_of(term: Term, line: &Line) -> bool {
     line.heading_level().is_some() && term.is(without_numbering(name))
 }
 
-impl<'a> Document<'a> {
+impl<'a> AdrDocument<'a> {
     pub fn of_file(markdown: &'a str, lines: &'a [Line]) -> Self {
-        Document::new(markdown, 0..markdown.len(), lines, title_among(lines))
+        AdrDocument::new(markdown, 0..markdown.len(), lines, title_among(lines))
     }
 
     /// One entry of a log. `lines` starts with its heading.
     pub fn of_entry(markdown: &'a str, span: Range<usize>, lines: &'a [Line]) -> Self {
-        Document::new(markdown, span, lines, Some(0))
+        AdrDocument::new(markdown, span, lines, Some(0))
     }
 
     fn new(markdown: &'a str, span: Range<usize>, all: &'a [Line], title: Option<usize>) -> Self {
@@ -81,14 +81,14 @@ impl<'a> Document<'a> {
             }
         }
         let lines = all.iter().filter(|line| line.kind != LineKind::FrontMatter && !is_title(line)).collect();
-        Document { markdown, span, title, lines, top_level, head_length: head_lines, fields }
+        AdrDocument { markdown, span, title, lines, top_level, head_length: head_lines, fields }
     }
 
     pub fn head(&self) -> &[&'a Line] {
         &self.lines[..self.head_length]
     }
 
-    pub fn fields_labelled(&self, term: Term) -> impl Iterator<Item = &Field<'a>> {
+    pub fn fields_labelled(&self, term: Term) -> impl Iterator<Item = &Labelled<'a>> {
         self.fields.iter().filter(move |field| field.is(term))
     }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashSet};
 
 use super::name::Code;
-use super::place::{Place, own_name};
+use super::place::{Location, own_name};
 use super::title::{has_subject, subject_of_file};
 use super::{Adr, Collection, FileKind, NoRecord};
 use crate::model::{Log, Logged, field};
@@ -24,7 +24,7 @@ pub struct Earlier<'a> {
 /// A record in the log, and the place that it was imported from.
 pub struct Imported<'a> {
     pub logged: Logged<'a>,
-    pub place: Place,
+    pub place: Location,
 }
 
 /// The `agent` of the retirements that an import makes.
@@ -108,7 +108,7 @@ enum Likeness {
 }
 
 impl Likeness {
-    fn key(self, place: &Place, title: &str, why: Option<&str>) -> Option<String> {
+    fn key(self, place: &Location, title: &str, why: Option<&str>) -> Option<String> {
         match self {
             Likeness::Reason => why.map(String::from),
             Likeness::Title => Some(title.to_owned()),
@@ -122,7 +122,7 @@ impl Likeness {
 
 struct Finder<'c> {
     collection: &'c Collection,
-    by_place: HashMap<&'c Place, usize>,
+    by_place: HashMap<&'c Location, usize>,
 }
 
 impl Finder<'_> {
@@ -131,7 +131,7 @@ impl Finder<'_> {
         let mut by_dir: HashMap<Option<Cow<str>>, Vec<Imported>> = HashMap::default();
         // A record with an author was written by hand, even if it cites a document.
         for logged in log.newest_first().filter(|logged| logged.record.agent().is_none()) {
-            if let Some(place) = logged.record.source().and_then(|source| Place::of_source(&source)) {
+            if let Some(place) = logged.record.source().and_then(|source| Location::of_source(&source)) {
                 by_dir
                     .entry(logged.record.field(field::SOURCE_DIR.name))
                     .or_default()
@@ -171,6 +171,7 @@ impl Finder<'_> {
     fn among_those_of_1_0_0<'a>(&self, imports: Vec<Imported<'a>>) -> Vec<Imported<'a>> {
         let has_one_file = imports.iter().all(|it| it.place == imports[0].place);
         if self.has_most_of(&imports, Self::is_alike)
+            || self.has_half_and_no_namesakes(&imports)
             || (has_one_file && self.collection.files.contains_key(&imports[0].place.file))
         {
             return imports;
@@ -196,12 +197,20 @@ impl Finder<'_> {
         alike
     }
 
+    /// Where no two records share a file's name, to take them for this collection's can end none by mistake.
+    fn has_half_and_no_namesakes(&self, imports: &[Imported]) -> bool {
+        let in_force: Vec<_> = imports.iter().filter(|it| it.logged.is_active()).collect();
+        let places: HashSet<_> = in_force.iter().map(|it| &it.place).collect();
+        let here = in_force.iter().filter(|it| self.has_same_reason(it)).count();
+        places.len() == in_force.len() && here > 0 && here * 2 >= in_force.len()
+    }
+
     fn has_most_of(&self, imports: &[Imported], is_here: fn(&Self, &Imported) -> bool) -> bool {
         let in_force = || imports.iter().filter(|it| it.logged.is_active());
         in_force().filter(|it| is_here(self, it)).count() * 2 > in_force().count()
     }
 
-    fn adr_at(&self, place: &Place) -> Option<&Adr> {
+    fn adr_at(&self, place: &Location) -> Option<&Adr> {
         self.by_place.get(place).map(|at| &self.collection.adrs[*at])
     }
 

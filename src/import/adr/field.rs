@@ -13,7 +13,7 @@ const LABELS: [Term; 6] = [
     Term::OtherLabel,
 ];
 
-pub struct Field<'a> {
+pub struct Labelled<'a> {
     pub label: &'a str,
     /// The line that has the label.
     pub line: &'a Line,
@@ -36,23 +36,23 @@ pub fn without_numbering(heading: &str) -> &str {
     heading.trim_start_matches(|c: char| !c.is_alphabetic())
 }
 
-impl Field<'_> {
+impl Labelled<'_> {
     pub fn is(&self, term: Term) -> bool {
         term.is(without_numbering(self.label))
     }
 }
 
 /// The fields among `lines`, which follow each other in the file.
-pub fn fields_in(lines: &[Line]) -> Vec<Field<'_>> {
+pub fn fields_in(lines: &[Line]) -> Vec<Labelled<'_>> {
     let mut fields = Vec::new();
     for (at, line) in lines.iter().enumerate() {
         if is_label(&line.text) {
             let values = lines_under(line, &lines[at + 1..]).iter().map(Line::whole).collect();
-            fields.push(Field { label: &line.text, line, values });
+            fields.push(Labelled { label: &line.text, line, values });
             continue;
         }
         for (label, value) in parts_of(line).into_iter().filter_map(Phrase::label_and_value) {
-            fields.push(Field { label, line, values: vec![value] });
+            fields.push(Labelled { label, line, values: vec![value] });
         }
     }
     fields

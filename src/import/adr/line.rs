@@ -10,7 +10,7 @@ const MOST_WORDS_IN_A_LABEL: usize = 5;
 pub struct Line {
     pub text: String,
     pub kind: LineKind,
-    pub links: Vec<Link>,
+    pub links: Vec<Hyperlink>,
     /// The parts of `text` that are in bold.
     pub bold: Vec<Range<usize>>,
     /// Names by which a link can point at this line.
@@ -32,7 +32,7 @@ pub enum LineKind {
 }
 
 #[derive(Clone)]
-pub struct Link {
+pub struct Hyperlink {
     pub url: String,
     /// The part of the line's text that is the link's label.
     pub label: Range<usize>,
@@ -60,7 +60,8 @@ impl Line {
     pub fn append(&mut self, separator: &str, other: &Line) {
         self.text += separator;
         let moved = |range: &Range<usize>| range.start + self.text.len()..range.end + self.text.len();
-        self.links.extend(other.links.iter().map(|it| Link { url: it.url.clone(), label: moved(&it.label) }));
+        self.links
+            .extend(other.links.iter().map(|it| Hyperlink { url: it.url.clone(), label: moved(&it.label) }));
         self.bold.extend(other.bold.iter().map(moved));
         self.text += &other.text;
         self.span.end = other.span.end;
@@ -105,17 +106,17 @@ impl<'a> Phrase<'a> {
     }
 
     /// The link that the phrase's first word is in.
-    pub fn opening_link(self) -> Option<&'a Link> {
+    pub fn opening_link(self) -> Option<&'a Hyperlink> {
         self.link_at(self.text.find(char::is_alphanumeric)?)
     }
 
-    fn link_at(self, offset: usize) -> Option<&'a Link> {
+    fn link_at(self, offset: usize) -> Option<&'a Hyperlink> {
         let (links, at) = (&self.line.links, self.range().start + offset);
         links.get(links.partition_point(|link| link.label.end <= at)).filter(|link| link.label.contains(&at))
     }
 
     /// What follows one of the phrase's links.
-    pub fn after(self, link: &Link) -> Self {
+    pub fn after(self, link: &Hyperlink) -> Self {
         let end = self.range().end;
         self.part(&self.line.text[link.label.end.min(end)..end])
     }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Adr;
 use super::claim::{Claim, Direction};
-use super::name::{Code, Name};
+use super::name::{Code, Mention};
 use super::place::{own_name, slug};
 use super::status::Status;
 use super::title::has_subject;
@@ -46,7 +46,9 @@ pub fn fates(adrs: &[Adr]) -> Vec<Fate> {
 fn break_circles(fates: &mut [Fate]) {
     let mut predecessors = vec![Vec::new(); fates.len()];
     for (old, fate) in fates.iter().enumerate() {
-        fate.successors.iter().for_each(|new| predecessors[*new].push(old));
+        for new in &fate.successors {
+            predecessors[*new].push(old);
+        }
     }
     let mut unsettled_successors: Vec<_> = fates.iter().map(|fate| fate.successors.len()).collect();
     let mut settled: Vec<_> = (0..fates.len()).filter(|at| unsettled_successors[*at] == 0).collect();
@@ -67,7 +69,10 @@ fn break_circles(fates: &mut [Fate]) {
 
 impl Fate {
     fn replace_with(&mut self, new: usize, claim: &Claim, adrs: &[Adr]) {
-        if !adrs[new].status().took_effect() {
+        // A record whose status is unknown may be a mere proposal, so its own word is not enough.
+        let status = adrs[new].status();
+        let is_doubtful = matches!(status, Status::AsWritten(_)) && claim.direction == Direction::Replaces;
+        if is_doubtful || !status.took_effect() {
             return;
         }
         if claim.is_partial {
@@ -78,11 +83,12 @@ impl Fate {
     }
 
     /// The record says that something replaces it, and that is not in the collection.
-    fn replace_with_unknown(&mut self, name: &Name, claim: &Claim, adr: &Adr) {
+    fn replace_with_unknown(&mut self, name: &Mention, claim: &Claim, adr: &Adr) {
         let is_a_record = match name {
-            Name::Link { .. } => true,
-            Name::Code(code) => adr.uses_prefix(&code.prefix),
-            Name::Words(_) => false,
+            // A bare path that leads nowhere is most often what a template had in that place.
+            Mention::Link { url, label } => url != label || url.contains("://"),
+            Mention::Code(code) => adr.uses_prefix(&code.prefix),
+            Mention::Words(_) => false,
         };
         if !is_a_record {
             if self.status == Status::Accepted {
@@ -105,11 +111,11 @@ impl Fate {
 /// Each way to name a record, and the records that answer to it.
 struct Index<'a> {
     adrs: &'a [Adr],
-    known: HashMap<Key, Vec<usize>>,
+    known: HashMap<IndexKey, Vec<usize>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Key {
+enum IndexKey {
     /// The folded words of a file's name or of a title.
     Words(String),
     /// A file, and the anchor of an entry in it.
@@ -123,16 +129,20 @@ impl<'a> Index<'a> {
         let mut known: HashMap<_, Vec<_>> = HashMap::default();
         for (at, adr) in adrs.iter().enumerate() {
             let file = &adr.place.file;
-            let mut keys = vec![Key::Words(folded(&adr.title))];
-            keys.extend(Code::heading(&adr.title).map(|(_, subject)| Key::Words(folded(subject))));
+            let mut keys = vec![IndexKey::Words(folded(&adr.title))];
+            keys.extend(Code::heading(&adr.title).map(|(_, subject)| IndexKey::Words(folded(subject))));
             match &adr.place.anchor {
-                None => keys.push(Key::Words(folded(own_name(file)))),
+                None => keys.push(IndexKey::Words(folded(own_name(file)))),
                 Some(own) => {
                     let anchors = adr.other_anchors.iter().chain([own]);
-                    keys.extend(anchors.map(|anchor| Key::Anchor(folded(own_name(file)), slug(anchor))));
+                    keys.extend(anchors.map(|anchor| IndexKey::Anchor(folded(own_name(file)), slug(anchor))));
                 }
             }
-            keys.extend(adr.code.iter().flat_map(|code| [Key::Code(code.clone()), Key::Number(code.number)]));
+            keys.extend(
+                adr.code
+                    .iter()
+                    .flat_map(|code| [IndexKey::Code(code.clone()), IndexKey::Number(code.number)]),
+            );
             for key in keys {
                 let answering = known.entry(key).or_default();
                 if answering.last() != Some(&at) {
@@ -144,11 +154,11 @@ impl<'a> Index<'a> {
     }
 
     /// The record that the one at `from` means by `name`.
-    fn find(&self, name: &Name, from: usize) -> Option<usize> {
+    fn find(&self, name: &Mention, from: usize) -> Option<usize> {
         match name {
-            Name::Words(words) => self.only(&Key::Words(folded(words)), from),
-            Name::Code(code) => self.by_code(code, from),
-            Name::Link { url, label } => self.by_url(url, from).or_else(|| {
+            Mention::Words(words) => self.only(&IndexKey::Words(folded(words)), from),
+            Mention::Code(code) => self.by_code(code, from),
+            Mention::Link { url, label } => self.by_url(url, from).or_else(|| {
                 let found = self.by_label(label, from)?;
                 // A link to a site may mean another project's record of that name, unless ours has the same link.
                 (!url.contains("://") || self.adrs[found].cites(url)).then_some(found)
@@ -158,7 +168,7 @@ impl<'a> Index<'a> {
 
     /// Reads a label such as `ADR-12`, `Use queues` or `12. Use queues`.
     fn by_label(&self, label: &str, from: usize) -> Option<usize> {
-        let by_title = |title: &str| self.only(&Key::Words(folded(title)), from);
+        let by_title = |title: &str| self.only(&IndexKey::Words(folded(title)), from);
         let Some((code, title)) = Code::opening(label) else { return by_title(label) };
         // Records get renumbered, so a number does not count against the title beside it.
         let fits_title = |at: &usize| {
@@ -171,13 +181,13 @@ impl<'a> Index<'a> {
     fn by_code(&self, code: &Code, from: usize) -> Option<usize> {
         let by_number = || {
             // Among ADRs, "RFC 3" is someone else's number.
-            let found = self.only(&Key::Number(code.number), from)?;
+            let found = self.only(&IndexKey::Number(code.number), from)?;
             [from, found].iter().any(|at| self.adrs[*at].uses_prefix(&code.prefix)).then_some(found)
         };
         if code.prefix.is_empty() || Term::Generic.is(&code.prefix) {
             return by_number();
         }
-        self.only(&Key::Code(code.clone()), from).or_else(by_number)
+        self.only(&IndexKey::Code(code.clone()), from).or_else(by_number)
     }
 
     fn by_url(&self, url: &str, from: usize) -> Option<usize> {
@@ -185,21 +195,21 @@ impl<'a> Index<'a> {
         let path = path.split('?').next()?.trim_end_matches('/').replace("%20", " ");
         let own_file = &self.adrs[from].place.file;
         let name = folded(own_name(if path.is_empty() { own_file } else { &path }));
-        if let Some(entry) = self.only(&Key::Anchor(name.clone(), slug(anchor)), from) {
+        if let Some(entry) = self.only(&IndexKey::Anchor(name.clone(), slug(anchor)), from) {
             return Some(entry);
         }
         // The address of a pull request ends in a number too.
         if url.contains("://") && !name.contains(' ') {
             return None;
         }
-        let (key, target) = (Key::Words(name), joined(self.adrs[from].place.folder(), &path));
+        let (key, target) = (IndexKey::Words(name), joined(self.adrs[from].place.folder(), &path));
         let exact = self.known.get(&key)?.iter().copied().find(|at| self.adrs[*at].place.file == target);
         exact.filter(|at| *at != from).or_else(|| self.only(&key, from))
     }
 
     /// The one record that answers to `key` in the same log or folder, or else the one anywhere.
     /// To end the wrong record is worse than to end none.
-    fn only(&self, key: &Key, from: usize) -> Option<usize> {
+    fn only(&self, key: &IndexKey, from: usize) -> Option<usize> {
         let others = || self.known.get(key).into_iter().flatten().copied().filter(|at| *at != from);
         let is_near = |at: &usize| self.adrs[*at].place.series() == self.adrs[from].place.series();
         match (

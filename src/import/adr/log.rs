@@ -3,35 +3,40 @@
 use std::ops::Range;
 
 use super::date::date_in;
-use super::document::{Document, names_a_section};
+use super::document::{AdrDocument, names_a_section};
 use super::line::Line;
 use super::name::Code;
-use super::status::statement_of;
+use super::status::{Status, statement_of};
 use super::title::{has_subject, stated_title};
 use super::vocabulary::Term;
 
 /// A heading with all that is under it.
 pub struct Section<'a> {
     pub heading: &'a str,
-    pub document: Document<'a>,
+    pub document: AdrDocument<'a>,
     /// The heading that it is under, which may be a date or a status.
     pub group: Option<&'a str>,
     lines: &'a [Line],
 }
 
 #[derive(Default)]
-pub struct Log<'a> {
+pub struct DecisionLog<'a> {
     pub entries: Vec<Section<'a>>,
     /// The headings between the entries that are not entries themselves.
     pub other_headings: Vec<&'a str>,
 }
 
 /// The file as a log, if it is one. `whole` is the file read as one record.
-pub fn read<'a>(whole: &Document<'a>, lines: &'a [Line], file_name: &str) -> Option<Log<'a>> {
+pub fn read<'a>(whole: &AdrDocument<'a>, lines: &'a [Line], file_name: &str) -> Option<DecisionLog<'a>> {
     let is_numbered = Code::heading(file_name).is_some() || date_in(file_name).is_some();
     let has_log_name = Term::LogName.occurs_in(file_name);
     let is_called_log = has_log_name || stated_title(whole).is_some_and(|it| Term::LogName.occurs_in(it));
     let status_line = statement_of(whole).map(|statement| statement.phrase.line);
+    // Groups such as "Rejected" look like banners, but a banner has no entries under it.
+    let is_group_heading = |line: &Line| {
+        is_called_log && line.heading_level().is_some() && Status::of_group(&line.text).is_some()
+    };
+    let status_line = status_line.filter(|line| !is_group_heading(line));
     let decision_heading = whole.sections(Term::Decision).find(|lines| lines.len() > 1).map(|lines| lines[0]);
     let own_parts: Vec<_> = status_line.into_iter().chain(decision_heading).collect();
     if is_numbered && !(has_log_name && own_parts.is_empty()) {
@@ -52,7 +57,7 @@ pub fn read<'a>(whole: &Document<'a>, lines: &'a [Line], file_name: &str) -> Opt
 }
 
 /// The file's sections, below its title if that stands over all of them.
-fn highest_sections<'a>(whole: &Document<'a>, lines: &'a [Line]) -> Vec<Section<'a>> {
+fn highest_sections<'a>(whole: &AdrDocument<'a>, lines: &'a [Line]) -> Vec<Section<'a>> {
     let sections = subsections(whole.markdown, lines, whole.span.end, None);
     match &sections[..] {
         [title] if !title.is_numbered() => title.subsections(),
@@ -60,25 +65,26 @@ fn highest_sections<'a>(whole: &Document<'a>, lines: &'a [Line]) -> Vec<Section<
     }
 }
 
-impl Log<'_> {
+impl DecisionLog<'_> {
     /// Whether so few headings are marked that the marks cannot be how this log tells its entries.
     fn has_few_marks(&self) -> bool {
-        let has_own_mark = |entry: &Section| entry.has_code() || statement_of(&entry.document).is_some();
-        self.entries.len() < self.other_headings.len().max(1) && !self.entries.iter().any(has_own_mark)
+        self.entries.len() < self.other_headings.len().max(1)
+            && !self.entries.iter().any(Section::is_surely_entry)
     }
 }
 
 /// The sections that are marked as entries, at whatever depth, and those that stand among them.
-fn marked_among(sections: Vec<Section<'_>>) -> Log<'_> {
+fn marked_among(sections: Vec<Section<'_>>) -> DecisionLog<'_> {
     let marked = sections.iter().filter(|section| section.is_marked()).count();
     let most_are_marked = marked >= 2 && marked * 2 > sections.len();
     let most_are_numbered =
         sections.iter().filter(|section| section.is_numbered()).count() * 2 > sections.len();
 
-    let mut log = Log::default();
+    let mut log = DecisionLog::default();
     for section in sections {
         // All that is under a heading with a code is part of that entry.
-        let inner = if section.has_code() { Log::default() } else { marked_among(section.subsections()) };
+        let inner =
+            if section.has_code() { DecisionLog::default() } else { marked_among(section.subsections()) };
         let fits_its_neighbours = most_are_marked && (section.is_numbered() || !most_are_numbered);
         let is_entry = section.can_be_entry() && (section.is_marked() || fits_its_neighbours);
         if !inner.entries.is_empty() && (!is_entry || section.is_group_of(&inner)) {
@@ -94,14 +100,23 @@ fn marked_among(sections: Vec<Section<'_>>) -> Log<'_> {
 }
 
 /// Where the entries of a log are not marked, they are the highest headings of which there are several.
-fn unmarked<'a>(whole: &Document<'a>, lines: &'a [Line]) -> Option<Log<'a>> {
+fn unmarked<'a>(whole: &AdrDocument<'a>, lines: &'a [Line]) -> Option<DecisionLog<'a>> {
     let mut sections = highest_sections(whole, lines);
     while let [only] = &sections[..] {
         sections = only.subsections();
     }
-    let (entries, others): (Vec<_>, Vec<_>) = sections.into_iter().partition(Section::can_be_entry);
-    let other_headings = others.iter().map(|section| section.heading).collect();
-    (!entries.is_empty()).then_some(Log { entries, other_headings })
+    let mut log = DecisionLog::default();
+    for section in sections {
+        let is_group = Status::of_group(section.heading).is_some() && !section.subsections().is_empty();
+        for section in if is_group { section.subsections() } else { vec![section] } {
+            if section.can_be_entry() {
+                log.entries.push(section);
+            } else {
+                log.other_headings.push(section.heading);
+            }
+        }
+    }
+    (!log.entries.is_empty()).then_some(log)
 }
 
 impl<'a> Section<'a> {
@@ -110,7 +125,9 @@ impl<'a> Section<'a> {
     }
 
     fn can_be_entry(&self) -> bool {
-        !names_a_section(self.heading) && (self.lines.len() > 1 || self.has_code())
+        !names_a_section(self.heading)
+            && Status::of_group(self.heading).is_none()
+            && (self.lines.len() > 1 || self.has_code())
     }
 
     /// Whether its heading has a code or a date, or it has a status, a date or a decision.
@@ -120,6 +137,10 @@ impl<'a> Section<'a> {
             || date_in(self.heading).is_some()
             || [Term::StatusLabel, Term::DateLabel].into_iter().any(has_field)
             || self.document.has_decision()
+    }
+
+    pub fn is_surely_entry(&self) -> bool {
+        self.has_code() || statement_of(&self.document).is_some()
     }
 
     fn is_numbered(&self) -> bool {
@@ -132,7 +153,7 @@ impl<'a> Section<'a> {
     }
 
     /// Whether it only gathers the entries under it, as the heading of a day or of a topic does.
-    fn is_group_of(&self, inner: &Log) -> bool {
+    fn is_group_of(&self, inner: &DecisionLog) -> bool {
         // Its own text would come before its first subsection.
         let has_own_text = self.lines[1].heading_level().is_none();
         !has_subject(self.heading)
@@ -160,7 +181,12 @@ fn subsections<'a>(
         let span: Range<usize> =
             lines[*start].span.start..lines.get(next).map_or(end, |line| line.span.start);
         let lines = &lines[*start..next];
-        Section { heading: &lines[0].text, document: Document::of_entry(markdown, span, lines), group, lines }
+        Section {
+            heading: &lines[0].text,
+            document: AdrDocument::of_entry(markdown, span, lines),
+            group,
+            lines,
+        }
     };
     starts.iter().zip(next_starts).map(section).collect()
 }

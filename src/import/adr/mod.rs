@@ -7,8 +7,10 @@
 mod claim;
 mod date;
 mod document;
+mod doubts;
 mod earlier;
 mod field;
+mod file_kind;
 mod front_matter;
 mod line;
 mod links;
@@ -32,7 +34,8 @@ use anyhow::{Result, bail};
 use foldhash::HashMap;
 use walkdir::{DirEntry, WalkDir};
 
-pub use record::{Adr, Contents, NoRecord, contents_of};
+pub use file_kind::NoRecord;
+pub use record::{Adr, FileContents, contents_of};
 
 use super::{Source, Tally};
 use crate::change::Patch;
@@ -131,7 +134,7 @@ impl Collection {
         documents
     }
 
-    fn add(&mut self, file: String, Contents { mut adrs, other_headings }: Contents) {
+    fn add(&mut self, file: String, FileContents { mut adrs, other_headings }: FileContents) {
         for heading in other_headings {
             let heading = text::excerpt(&heading, 80);
             self.passed_over

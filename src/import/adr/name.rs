@@ -6,7 +6,7 @@ use super::vocabulary::{Term, first_word, folded, skip};
 use crate::model::is_document_name;
 
 #[derive(Clone)]
-pub enum Name {
+pub enum Mention {
     /// A link, or the name of a file, which is its own label.
     Link {
         url: String,
@@ -25,21 +25,21 @@ pub struct Code {
     pub number: u32,
 }
 
-impl Name {
+impl Mention {
     /// The link, file name or code that `phrase` opens with, and what follows it.
-    pub fn opening(phrase: Phrase) -> Option<(Name, Phrase)> {
+    pub fn opening(phrase: Phrase) -> Option<(Mention, Phrase)> {
         let phrase = match phrase.opening_link() {
             Some(_) => phrase,
             None => phrase.part(skip(&[Term::BeforeName], phrase.text)),
         };
         if let Some(link) = phrase.opening_link() {
             let label = phrase.line.text[link.label.clone()].to_owned();
-            return Some((Name::Link { url: link.url.clone(), label }, phrase.after(link)));
+            return Some((Mention::Link { url: link.url.clone(), label }, phrase.after(link)));
         }
         let text = phrase.text.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '.');
         let token = text.split(' ').next()?.trim_end_matches(|c: char| !c.is_alphanumeric());
         if is_document_name(token) || token.contains("://") {
-            let name = Name::Link { url: token.to_owned(), label: token.to_owned() };
+            let name = Mention::Link { url: token.to_owned(), label: token.to_owned() };
             return Some((name, phrase.part(&text[token.len()..])));
         }
         let (code, rest) = Code::opening(text)?;
@@ -48,12 +48,12 @@ impl Name {
             && rest.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_lowercase));
         // The rest of a file's name, as in `0012-use-queues`.
         let rest = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
-        (!is_a_count || phrase.text.contains('#')).then(|| (Name::Code(code), phrase.part(rest)))
+        (!is_a_count || phrase.text.contains('#')).then(|| (Mention::Code(code), phrase.part(rest)))
     }
 
     /// Whether it is surely the name of something, even if no record here answers to it.
     pub fn is_exact(&self) -> bool {
-        !matches!(self, Name::Words(_))
+        !matches!(self, Mention::Words(_))
     }
 }
 

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use super::line::{Line, LineKind, Link};
+use super::line::{Hyperlink, Line, LineKind};
 use super::status::STATUS_TERMS;
-use super::vocabulary::{is_one_of, words};
+use super::vocabulary::{Term, is_one_of, words};
 use super::{front_matter, table};
 
 /// A file's lines, with those of its front matter first.
@@ -40,6 +40,8 @@ struct Reader<'a> {
     follows_line_break: bool,
     is_unticked: bool,
     in_heading: bool,
+    /// Inside `<del>` or `<s>`, which the line ends if its author forgot to.
+    in_deletion: bool,
     list_depth: usize,
     quotation_depth: usize,
     /// How many blocks of code, images and struck-out parts the reader is inside.
@@ -54,9 +56,11 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read(&mut self, event: Event, span: Range<usize>) {
         match event {
-            Event::Start(tag) => self.start(tag),
+            Event::Start(tag) => self.start(tag, span),
             Event::End(tag) => self.end(tag, span),
-            Event::Text(text) | Event::Code(text) if self.ignored_depth == 0 => self.push(&text, span),
+            Event::Text(text) | Event::Code(text) if self.ignored_depth == 0 && !self.in_deletion => {
+                self.push(&text, span)
+            }
             Event::InlineHtml(html) => self.read_html(&html, span),
             Event::TaskListMarker(is_ticked) => self.is_unticked = !is_ticked,
             Event::SoftBreak if self.in_heading || self.link.is_some() => self.push(" ", span),
@@ -74,6 +78,8 @@ impl Reader<'_> {
             self.end_line();
         } else if html.starts_with("<br") {
             self.push(" ", span);
+        } else if !self.in_heading && ["<del>", "</del>", "<s>", "</s>"].contains(&html) {
+            self.in_deletion = !html.starts_with("</");
         } else if html.starts_with("<a ") {
             self.line.anchors.extend(html.split(['"', '\'']).nth(1).map(String::from));
         } else if self.in_heading && html[1..].starts_with(char::is_uppercase) {
@@ -82,11 +88,17 @@ impl Reader<'_> {
         }
     }
 
-    fn start(&mut self, tag: Tag) {
+    fn start(&mut self, tag: Tag, span: Range<usize>) {
         match tag {
             // A record needs its title, and the marks tell a model what the author meant by them.
             Tag::Strikethrough if self.in_heading => self.line.text += "~~",
-            Tag::CodeBlock(_) | Tag::Strikethrough | Tag::Image { .. } => self.ignored_depth += 1,
+            Tag::CodeBlock(_) | Tag::Strikethrough => self.ignored_depth += 1,
+            Tag::Image { dest_url, .. } => {
+                if let Some(status) = status_on_badge(&dest_url) {
+                    self.push(&format!("Status: {status} "), span);
+                }
+                self.ignored_depth += 1;
+            }
             Tag::Strong => self.bold_start = self.bold_start.or(Some(self.line.text.len())),
             Tag::Link { dest_url, .. } => self.link = Some((dest_url.into_string(), self.line.text.len())),
             Tag::Heading { .. } => {
@@ -145,7 +157,7 @@ impl Reader<'_> {
 
     fn end_link(&mut self) {
         if let Some((url, start)) = self.link.take() {
-            self.line.links.push(Link { url, label: start..self.line.text.len() });
+            self.line.links.push(Hyperlink { url, label: start..self.line.text.len() });
         }
     }
 
@@ -158,6 +170,7 @@ impl Reader<'_> {
     fn take_line(&mut self) -> Line {
         self.end_link();
         self.end_bold();
+        self.in_deletion = false;
         let mut line = std::mem::take(&mut self.line);
         line.list_depth = self.list_depth;
         if self.quotation_depth > 0 {
@@ -180,6 +193,14 @@ impl Reader<'_> {
     }
 }
 
+/// The words on an image whose address is like `…/badge/status-in_review-blue`.
+fn status_on_badge(url: &str) -> Option<String> {
+    let (_, badge) = url.split_once("/badge/")?;
+    let (label, rest) = badge.split_once('-')?;
+    let (status, _colour) = rest.rsplit_once('-')?;
+    Term::StatusLabel.is(label).then(|| status.replace("%20", " ").replace('_', " "))
+}
+
 /// Whether the break between two lines of a paragraph is only where the author's editor wrapped it.
 fn is_wrapped(above: &Line, below: &Line) -> bool {
     let has_label = below.whole().label_and_value().is_some_and(|(label, _)| {
@@ -199,9 +220,9 @@ fn whole_lines(markdown: &str, span: Range<usize>, earliest: usize) -> Range<usi
     }
     let earliest = earliest.min(span.start);
     let start = markdown[earliest..span.start].rfind('\n').map_or(earliest, |at| earliest + at + 1);
-    let end = match markdown[..span.end].ends_with('\n') {
-        true => span.end,
-        false => markdown[span.end..].find('\n').map_or(markdown.len(), |at| span.end + at + 1),
-    };
+    if markdown[..span.end].ends_with('\n') {
+        return start..span.end;
+    }
+    let end = markdown[span.end..].find('\n').map_or(markdown.len(), |at| span.end + at + 1);
     start..end
 }

@@ -8,18 +8,18 @@ use super::vocabulary::{Term, words};
 use crate::model::split_source;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct Location {
     /// With forward slashes.
     pub file: String,
     /// The [`slug`] of its heading.
     pub anchor: Option<String>,
 }
 
-impl Place {
+impl Location {
     /// Reads a record's `source`, if that names a document.
-    pub fn of_source(source: &str) -> Option<Place> {
+    pub fn of_source(source: &str) -> Option<Location> {
         let (file, anchor) = split_source(source)?;
-        Some(Place { file: file.to_owned(), anchor: anchor.map(String::from) })
+        Some(Location { file: file.to_owned(), anchor: anchor.map(String::from) })
     }
 
     pub fn folder(&self) -> &str {
@@ -37,7 +37,7 @@ impl Place {
 }
 
 /// As a record's `source` has it.
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.anchor {
             Some(anchor) => write!(f, "{}#{anchor}", self.file),

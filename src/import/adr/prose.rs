@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::document::Document;
+use super::document::AdrDocument;
 use super::field::is_label;
 use super::line::LineKind;
 use super::vocabulary::{Term, folded};
@@ -14,7 +14,7 @@ pub struct Prose {
     pub details: Option<String>,
 }
 
-pub fn prose_of(document: &Document) -> Prose {
+pub fn prose_of(document: &AdrDocument) -> Prose {
     let title = document.title.map(|title| title.span.clone());
     let (mut why, mut details) = (Vec::new(), without(document.span.clone(), title.clone()));
     let main_section = [Term::Decision, Term::Summary, Term::Proposal].into_iter().find_map(|term| {
@@ -41,7 +41,7 @@ pub fn prose_of(document: &Document) -> Prose {
 }
 
 /// MADR's list of options, less the one that the decision opens by choosing.
-pub fn alternatives_of(document: &Document, why: &str) -> Vec<String> {
+pub fn alternatives_of(document: &AdrDocument, why: &str) -> Vec<String> {
     let chosen =
         why.strip_prefix("Chosen option").and_then(|rest| rest.split(", because").next()).map(folded);
     let is_chosen = |option: &str| {
@@ -57,7 +57,7 @@ pub fn alternatives_of(document: &Document, why: &str) -> Vec<String> {
 }
 
 /// Where the front matter, the table of contents, and facts such as the status and the date are.
-fn metadata(document: &Document) -> Vec<Range<usize>> {
+fn metadata(document: &AdrDocument) -> Vec<Range<usize>> {
     /// A section that is longer than this is prose, whatever its heading.
     const LONGEST_FACT: usize = 400;
     let mut spans: Vec<_> = document.spans_of(Term::Contents).into_iter().map(|(_, span)| span).collect();
@@ -88,7 +88,7 @@ fn metadata(document: &Document) -> Vec<Range<usize>> {
 }
 
 /// From a line that is labelled "Decision" to the next line with a label.
-fn labelled_decision(document: &Document) -> Option<Range<usize>> {
+fn labelled_decision(document: &AdrDocument) -> Option<Range<usize>> {
     let at = document.fields.iter().position(|field| field.is(Term::Decision))?;
     let start = document.fields[at].line.span.start;
     let next = document.fields[at + 1..].iter().map(|field| field.line.span.start).find(|it| *it > start);

@@ -1,9 +1,9 @@
 //! A record's status: the first statement of one, in a place that is made for it.
 
 use super::claim::{Claim, Direction};
-use super::date::date_in;
-use super::document::{Document, names_a_section};
-use super::field::{Field, is_label};
+use super::date::{date_in, skip_date};
+use super::document::{AdrDocument, names_a_section};
+use super::field::{Labelled, is_label};
 use super::line::{Line, LineKind, Phrase};
 use super::vocabulary::{Term, first_word, from_each_word, is_one_of, opening, skip, words};
 use crate::model::PROPOSED_TAG;
@@ -25,7 +25,7 @@ pub enum Status {
 }
 
 /// A status, and the words that state it.
-pub struct Statement<'a> {
+pub struct StatedStatus<'a> {
     pub status: Status,
     pub phrase: Phrase<'a>,
 }
@@ -52,11 +52,16 @@ impl Status {
         !matches!(self, Status::Proposed | Status::Rejected | Status::Withdrawn)
     }
 
-    /// The status that a folder or a heading over several records gives them, as "Rejected" does.
+    /// The status that a heading over several entries of a log gives them, as "Rejected" does.
     pub fn of_group(name: &str) -> Option<Status> {
         let (status, rest) = Status::opening(name)?;
-        // Folders named "rfc" or "open" hold records of every status.
-        (status.has_ended() && words(skip(&[Term::Generic], rest)).next().is_none()).then_some(status)
+        let rest = rest.split(['—', '–', '(']).next().unwrap_or_default();
+        first_word(skip(&[Term::Generic], rest)).is_none().then_some(status)
+    }
+
+    /// The same for a folder. One that is named "rfc" or "open" holds records of every status.
+    pub fn of_folder(name: &str) -> Option<Status> {
+        Status::of_group(name).filter(Status::has_ended)
     }
 
     /// The status word that `text` opens with, and what follows it.
@@ -74,22 +79,23 @@ impl Status {
     }
 }
 
-pub fn statement_of<'a>(document: &Document<'a>) -> Option<Statement<'a>> {
+pub fn statement_of<'a>(document: &AdrDocument<'a>) -> Option<StatedStatus<'a>> {
+    statements_of(document).next()
+}
+
+/// Each statement of a status, in the order in which their places count.
+pub fn statements_of<'a>(document: &AdrDocument<'a>) -> impl Iterator<Item = StatedStatus<'a>> {
     let under_status = document.fields_labelled(Term::StatusLabel).filter_map(statement_in);
     let under_state = document.fields_labelled(Term::StateLabel).filter_map(|field| {
         let statement = statement_in(field)?;
         let is_understood = !matches!(statement.status, Status::AsWritten(_));
         (is_understood || field.line.kind == LineKind::FrontMatter).then_some(statement)
     });
-    under_status
-        .chain(under_state)
-        .next()
-        .or_else(|| banner_of(document))
-        .or_else(|| mark_on(document.title?))
+    under_status.chain(under_state).chain(banner_of(document)).chain(document.title.and_then(mark_on))
 }
 
 /// The first value of a field, or the latest if it opens with a list of dated statuses.
-fn statement_in<'a>(field: &Field<'a>) -> Option<Statement<'a>> {
+fn statement_in<'a>(field: &Labelled<'a>) -> Option<StatedStatus<'a>> {
     let is_about_something_else = |value: &&Phrase| {
         let replaces_another = Claim::opening(**value).is_some_and(|it| it.direction == Direction::Replaces);
         let is_other_field = value
@@ -101,7 +107,7 @@ fn statement_in<'a>(field: &Field<'a>) -> Option<Statement<'a>> {
         field.values.iter().filter(|value| !is_about_something_else(value)).map(|value| read(*value));
     let first = statements.next()?;
     let is_dated =
-        |it: &Statement| !matches!(it.status, Status::AsWritten(_)) && date_in(it.phrase.text).is_some();
+        |it: &StatedStatus| !matches!(it.status, Status::AsWritten(_)) && date_in(it.phrase.text).is_some();
     if !is_dated(&first) {
         return Some(first);
     }
@@ -109,10 +115,10 @@ fn statement_in<'a>(field: &Field<'a>) -> Option<Statement<'a>> {
 }
 
 /// Reads words that are meant to be a status. Their first sentence gives it.
-fn read(phrase: Phrase) -> Statement {
+fn read(phrase: Phrase) -> StatedStatus {
     let sentence = phrase.sentences().next().unwrap_or(phrase);
     let as_written = || Status::AsWritten(sentence.text.trim_end_matches(['.', ' ', '|', '·']).to_owned());
-    Statement { status: understood(sentence).unwrap_or_else(as_written), phrase }
+    StatedStatus { status: understood(sentence).unwrap_or_else(as_written), phrase }
 }
 
 fn understood(sentence: Phrase) -> Option<Status> {
@@ -136,10 +142,25 @@ fn understood(sentence: Phrase) -> Option<Status> {
     match status {
         Status::Superseded if is_partial => Some(Status::PartlySuperseded),
         Status::Proposed => Some(status),
-        Status::Accepted if mentions_an_ending(sentence.part(rest)) => None,
+        Status::Accepted if is_qualified(sentence.part(rest)) => None,
+        Status::Superseded if limits_replacement(rest) => None,
         _ if is_partial => None,
         _ => Some(status),
     }
+}
+
+/// Whether what follows a word for "accepted" takes it back, as in "Final draft" or "Done, rolled back in May".
+fn is_qualified(rest: Phrase) -> bool {
+    let goes_on_as_proposal = rest
+        .text
+        .strip_prefix(' ')
+        .is_some_and(|it| it.starts_with(char::is_alphabetic) && Term::Proposed.opens(it));
+    goes_on_as_proposal || rest.text.starts_with('?') || mentions_an_ending(rest)
+}
+
+/// Whether words come between "superseded" and "by", as in "Superseded for reports by ADR-2".
+fn limits_replacement(rest: &str) -> bool {
+    Term::By.occurs_in(rest) && !Term::By.opens(skip_date(rest))
 }
 
 fn is_menu(after_first_status: &str) -> bool {
@@ -165,7 +186,7 @@ fn mentions_an_ending(phrase: Phrase) -> bool {
 }
 
 /// A statement in the head, up to its first paragraph of prose.
-fn banner_of<'a>(document: &Document<'a>) -> Option<Statement<'a>> {
+fn banner_of<'a>(document: &AdrDocument<'a>) -> Option<StatedStatus<'a>> {
     for (at, line) in document.head().iter().enumerate() {
         let is_set_off = line.kind != LineKind::Text;
         let label = line.whole().label_and_value().map(|(label, _)| label);
@@ -186,7 +207,7 @@ pub fn is_banner_heading(heading: &Line) -> bool {
 }
 
 /// Reads "DEPRECATED", "Note: this RFC was withdrawn" and the like.
-fn banner_in(line: Phrase, may_have_label: bool) -> Option<Statement> {
+fn banner_in(line: Phrase, may_have_label: bool) -> Option<StatedStatus> {
     let phrase =
         line.part(skip(&[Term::Notice], line.text).trim_start_matches(|c: char| !c.is_alphanumeric()));
     let sentence = phrase.sentences().next()?;
@@ -194,11 +215,12 @@ fn banner_in(line: Phrase, may_have_label: bool) -> Option<Statement> {
     let is_banner = match Status::opening(sentence.text) {
         // A heading such as "Proposal" or "Review" opens a section.
         Some((Status::Proposed | Status::Accepted, _)) if line.line.heading_level().is_some() => false,
-        Some((_, rest)) => {
+        Some((status, rest)) => {
             let is_alone =
                 first_word(rest).is_none() || (date_in(rest).is_some() && words(rest).nth(4).is_none());
             let is_label = rest.trim_start().starts_with([':', '(', '—', '–']) || rest.starts_with(" - ");
-            is_alone || Term::By.opens(rest) || (is_label && may_have_label)
+            // "Decided: use Redis" introduces the decision.
+            is_alone || Term::By.opens(rest) || (is_label && may_have_label && status != Status::Accepted)
         }
         None => is_about_itself && (understood(sentence).is_some() || mentions_an_ending(sentence)),
     };
@@ -206,14 +228,16 @@ fn banner_in(line: Phrase, may_have_label: bool) -> Option<Statement> {
 }
 
 /// As in `[DEPRECATED] Use Redis`, `Use Redis (superseded by ADR-9)` or `Use Redis — rejected`.
-fn mark_on(title: &Line) -> Option<Statement<'_>> {
-    let parts = title.whole().split_after(|c, _| "[]()—–:".contains(c));
+fn mark_on(title: &Line) -> Option<StatedStatus<'_>> {
+    let parts = title.whole().split_after(|c, _| "[]()—–:,".contains(c));
     let mut marks = parts.filter(|part| part.text.len() < title.text.len());
-    marks.find_map(|mark| {
+    let marked = marks.find_map(|mark| {
         let is_replaced = Claim::opening(mark).is_some_and(|it| it.direction == Direction::ReplacedBy);
         // "RFC: Use Redis" says what kind of document it is.
         let is_status = is_one_of(&STATUS_TERMS, mark.text)
             && !(mark.text.ends_with(':') && Term::Proposed.is(mark.text));
         (is_replaced || is_status).then(|| read(mark))
-    })
+    });
+    let is_struck_out = title.text.starts_with("~~") && title.text.ends_with("~~");
+    marked.or(is_struck_out.then(|| StatedStatus { status: Status::Deprecated, phrase: title.whole() }))
 }

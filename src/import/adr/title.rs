@@ -1,6 +1,6 @@
 //! What to call a record. A title has to name the subject, since a tight block shows nothing else.
 
-use super::document::Document;
+use super::document::AdrDocument;
 use super::name::Code;
 use super::vocabulary::{Term, first_word, skip, words};
 use crate::text;
@@ -9,14 +9,14 @@ use crate::text;
 const SENTENCE_BYTES: usize = 100;
 
 /// The title as the author gave it, in a heading or under a label.
-pub fn stated_title<'a>(document: &Document<'a>) -> Option<&'a str> {
+pub fn stated_title<'a>(document: &AdrDocument<'a>) -> Option<&'a str> {
     let labelled = || document.fields_labelled(Term::TitleLabel).find_map(|field| field.values.first());
     let title = document.title.map(|line| &*line.text).or_else(|| Some(labelled()?.text))?;
     Some(title.trim())
 }
 
 /// `file_name` is `None` for an entry of a log. `why` is the record's reason, in Markdown.
-pub fn title_of(document: &Document, file_name: Option<&str>, why: &str) -> String {
+pub fn title_of(document: &AdrDocument, file_name: Option<&str>, why: &str) -> String {
     let stated = without_list_number(stated_title(document).unwrap_or_default());
     // A project's name often comes first, as in "Shop - Architecture Decision Record".
     if has_subject(stated.rsplit(" - ").next().unwrap_or(stated)) {

@@ -4,8 +4,8 @@
 use anyhow::Result;
 use chrono::Datelike;
 use foldhash::{HashMap, HashSet};
-use indexmap::IndexMap;
 
+use super::doubts::{STATUS_BYTES, warning_for_gone, warning_for_unread_predecessor, warnings_for};
 use super::earlier::{Earlier, IMPORTER, Imported, was_ended_by_import};
 use super::links::{Fate, fates};
 use super::order::sort_times;
@@ -14,14 +14,22 @@ use super::{Adr, Collection, FileKind};
 use crate::change::{Operation, Patch, Retirement};
 use crate::import::Tally;
 use crate::model::time::{self, Time};
-use crate::model::{Draft, Field, Identified, Logged, RecordType, STATUS_TAGS, field};
-use crate::{Command, Problem, hint, text};
+use crate::model::{Draft, Field, Identified, Log, Logged, RecordType, STATUS_TAGS, field};
+use crate::{Command, Problem, text};
 
-/// How much of a status in the author's words is shown. All of it is in `details` or `why`.
-const STATUS_BYTES: usize = 120;
+/// One record of the collection, on its way into the log.
+struct Incoming<'c, 'a> {
+    adr: &'c Adr,
+    /// The other incoming records that replace it.
+    successors: Vec<usize>,
+    draft: Draft,
+    /// Its earlier imports, in the order that they were added.
+    versions: Vec<Logged<'a>>,
+    action: ImportAction<'a>,
+}
 
 #[derive(Clone, Copy)]
-enum Action<'a> {
+enum ImportAction<'a> {
     Add,
     /// This version says what the file says.
     Keep(Logged<'a>),
@@ -30,70 +38,84 @@ enum Action<'a> {
 }
 
 pub fn add(collection: &Collection, patch: &mut Patch) -> Result<Tally> {
-    let adrs = &collection.adrs;
     let Earlier { versions, renamed, gone, misread } = Earlier::of(collection, patch.log());
-    let (mut fates, sort_times) = (fates(adrs), sort_times(adrs));
-    let draft_at = |at: usize, fate: &Fate| draft(&adrs[at], fate, &collection.source_dir, sort_times[at]);
-    let mut drafts: Vec<_> = fates.iter().enumerate().map(|(at, fate)| draft_at(at, fate)).collect();
+    let own_positions: HashSet<_> = versions.iter().flatten().map(|logged| logged.position).collect();
+    let mut records = incoming(collection, versions, &own_positions, patch);
+    for at in renamed {
+        // The next import has to find it at its new place.
+        if let ImportAction::Keep(_) = records[at].action {
+            records[at].action = ImportAction::Add;
+        }
+    }
+    keep_copies_from_elsewhere(&mut records, &own_positions, patch.log());
+    add_successors_that_lack_a_link(&mut records);
 
+    let added: Vec<_> =
+        records.iter().filter(|it| matches!(it.action, ImportAction::Add)).map(|it| it.adr).collect();
+    let tally = Tally { added: added.len(), known: records.len() - added.len(), ..Tally::default() };
+    let mut warnings = warnings_for(added.iter().copied());
+    if collection.named_file.is_some() {
+        warnings.extend(added.into_iter().filter_map(warning_for_unread_predecessor));
+    }
+    let gone_decisions = gone.iter().filter(|imported| imported.logged.is(RecordType::Decision));
+    warnings.extend(gone_decisions.map(|imported| warning_for_gone(imported, patch.entry().lid())));
+    for warning in warnings {
+        patch.warn(warning);
+    }
+
+    append(records, patch)?;
+    for (imported, kind) in &misread {
+        retire_misread(imported, *kind, patch)?;
+    }
+    Ok(tally)
+}
+
+/// Each record with what should be done about it, going by its own earlier versions.
+fn incoming<'c, 'a>(
+    collection: &'c Collection,
+    versions: Vec<Vec<Logged<'a>>>,
+    own_positions: &HashSet<usize>,
+    patch: &mut Patch<'a>,
+) -> Vec<Incoming<'c, 'a>> {
+    let adrs = &collection.adrs;
+    let (fates, sort_times) = (fates(adrs), sort_times(adrs));
+    let draft_at = |at: usize, fate: &Fate| draft(&adrs[at], fate, &collection.source_dir, sort_times[at]);
+    let drafts: Vec<_> = fates.iter().enumerate().map(|(at, fate)| draft_at(at, fate)).collect();
     let is_left_out: Vec<_> =
         (0..adrs.len()).map(|at| is_left_out(&adrs[at], &drafts[at], &versions[at], patch)).collect();
-    let mut actions = Vec::new();
-    for (at, fate) in fates.iter_mut().enumerate() {
-        let is_replaced = !fate.successors.is_empty();
+
+    let replaced_by_unread = replaced_by_unread(patch.log(), own_positions);
+    let mut records = Vec::new();
+    for (at, ((mut fate, mut draft), versions)) in fates.into_iter().zip(drafts).zip(versions).enumerate() {
+        let has_ended = versions.last().is_some_and(|latest| !latest.is_active() || latest.is(RecordType::Skipped));
+        let has_unread_successor = has_ended && versions.iter().any(|it| replaced_by_unread.contains(&it.position));
+        let is_replaced = !fate.successors.is_empty() || has_unread_successor;
         fate.successors.retain(|new| !is_left_out[*new]);
-        if is_replaced && fate.successors.is_empty() && !fate.status.has_ended() {
-            fate.status = Status::Superseded;
+        // With no successor to link it, the record itself has to say that it has ended.
+        if is_replaced && fate.successors.is_empty() {
+            if !fate.status.has_ended() {
+                fate.status = Status::Superseded;
+            }
+            draft = draft_at(at, &fate);
         }
-        if is_replaced {
-            drafts[at] = draft_at(at, fate);
-        }
-        actions.push(if is_left_out[at] {
-            Action::LeaveOut
-        } else if renamed.contains(&at) {
-            // The next import has to find it at its new place.
-            Action::Add
-        } else {
-            action(&drafts[at], &versions[at], is_replaced)
-        });
+        let action =
+            if is_left_out[at] { ImportAction::LeaveOut } else { action(&draft, &versions, is_replaced) };
+        records.push(Incoming { adr: &adrs[at], successors: fate.successors, draft, versions, action });
     }
-    keep_copies_from_elsewhere(&mut actions, &drafts, &fates, &versions, patch);
-    add_successors_that_lack_a_link(&mut actions, &fates);
+    records
+}
 
-    let mut ids = Vec::new();
-    let mut supersedes = vec![Vec::new(); adrs.len()];
-    for (at, action) in actions.iter().enumerate() {
-        ids.push(match action {
-            Action::Add => patch.reserve_import_id(&drafts[at]),
-            Action::Keep(logged) => id_of(logged),
-            Action::LeaveOut => String::new(),
-        });
-        // An earlier version that has ended is named too if it is the latest, so that `show` finds the history.
-        let is_ended_here =
-            |(place, logged): &(usize, &Logged)| logged.is_active() || place + 1 == versions[at].len();
-        supersedes[at]
-            .extend(versions[at].iter().enumerate().filter(is_ended_here).map(|(_, logged)| id_of(logged)));
-        if action.needs_link() {
-            fates[at].successors.iter().for_each(|new| supersedes[*new].push(ids[at].clone()));
+/// The positions of the records that were replaced by one which is in force, and whose file was not read this time.
+fn replaced_by_unread(log: &Log, own_positions: &HashSet<usize>) -> HashSet<usize> {
+    let mut replaced = HashSet::default();
+    for link in log.links() {
+        let successor = log.get(link.from);
+        let is_unread = successor.record.source().is_some() && !own_positions.contains(&successor.position);
+        if is_unread && log.in_force_for(link.from).is_active() {
+            replaced.extend(link.to.map(|to| log.get(to).position));
         }
     }
-
-    let added = adrs.iter().zip(&actions).filter(|(_, action)| matches!(action, Action::Add));
-    warn_of_doubts(added.map(|(adr, _)| adr), patch);
-    let mut tally = Tally::default();
-    for (at, (draft, supersedes)) in drafts.into_iter().zip(supersedes).enumerate() {
-        if let Action::Add = actions[at] {
-            patch.apply(Operation::Import(
-                draft.with(field::ID, &*ids[at]).with(field::SUPERSEDES, supersedes),
-            ))?;
-            tally.added += 1;
-        } else {
-            tally.known += 1;
-        }
-    }
-    misread.iter().try_for_each(|(imported, kind)| retire_misread(imported, *kind, patch))?;
-    gone.iter().for_each(|imported| warn_of_gone(imported, patch));
-    Ok(tally)
+    replaced
 }
 
 fn draft(adr: &Adr, fate: &Fate, source_dir: &str, sort_time: Option<Time>) -> Draft {
@@ -147,16 +169,18 @@ fn is_left_out(adr: &Adr, draft: &Draft, versions: &[Logged], patch: &mut Patch)
     true
 }
 
-fn action<'a>(draft: &Draft, versions: &[Logged<'a>], is_replaced: bool) -> Action<'a> {
+fn action<'a>(draft: &Draft, versions: &[Logged<'a>], is_replaced: bool) -> ImportAction<'a> {
     let in_force: Vec<_> = versions.iter().filter(|it| it.is_active()).collect();
     let agree_on_all =
         |fields: &[Field], logged: &Logged| fields.iter().all(|field| agree_on(*field, logged, draft));
     let main_fields = [field::TEXT, field::WHY, field::AT];
     match (&in_force[..], versions.last()) {
-        ([], Some(latest)) if is_replaced && agree_on_all(&main_fields, latest) => Action::Keep(*latest),
+        ([], Some(latest)) if is_replaced && agree_on_all(&main_fields, latest) => {
+            ImportAction::Keep(*latest)
+        }
         // Being replaced rewrites the status line in the details, and the link will say that.
         ([only], _) if is_replaced && agree_on_all(&main_fields, only) && has_same_status(only, draft) => {
-            Action::Keep(**only)
+            ImportAction::Keep(**only)
         }
         ([only], _)
             if agree_on_all(&main_fields, only)
@@ -164,9 +188,9 @@ fn action<'a>(draft: &Draft, versions: &[Logged<'a>], is_replaced: bool) -> Acti
                 && has_same_status(only, draft)
                 && !lacks_order(only, draft) =>
         {
-            Action::Keep(**only)
+            ImportAction::Keep(**only)
         }
-        _ => Action::Add,
+        _ => ImportAction::Add,
     }
 }
 
@@ -187,82 +211,82 @@ fn lacks_order(logged: &Logged, draft: &Draft) -> bool {
     wanted.is_some_and(|at| at.year() > 1970) && logged.record.text_of(field::ORDERED_AT).is_none()
 }
 
-impl Action<'_> {
+impl Incoming<'_, '_> {
     /// Whether the record would be in force if no successor named it.
-    fn needs_link(self) -> bool {
-        match self {
-            Action::Add => true,
-            Action::Keep(logged) => logged.is_active(),
-            Action::LeaveOut => false,
+    fn needs_link(&self) -> bool {
+        match self.action {
+            ImportAction::Add => true,
+            ImportAction::Keep(logged) => logged.is_active(),
+            ImportAction::LeaveOut => false,
         }
+    }
+
+    /// The earlier versions that a new one supersedes. The latest is among them even if it has ended,
+    /// so that `show` finds the history.
+    fn versions_to_end(&self) -> Vec<String> {
+        let Some((latest, older)) = self.versions.split_last() else { return Vec::new() };
+        older.iter().filter(|logged| logged.is_active()).chain([latest]).map(id_of).collect()
     }
 }
 
 /// Many collections open with the same record, which says that decisions will be recorded. Once is enough.
 fn keep_copies_from_elsewhere<'a>(
-    actions: &mut [Action<'a>],
-    drafts: &[Draft],
-    fates: &[Fate],
-    versions: &[Vec<Logged>],
-    patch: &Patch<'a>,
+    records: &mut [Incoming<'_, 'a>],
+    own_positions: &HashSet<usize>,
+    log: &Log<'a>,
 ) {
-    let own: HashSet<_> = versions.iter().flatten().map(|logged| logged.position).collect();
     let is_from_elsewhere =
-        |it: &Logged| it.is_active() && it.record.source().is_some() && !own.contains(&it.position);
+        |it: &Logged| it.is_active() && it.record.source().is_some() && !own_positions.contains(&it.position);
     let elsewhere: HashMap<_, _> =
-        patch.log().newest_first().filter(is_from_elsewhere).map(|it| (it.record.wording(), it)).collect();
+        log.newest_first().filter(is_from_elsewhere).map(|it| (it.record.wording(), it)).collect();
     if elsewhere.is_empty() {
         return;
     }
-    for at in (0..actions.len()).filter(|at| versions[*at].is_empty() && fates[*at].successors.is_empty()) {
-        if let (Action::Add, Some(copy)) = (actions[at], elsewhere.get(&drafts[at].wording()))
-            && has_same_status(copy, &drafts[at])
+    for record in records.iter_mut().filter(|it| it.versions.is_empty() && it.successors.is_empty()) {
+        if let (ImportAction::Add, Some(copy)) = (record.action, elsewhere.get(&record.draft.wording()))
+            && has_same_status(copy, &record.draft)
         {
-            actions[at] = Action::Keep(*copy);
+            record.action = ImportAction::Keep(*copy);
         }
     }
 }
 
 /// A link is part of the successor, so one that is missing takes a new version of the successor.
-fn add_successors_that_lack_a_link(actions: &mut [Action], fates: &[Fate]) {
-    let mut unlinked: Vec<_> = (0..actions.len()).filter(|at| actions[*at].needs_link()).collect();
+fn add_successors_that_lack_a_link(records: &mut [Incoming]) {
+    let mut unlinked: Vec<_> = (0..records.len()).filter(|at| records[*at].needs_link()).collect();
     while let Some(old) = unlinked.pop() {
-        for new in &fates[old].successors {
-            if let Action::Keep(_) = actions[*new] {
-                actions[*new] = Action::Add;
-                unlinked.push(*new);
+        for new in records[old].successors.clone() {
+            if let ImportAction::Keep(_) = records[new].action {
+                records[new].action = ImportAction::Add;
+                unlinked.push(new);
             }
         }
     }
 }
 
-fn id_of(logged: &Logged) -> String {
-    logged.record.id().into_owned()
+/// Gives each new record its id and its links, and adds it to the log.
+fn append(mut records: Vec<Incoming>, patch: &mut Patch) -> Result<()> {
+    let mut supersedes: Vec<_> = records.iter().map(Incoming::versions_to_end).collect();
+    for record in records.iter_mut().filter(|record| record.needs_link()) {
+        let id = match record.action {
+            ImportAction::Keep(logged) => id_of(&logged),
+            _ => patch.reserve_import_id(&record.draft),
+        };
+        for new in &record.successors {
+            supersedes[*new].push(id.clone());
+        }
+        record.draft.set(field::ID, id);
+    }
+    for (record, supersedes) in records.into_iter().zip(supersedes) {
+        if let ImportAction::Add = record.action {
+            patch.apply(Operation::Import(record.draft.with(field::SUPERSEDES, supersedes)))?;
+        }
+    }
+    Ok(())
 }
 
-fn warn_of_doubts<'a>(adrs: impl Iterator<Item = &'a Adr>, patch: &mut Patch) {
-    let mut by_unknown_status: IndexMap<&str, Vec<&Adr>> = IndexMap::new();
-    for adr in adrs {
-        if let Some(date) = &adr.ambiguous_date {
-            let message = format!(
-                "{}: \"{}\" could be two dates, so the record has none",
-                adr.place,
-                text::excerpt(date, 40)
-            );
-            patch.warn(Problem::new(message).hint("write the year first, as in 2024-03-04"));
-        }
-        if let Some(Status::AsWritten(words)) = &adr.stated_status {
-            by_unknown_status.entry(words).or_default().push(adr);
-        }
-    }
-    for (words, adrs) in by_unknown_status {
-        let others = if adrs.len() > 1 { format!(" and {} more", adrs.len() - 1) } else { String::new() };
-        patch.warn(Problem::new(format!(
-            "{}{others}: ulc does not know the status \"{}\", so it is shown as written",
-            adrs[0].place,
-            text::excerpt(words, STATUS_BYTES)
-        )));
-    }
+fn id_of(logged: &Logged) -> String {
+    logged.record.id().into_owned()
 }
 
 fn retire_misread(imported: &Imported, kind: FileKind, patch: &mut Patch) -> Result<()> {
@@ -277,14 +301,4 @@ fn retire_misread(imported: &Imported, kind: FileKind, patch: &mut Patch) -> Res
         is_done: false,
         agent: IMPORTER.into(),
     }))
-}
-
-/// The importer cannot tell a decision that was dropped from one that is kept elsewhere now.
-fn warn_of_gone(imported: &Imported, patch: &mut Patch) {
-    let title = text::excerpt(&imported.logged.record.text(), 80);
-    let retire = Command::new("retire").arg(id_of(&imported.logged)).on(patch.entry().lid());
-    patch.warn(
-        Problem::new(format!("{} is gone, and its record \"{title}\" is still in force", imported.place))
-            .hint(hint!["if it no longer holds: ", retire]),
-    );
 }
