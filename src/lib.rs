@@ -27,5 +27,5 @@ pub mod text;
 pub mod wake;
 
 pub use hint::{Command, Hint};
-pub use parallel::in_parallel;
+pub use parallel::{in_parallel, side_by_side};
 pub use problem::{Place, Problem};

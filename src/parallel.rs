@@ -9,3 +9,19 @@ pub fn in_parallel<I: Sync, T: Send>(items: &[I], map: impl Fn(&I) -> T + Sync +
         _ => items.par_iter().map(map).collect(),
     }
 }
+
+/// Does two jobs on a text of `bytes`, at the same time if that is large enough to be worth a thread.
+pub fn side_by_side<A, B: Send>(
+    bytes: usize,
+    first: impl FnOnce() -> A,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    const WORTH_A_THREAD: usize = 128 << 10;
+    if bytes < WORTH_A_THREAD {
+        return (first(), second());
+    }
+    std::thread::scope(|scope| {
+        let second = scope.spawn(second);
+        (first(), second.join().expect("a panic ends the process"))
+    })
+}

@@ -47,15 +47,16 @@ const SCANNED_BYTES_AROUND_JSON_LINE: usize = 128;
 
 impl Place {
     pub fn new(file: &str, text: &str, span: Range<usize>) -> Self {
-        Place::scanning(SCANNED_BYTES, file, text, span)
+        let line = memchr::memchr_iter(b'\n', &text.as_bytes()[..span.start.min(text.len())]).count() + 1;
+        Place::scanning(SCANNED_BYTES, file, text, span, line)
     }
 
     /// Quicker, which counts where a file has a hundred warnings.
-    pub fn in_sound_json(file: &str, text: &str, span: Range<usize>) -> Self {
-        Place::scanning(SCANNED_BYTES_AROUND_JSON_LINE, file, text, span)
+    pub fn in_sound_json(file: &str, text: &str, span: Range<usize>, line: usize) -> Self {
+        Place::scanning(SCANNED_BYTES_AROUND_JSON_LINE, file, text, span, line)
     }
 
-    fn scanning(around_line: usize, file: &str, text: &str, span: Range<usize>) -> Self {
+    fn scanning(around_line: usize, file: &str, text: &str, span: Range<usize>, line: usize) -> Self {
         let start = text.floor_char_boundary(span.start);
         let (head, tail) = text.split_at(start);
         let line_start = head.rfind(['\n', '\r']).map_or(0, |at| at + 1);
@@ -67,7 +68,7 @@ impl Place {
         let (marked, rest) = marked.split_at(shown_length);
         Place {
             file: file.to_owned(),
-            line: memchr::memchr_iter(b'\n', head.as_bytes()).count() + 1,
+            line,
             column: head[line_start..].chars().count() + 1,
             excerpt: Some(Excerpt {
                 before: before.chars().skip(before.chars().count().saturating_sub(EXCERPT_CHARS)).collect(),
@@ -95,9 +96,11 @@ fn redacted_pieces(text: &str, pieces: [Range<usize>; 3], around_line: usize) ->
     let found = text::merged_spans([text::credentials(near), text::credentials(&unescaped)].concat());
     pieces.map(|piece| {
         let [start, end] = [piece.start, piece.end].map(|at| at.saturating_sub(offset).min(near.len()));
-        let within = found.iter().filter(|span| span.start.max(start) < span.end.min(end));
-        let spans: Vec<_> =
-            within.map(|span| span.start.max(start) - start..span.end.min(end) - start).collect();
+        let overlaps = found.iter().map(|span| span.start.max(start)..span.end.min(end));
+        let spans: Vec<_> = overlaps
+            .filter(|span| !span.is_empty())
+            .map(|span| span.start - start..span.end - start)
+            .collect();
         text::replaced(&near[start..end], &spans, text::REDACTED)
     })
 }

@@ -3,12 +3,14 @@
 mod args;
 mod commands;
 mod context;
+mod help;
 mod slips;
 mod ui;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::CompleteEnv;
 use ulc::meaning::{RankBy, Wait};
@@ -24,7 +26,7 @@ const COMPLETE_VARIABLE: &str = "ULC_COMPLETE";
 /// Keep goals, constraints and decisions in plain files, and start any AI conversation with them
 #[derive(Parser)]
 #[command(name = "ulc", version, max_term_width = 100)]
-#[command(after_help = THE_DAY, after_long_help = [THE_DAY, ENVIRONMENT].join("\n\n"))]
+#[command(after_help = help::THE_DAY, after_long_help = [help::THE_DAY, help::ENVIRONMENT].join("\n\n"))]
 struct Cli {
     /// The ledger's folder [default: $ULC_LEDGER_DIR, the one bound here, or ~/.ulc/ledger]
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath, display_order = 900)]
@@ -33,26 +35,6 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
 }
-
-const THE_DAY: &str = "Examples:
-  ulc init                # once, in the project's folder
-  ulc wake | pbcopy       # start: paste the block into any chat
-  ulc debrief | pbcopy    # end: ask the chat what changed, and what no longer holds
-  pbpaste | ulc update    # review its answer, and keep it";
-
-const ENVIRONMENT: &str = "Which entry:
-  --lid or --profile, then $ULC_LID, then the entry bound to this directory (see `ulc use`),
-  then the ledger's only entry. Otherwise a terminal asks, and a script gets an error.
-
-Environment:
-  ULC_LEDGER_DIR   the ledger's folder
-  ULC_LID          the entry to use
-  ULC_AGENT        who writes new records; human says that it is you, in an agent's shell too
-  VISUAL, EDITOR   the editor for `ulc edit`
-  NO_COLOR         turns colour off
-
-Exit status:
-  0 for success, with or without warnings; 1 for failure; 2 for wrong usage.";
 
 #[derive(Subcommand)]
 // Only the command that runs has its flags built.
@@ -118,8 +100,14 @@ enum Command {
 pub fn main() -> ExitCode {
     CompleteEnv::with_factory(Cli::command).var(COMPLETE_VARIABLE).complete();
     let args: Vec<_> = std::env::args_os().collect();
-    let cli = match slips::refuse_flag_as_text(&args).and_then(|()| Cli::try_parse_from(args)) {
+    let cli = match slips::refuse_flag_as_text(&args).and_then(|()| Cli::try_parse_from(&args)) {
         Ok(cli) => cli,
+        // The grouped help is built only now, so that no other run pays for it.
+        Err(error) if error.kind() == ErrorKind::DisplayHelp => {
+            return tell_of_usage(
+                &help::grouped(Cli::command()).try_get_matches_from(args).err().unwrap_or(error),
+            );
+        }
         Err(error) => return tell_of_usage(&error),
     };
     run(cli).unwrap_or_else(|error| {
@@ -128,7 +116,7 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// Prints help, or a usage error. That quotes the argument which it could not place.
+/// Prints help, or a usage error. An error quotes the argument that it could not place, which may be a credential.
 fn tell_of_usage(error: &clap::Error) -> ExitCode {
     let message = error.to_string();
     if error.use_stderr() && text::has_credential(&message) {
@@ -141,17 +129,19 @@ fn tell_of_usage(error: &clap::Error) -> ExitCode {
 
 fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     let Some(command) = cli.command else {
-        _ = Cli::command().print_help();
+        _ = help::grouped(Cli::command()).print_help();
         return Ok(ExitCode::SUCCESS);
     };
     let mut context = Context::new(cli.ledger_dir)?;
-    let elsewhere = match &command {
+    // The command may be about another ledger than the one that is bound here.
+    let other_workspace = match &command {
         Command::Sync(_) => context.workspace.for_sync(),
-        other => {
-            context.named(other.named_entry()).ok().flatten().and_then(|lid| context.workspace.holding(&lid))
-        }
+        other => match context.named(other.named_entry()) {
+            Ok(Some(lid)) => context.workspace.holding(&lid),
+            _ => None,
+        },
     };
-    context.workspace = elsewhere.unwrap_or(context.workspace);
+    context.workspace = other_workspace.unwrap_or(context.workspace);
     context.workspace.rank_by = command.rank_by();
     if command.writes() {
         context.find_caller();
@@ -162,7 +152,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
 }
 
 impl Command {
-    /// Whether it changes an entry at someone's word, so that it matters whose.
+    /// Whether it changes an entry, so that it matters whether a person or an agent is running it.
     fn writes(&self) -> bool {
         use Command::*;
         matches!(self, Add(_) | Edit(_) | Forget(_) | Import(_) | Init(_) | Retire(_) | Undo(_) | Update(_))

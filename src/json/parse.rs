@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use foldhash::HashSet;
 
@@ -22,6 +23,8 @@ pub struct Document {
     pub(super) slots: Vec<Slot>,
     pub(super) depth: usize,
     name: String,
+    /// Found when a line's number is first wanted.
+    line_ends: OnceLock<Vec<u32>>,
 }
 
 /// Where a value is. Slots are in text order, so a container's contents follow it.
@@ -54,14 +57,20 @@ impl Document {
         });
         whole.map_err(|fault| fault.explain(&text, name))?;
         let Parser { slots, deepest, .. } = parser;
-        Ok(Document { text, slots, depth: deepest, name: name.to_owned() })
+        Ok(Document { text, slots, depth: deepest, name: name.to_owned(), line_ends: OnceLock::new() })
     }
 
     /// Parses the value that `text` begins with, and ignores what follows it.
     pub(super) fn parse_prefix(text: &str, name: &str) -> Result<Self, SyntaxError> {
         let mut parser = Parser::new(text, 0);
         let text = text[..parser.root()?.span().end].to_owned();
-        Ok(Document { text, slots: parser.slots, depth: parser.deepest, name: name.to_owned() })
+        Ok(Document {
+            text,
+            slots: parser.slots,
+            depth: parser.deepest,
+            name: name.to_owned(),
+            line_ends: OnceLock::new(),
+        })
     }
 
     pub fn text(&self) -> &str {
@@ -84,7 +93,12 @@ impl Document {
     }
 
     pub fn place(&self, span: Range<usize>) -> Place {
-        Place::in_sound_json(&self.name, &self.text, span)
+        let find_line_ends =
+            || memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32).collect();
+        let line =
+            self.line_ends.get_or_init(find_line_ends).partition_point(|end| (*end as usize) < span.start)
+                + 1;
+        Place::in_sound_json(&self.name, &self.text, span, line)
     }
 
     /// Each comment, with its delimiters, and where it starts.

@@ -16,7 +16,7 @@ use crate::json::{Kind, Node};
 use crate::{Command, Hint, Problem, hint, text};
 
 const STALE_AFTER_DAYS: i64 = 30;
-/// Finding a line means counting from the top, so only this many findings get one.
+/// An excerpt has to be searched for credentials, so only this many findings get one.
 const MOST_PLACED: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -32,7 +32,11 @@ pub struct Findings(pub Vec<(Level, Problem)>);
 impl Findings {
     /// The warnings, or else the first error.
     pub fn into_warnings(self) -> Result<Vec<Problem>, Problem> {
-        self.0.into_iter().map(|(level, it)| if level == Level::Error { Err(it) } else { Ok(it) }).collect()
+        let as_result = |(level, problem)| match level {
+            Level::Error => Err(problem),
+            Level::Warning => Ok(problem),
+        };
+        self.0.into_iter().map(as_result).collect()
     }
 
     pub fn warn(&mut self, problem: Problem) {
@@ -40,8 +44,11 @@ impl Findings {
     }
 
     fn report(&mut self, level: Level, problem: Problem, node: Option<Node>) {
-        let place = node.filter(|_| self.0.len() < MOST_PLACED).map(|node| Box::new(node.place()));
-        self.0.push((level, Problem { place, ..problem }));
+        let problem = match node {
+            Some(node) if self.0.len() < MOST_PLACED => problem.at(node.place()),
+            _ => problem,
+        };
+        self.0.push((level, problem));
     }
 
     fn warn_at(&mut self, node: Node, message: String, hint: impl Into<Hint>) {
@@ -64,40 +71,45 @@ impl Entry {
                 hint,
             );
         }
-        // Beside the real list, a slip in its name hides what is under it.
-        for stray in self.root().members().filter(|it| Field::at(&it.key()).is_none()) {
-            let meant = Field::near_miss_of_entry(&stray.key()).filter(|meant| {
-                meant.contains('.') || self.get(meant).is_some_and(|it| it.kind() == Kind::Array)
-            });
-            if let Some(meant) = meant.filter(|_| stray.kind() == Kind::Array) {
-                findings.warn_at(
-                    stray,
-                    format!("`{}` is not a field that ulc reads", stray.key()),
-                    format!("did you mean `{meant}`?"),
-                );
-            }
-        }
+        self.check_names_of_lists(&mut findings);
         for node in self.items(List::Constraints).filter(|node| node.kind() == Kind::Object) {
             self.check_object(node, CONSTRAINT, "constraints[].", &mut findings);
         }
         findings
     }
 
+    /// A list whose name is misspelled is not read, and nothing else shows that while the real one is there too.
+    fn check_names_of_lists(&self, findings: &mut Findings) {
+        for list in
+            self.root().members().filter(|it| it.kind() == Kind::Array && Field::at(&it.key()).is_none())
+        {
+            let Some(meant) = Field::near_miss_of_entry(&list.key()) else { continue };
+            let belongs_deeper = meant.contains('.');
+            if belongs_deeper || self.get(meant).is_some_and(|real| real.kind() == Kind::Array) {
+                let message = format!("`{}` is not a field that ulc reads", list.key());
+                findings.warn_at(list, message, format!("did you mean `{meant}`?"));
+            }
+        }
+    }
+
     /// The first required field that is missing. It costs nothing if none is.
     pub fn first_missing_field(&self) -> Option<Problem> {
         let is_missing =
             |field: &Field| field.required && self.root().get(field.name).and_then(Node::text).is_none();
-        ENTRY.iter().any(is_missing).then(|| self.check_fields().into_warnings().err())?
+        if !ENTRY.iter().any(is_missing) {
+            return None;
+        }
+        self.check_fields().into_warnings().err()
     }
 
     /// The fields, and whether the entry is fit to start a conversation.
     pub fn check_for_wake(&self, now: Time) -> Findings {
         let mut findings = self.check_fields();
-        // Neither is work in progress, which is what has goals and goes stale.
+        // Only work in progress needs goals, and can go stale.
         if self.is_archived() || self.lid().is_profile() {
             return findings;
         }
-        let update = |flag, value| Command::new("update").on(self.lid()).flag(flag, value);
+        let update = |flag, value: &str| Command::new("update").on(self.lid()).flag(flag, value);
         let mut warn = |message: &str, remedy: Command| {
             findings.warn(Problem::new(format!("{}: {message}", self.lid())).hint(remedy));
         };
@@ -111,7 +123,10 @@ impl Entry {
             } else {
                 List::Goals.handle_of(List::Goals.key_of(goal))
             };
-            let remedy = update("--add-goal", "A real goal").flag("--remove-goal", name);
+            let remedy = match goals.len() {
+                1 => update("--add-goal", "A real goal").flag("--remove-goal", name),
+                _ => update("--remove-goal", &name),
+            };
             warn("a goal is still a TODO placeholder", remedy);
         } else if goals.is_empty() {
             warn("there are no goals", update("--add-goal", "What the work is for"));
@@ -175,11 +190,11 @@ impl Entry {
     }
 
     fn check_object(&self, object: Node, fields: &[Field], prefix: &str, findings: &mut Findings) {
-        let mut strangers = Vec::new();
+        let mut unknown_members = Vec::new();
         for member in object.members().filter(has_value) {
             let name = member.key();
             let Some(shape) = fields.iter().find(|field| field.name == name).map(|field| field.shape) else {
-                strangers.push(member);
+                unknown_members.push(member);
                 continue;
             };
             if let Some(expected) = shape.expected_of(member) {
@@ -189,9 +204,9 @@ impl Entry {
                 self.check_object(member, inner, &format!("{name}."), findings);
             }
         }
-        for field in fields.iter().filter(|field| field.required || !strangers.is_empty()) {
+        for field in fields.iter().filter(|field| field.required || !unknown_members.is_empty()) {
             if object.member(field.name).filter(has_value).is_none() {
-                let near_miss = strangers.iter().find(|stranger| is_near_miss(&stranger.key(), field.name));
+                let near_miss = unknown_members.iter().find(|member| is_near_miss(&member.key(), field.name));
                 self.report_missing(object, field, prefix, near_miss.copied(), findings);
             }
         }
@@ -210,9 +225,10 @@ impl Entry {
         let missing = || format!("{lid}: the required field `{prefix}{name}` is missing");
         match near_miss {
             Some(node) => {
-                let message = match field.required {
-                    true => format!("{}, but there is a `{}`", missing(), node.key()),
-                    false => format!("`{}` is not a field that ulc reads", node.key()),
+                let message = if field.required {
+                    format!("{}, but there is a `{}`", missing(), node.key())
+                } else {
+                    format!("`{}` is not a field that ulc reads", node.key())
                 };
                 findings.report(
                     level,

@@ -9,10 +9,12 @@ use super::{ProjectDir, Reach, Workspace};
 use crate::json::{self, Holder};
 use crate::model::{Entry, Findings, Level, Lid, List, REVISION_KEY, handle_of_value, time};
 use crate::store::{CaseTwins, DraftFile};
-use crate::{Command, Problem, hint, in_parallel, text};
+use crate::{Command, Problem, hint, in_parallel, side_by_side, text};
 
-/// Each costs a count of the lines above it.
+/// Each costs a search of the entry for the thing that holds it.
 const MOST_CREDENTIALS: usize = 100;
+
+const RECORDS_PER_PIECE: usize = 500;
 
 pub struct Validation {
     /// How many were checked.
@@ -29,7 +31,7 @@ impl Workspace {
         let twins = CaseTwins::among(&listing.lids);
         let check = |lid: &Lid| {
             let mut findings = match reach.read(lid) {
-                // Nothing that is shelved is worth a warning, unless it is asked about.
+                // An archived entry gets no warnings, unless it is the one that was named.
                 Ok(entry) if entry.is_archived() && only.is_none() => errors_of(&entry),
                 Ok(entry) if reach.may_show(&entry) => self.check(&entry),
                 Ok(entry) => self.check_without_quoting(&entry),
@@ -45,10 +47,16 @@ impl Workspace {
             }
         };
         for (lid, notices) in self.ledger.take_notices() {
-            notices.into_iter().for_each(|notice| warn(&lid, notice));
+            for notice in notices {
+                warn(&lid, notice);
+            }
         }
-        listing.copies.iter().for_each(|copy| warn(&copy.of, copy.warning()));
-        DraftFile::unsaved(&self.ledger).iter().for_each(|draft| warn(&draft.lid, draft.warning()));
+        for copy in &listing.copies {
+            warn(&copy.of, copy.warning());
+        }
+        for draft in DraftFile::unsaved(&self.ledger) {
+            warn(&draft.lid, draft.warning());
+        }
         Ok(Validation { entries: lids.len(), by_entry })
     }
 
@@ -76,17 +84,26 @@ impl Workspace {
 
     /// The log, the grounding docs and any credentials.
     fn check_contents(&self, entry: &Entry, findings: &mut Findings) {
-        let project =
-            self.project_dir(entry.lid()).map_err(|error| findings.warn(error.into())).ok().flatten();
-        entry.check_log(project.as_ref().map(ProjectDir::path), findings);
-        let mut docs = entry.texts(List::Grounding);
-        match &project {
-            Some(project) => {
-                docs.filter_map(|doc| project.read(&doc).err()).for_each(|error| findings.warn(error.into()))
-            }
-            None => docs.next().into_iter().for_each(|_| findings.warn(ProjectDir::missing_for(entry.lid()))),
+        let project = self.project_dir(entry.lid()).unwrap_or_else(|error| {
+            findings.warn(error.into());
+            None
+        });
+        let ((), credentials) = side_by_side(
+            entry.document().text().len(),
+            || entry.check_log(project.as_ref().map(ProjectDir::path), findings),
+            || holders_of_credentials(entry),
+        );
+        check_docs(entry, project.as_ref(), findings);
+        warn_of_credentials(entry, credentials, findings);
+    }
+}
+
+fn check_docs(entry: &Entry, project: Option<&ProjectDir>, findings: &mut Findings) {
+    for doc in entry.texts(List::Grounding) {
+        let Some(project) = project else { return findings.warn(ProjectDir::missing_for(entry.lid())) };
+        if let Err(error) = project.read(&doc) {
+            findings.warn(error.into());
         }
-        check_for_credentials(entry, findings);
     }
 }
 
@@ -95,14 +112,33 @@ fn errors_of(entry: &Entry) -> Findings {
     Findings(errors.map(|(level, problem)| (level, problem.without_quotations())).collect())
 }
 
-fn check_for_credentials(entry: &Entry, findings: &mut Findings) {
+/// Most of the time of a check goes here, so the file is cut between records and searched on all cores.
+fn holders_of_credentials(entry: &Entry) -> Vec<Holder<'_>> {
+    let text = entry.document().text();
+    let cuts = entry.records().step_by(RECORDS_PER_PIECE).skip(1).map(|record| record.node().span().start);
+    let bounds: Vec<_> = [0].into_iter().chain(cuts).chain([text.len()]).collect();
+    let pieces: Vec<_> = bounds.array_windows().map(|[start, end]| *start..*end).collect();
+    let holders = in_parallel(&pieces, |piece| {
+        let holders = json::holders_of_credentials(&text[piece.clone()]);
+        Vec::from_iter(holders.map(|holder| {
+            let span = piece.start + holder.span.start..piece.start + holder.span.end;
+            Holder { span, ..holder }
+        }))
+    });
+    // A revision has random letters, which may spell a word such as "token".
+    let revision = entry.root().get(REVISION_KEY).map_or(0..0, |node| node.member_span());
+    holders
+        .into_iter()
+        .flatten()
+        .filter(|it| !revision.contains(&it.span.start))
+        .take(MOST_CREDENTIALS)
+        .collect()
+}
+
+fn warn_of_credentials(entry: &Entry, holders: Vec<Holder>, findings: &mut Findings) {
     let (document, lid) = (entry.document(), entry.lid());
     let things = OnceCell::new();
-    // A revision has random letters, which may spell a word such as "token".
-    let revision = document.root().get(REVISION_KEY).map_or(0..0, |node| node.member_span());
-    let holders =
-        json::holders_of_credentials(document.text()).filter(|it| !revision.contains(&it.span.start));
-    for Holder { span, text, .. } in holders.take(MOST_CREDENTIALS) {
+    for Holder { span, text, .. } in holders {
         let things: &Vec<_> = things.get_or_init(|| entry.erasables().collect());
         let holder = things.iter().find(|thing| thing.node.member_span().contains(&span.start));
         let handle = holder.map_or_else(|| handle_of_value(&text), |thing| thing.handle());

@@ -11,13 +11,13 @@ use anyhow::{Context, Result, bail};
 
 use super::history::{History, Origin, Side};
 use super::overwritten::{Restored, restored};
-use super::replace::{remove_temporary_files, size_and_age};
+use super::replace::{Replacement, remove_temporary_files, size_and_age};
 use super::{Ledger, Privacy, real_path, replace_file};
 use crate::change::erase;
 use crate::json::{Edit, Path, Value};
 use crate::model::{Entry, Lid, REVISION_KEY, Revision, VersionId};
 use crate::text::{self, Limit};
-use crate::{Command, Problem, hint, platform};
+use crate::{Command, Problem, hint, platform, side_by_side};
 
 /// One entry, open for writing.
 pub struct Transaction<'a> {
@@ -27,6 +27,7 @@ pub struct Transaction<'a> {
     pub(super) on_disk: OnDisk,
     /// The file, with every link followed.
     target: PathBuf,
+    /// The file's size and time when it was read, which show whether another program has saved it since.
     seen: Option<(u64, Option<SystemTime>)>,
     /// Two ledgers can link to one file, and then share no lock but its folder's.
     _folder_lock: Option<File>,
@@ -40,18 +41,10 @@ pub(super) enum OnDisk {
 
 impl<'a> Transaction<'a> {
     pub(super) fn begin(ledger: &'a Ledger, lid: &Lid) -> Result<Self> {
-        let path = ledger.path(lid);
-        let target = real_path(&path)?;
+        let target = real_path(&ledger.path(lid))?;
         let folder_lock = target.parent().and_then(platform::lock_dir);
         let seen = size_and_age(&target);
-        let on_disk = match seen.map(|_| ledger.read_at(lid, &path)) {
-            None => OnDisk::Nothing,
-            Some(Err(error)) => OnDisk::Broken(error.into()),
-            Some(Ok(entry)) => {
-                let id = entry.version_id();
-                OnDisk::Sound(entry, id)
-            }
-        };
+        let on_disk = if seen.is_some() { OnDisk::read(ledger, lid) } else { OnDisk::Nothing };
         if let Some(entry) = on_disk.entry() {
             ledger.finish_renaming(entry)?;
         }
@@ -120,13 +113,21 @@ impl<'a> Transaction<'a> {
 
     pub(super) fn commit_without_sweep(&mut self, entry: Entry, origin: Origin) -> Result<()> {
         let entry = self.without_what_was_forgotten(entry)?;
-        let (id, bytes) = (entry.version_id(), entry.bytes());
+        let bytes = entry.bytes();
         Limit::ENTRY.check(bytes.len() as u64, format_args!("with this change, {}", self.lid))?;
         self.keep_what_is_there()?;
-        // Prepared first, so that a full disk stops the write. Confirmed last, so that the
-        // history never has a write that the entry did not get, which would look like a lost one.
-        let pending = self.history.prepare(&bytes)?;
-        self.replace_with(&entry)?;
+        // The history's copy is prepared before the file is replaced, so that a full disk stops the write. It is
+        // confirmed last, since a write that the history has and the entry never got would look like a lost one.
+        let pending = self.history.pending()?;
+        let (id, replacement) = side_by_side(
+            bytes.len(),
+            || pending.write(&bytes).map(|()| entry.version_id()),
+            || Replacement::stage(&self.target, &bytes, Privacy::OwnerOnly),
+        );
+        let (id, replacement) = (id?, replacement?);
+        self.refuse_if_saved_meanwhile()?;
+        replacement.put_in_place()?;
+        self.seen = size_and_age(&self.target);
         if let Ok(version) = self.history.confirm(pending, id, origin) {
             self.history.keep_outline(version, &entry);
             self.history.prune();
@@ -143,7 +144,7 @@ impl<'a> Transaction<'a> {
         Ok(erased.unwrap_or(entry))
     }
 
-    /// The part of a commit that `undo` shares, whose version is in the history already.
+    /// Replaces the file with a version that is in the history already, as `undo` does.
     pub(super) fn replace_with(&mut self, entry: &Entry) -> Result<()> {
         self.refuse_if_saved_meanwhile()?;
         replace_file(&self.target, &entry.bytes(), Privacy::OwnerOnly)?;
@@ -183,6 +184,16 @@ impl<'a> Transaction<'a> {
 }
 
 impl OnDisk {
+    fn read(ledger: &Ledger, lid: &Lid) -> Self {
+        match ledger.read_at(lid, &ledger.path(lid)) {
+            Ok(entry) => {
+                let id = entry.version_id();
+                OnDisk::Sound(entry, id)
+            }
+            Err(error) => OnDisk::Broken(error.into()),
+        }
+    }
+
     pub fn entry(&self) -> Option<&Entry> {
         match self {
             OnDisk::Sound(entry, _) => Some(entry),

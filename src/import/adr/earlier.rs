@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashSet};
 
 use super::name::Code;
-use super::place::{Location, own_name};
+use super::place::{AdrPlace, own_name};
 use super::title::{has_subject, subject_of_file};
 use super::{Adr, Collection, FileKind, NoRecord};
 use crate::model::{Log, Logged, field};
@@ -24,7 +24,7 @@ pub struct Earlier<'a> {
 /// A record in the log, and the place that it was imported from.
 pub struct Imported<'a> {
     pub logged: Logged<'a>,
-    pub place: Location,
+    pub place: AdrPlace,
 }
 
 /// The `agent` of the retirements that an import makes.
@@ -108,7 +108,7 @@ enum Likeness {
 }
 
 impl Likeness {
-    fn key(self, place: &Location, title: &str, why: Option<&str>) -> Option<String> {
+    fn key(self, place: &AdrPlace, title: &str, why: Option<&str>) -> Option<String> {
         match self {
             Likeness::Reason => why.map(String::from),
             Likeness::Title => Some(title.to_owned()),
@@ -122,7 +122,7 @@ impl Likeness {
 
 struct Finder<'c> {
     collection: &'c Collection,
-    by_place: HashMap<&'c Location, usize>,
+    by_place: HashMap<&'c AdrPlace, usize>,
 }
 
 impl Finder<'_> {
@@ -131,7 +131,7 @@ impl Finder<'_> {
         let mut by_dir: HashMap<Option<Cow<str>>, Vec<Imported>> = HashMap::default();
         // A record with an author was written by hand, even if it cites a document.
         for logged in log.newest_first().filter(|logged| logged.record.agent().is_none()) {
-            if let Some(place) = logged.record.source().and_then(|source| Location::of_source(&source)) {
+            if let Some(place) = logged.record.source().and_then(|source| AdrPlace::of_source(&source)) {
                 by_dir
                     .entry(logged.record.field(field::SOURCE_DIR.name))
                     .or_default()
@@ -210,7 +210,7 @@ impl Finder<'_> {
         in_force().filter(|it| is_here(self, it)).count() * 2 > in_force().count()
     }
 
-    fn adr_at(&self, place: &Location) -> Option<&Adr> {
+    fn adr_at(&self, place: &AdrPlace) -> Option<&Adr> {
         self.by_place.get(place).map(|at| &self.collection.adrs[*at])
     }
 

@@ -8,18 +8,18 @@ use super::vocabulary::{Term, words};
 use crate::model::split_source;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Location {
+pub struct AdrPlace {
     /// With forward slashes.
     pub file: String,
     /// The [`slug`] of its heading.
     pub anchor: Option<String>,
 }
 
-impl Location {
+impl AdrPlace {
     /// Reads a record's `source`, if that names a document.
-    pub fn of_source(source: &str) -> Option<Location> {
+    pub fn of_source(source: &str) -> Option<AdrPlace> {
         let (file, anchor) = split_source(source)?;
-        Some(Location { file: file.to_owned(), anchor: anchor.map(String::from) })
+        Some(AdrPlace { file: file.to_owned(), anchor: anchor.map(String::from) })
     }
 
     pub fn folder(&self) -> &str {
@@ -37,7 +37,7 @@ impl Location {
 }
 
 /// As a record's `source` has it.
-impl fmt::Display for Location {
+impl fmt::Display for AdrPlace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.anchor {
             Some(anchor) => write!(f, "{}#{anchor}", self.file),

@@ -10,7 +10,7 @@ use super::doubts::Doubt;
 use super::file_kind::{NoRecord, is_blank_form, is_called_page, is_page, is_template, is_titled_template};
 use super::log::{self, DecisionLog};
 use super::name::Code;
-use super::place::{Location, folder_of, own_name, slug};
+use super::place::{AdrPlace, folder_of, own_name, slug};
 use super::prose::{alternatives_of, prose_of};
 use super::status::{Status, statements_of};
 use super::title::{stated_title, title_of};
@@ -19,7 +19,7 @@ use super::{markup, outline};
 
 /// One decision record.
 pub struct Adr {
-    pub(super) place: Location,
+    pub(super) place: AdrPlace,
     /// Other names by which a link can point at an entry of a log.
     pub(super) other_anchors: Vec<String>,
     pub(super) code: Option<Code>,
@@ -67,7 +67,7 @@ pub fn contents_of(file: &str, text: &str) -> Result<FileContents, NoRecord> {
     }
     let mut adr = Adr::read(
         &whole,
-        Location { file: file.to_owned(), anchor: None },
+        AdrPlace { file: file.to_owned(), anchor: None },
         folder_of(file).rsplit('/').next(),
     );
     if Term::LogName.is(own_name(file)) && !adr.has_marks_of_record {
@@ -93,7 +93,7 @@ fn contents_of_log(file: &str, log: DecisionLog) -> FileContents {
         let anchor =
             if *earlier == 0 { slug(entry.heading) } else { format!("{}-{earlier}", slug(entry.heading)) };
         *earlier += 1;
-        let place = Location { file: file.to_owned(), anchor: Some(anchor) };
+        let place = AdrPlace { file: file.to_owned(), anchor: Some(anchor) };
         contents.adrs.push(Adr::read(&entry.document, place, entry.group));
     }
     contents
@@ -101,7 +101,7 @@ fn contents_of_log(file: &str, log: DecisionLog) -> FileContents {
 
 impl Adr {
     /// `group` is the name of its folder, or the heading above it in a log.
-    fn read(document: &AdrDocument, place: Location, group: Option<&str>) -> Adr {
+    fn read(document: &AdrDocument, place: AdrPlace, group: Option<&str>) -> Adr {
         let (heading, group) = (stated_title(document).unwrap_or_default(), group.unwrap_or_default());
         let file_name = place.anchor.is_none().then(|| own_name(&place.file));
         // A file's title may mention any date, but a log's headings are where its dates are kept.

@@ -87,8 +87,10 @@ fn incoming<'c, 'a>(
     let replaced_by_unread = replaced_by_unread(patch.log(), own_positions);
     let mut records = Vec::new();
     for (at, ((mut fate, mut draft), versions)) in fates.into_iter().zip(drafts).zip(versions).enumerate() {
-        let has_ended = versions.last().is_some_and(|latest| !latest.is_active() || latest.is(RecordType::Skipped));
-        let has_unread_successor = has_ended && versions.iter().any(|it| replaced_by_unread.contains(&it.position));
+        let has_ended =
+            versions.last().is_some_and(|latest| !latest.is_active() || latest.is(RecordType::Skipped));
+        let has_unread_successor =
+            has_ended && versions.iter().any(|it| replaced_by_unread.contains(&it.position));
         let is_replaced = !fate.successors.is_empty() || has_unread_successor;
         fate.successors.retain(|new| !is_left_out[*new]);
         // With no successor to link it, the record itself has to say that it has ended.

@@ -9,7 +9,7 @@ mod outlines;
 mod rewriting;
 mod version;
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -42,7 +42,13 @@ pub struct History<'a> {
 }
 
 /// A version that is on disk, and does not count until it is [confirmed](History::confirm).
-pub struct Pending(PathBuf);
+pub struct Pending(PathBuf, File);
+
+impl Pending {
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        (&self.1).write_all(bytes).with_context(|| format!("cannot write {}", self.0.display()))
+    }
+}
 
 impl Drop for Pending {
     fn drop(&mut self) {
@@ -107,8 +113,8 @@ impl<'a> History<'a> {
         self.versions.iter().rev().filter(|it| it.keeper.machine == self.ledger.machine()).copied()
     }
 
-    /// The id for a write to a version that has `revision`. To have a write is to have all before it on its line,
-    /// so where the file lacks our last one, as after `git checkout`, a new line begins.
+    /// The id for a write to a version that has `revision`. A file that has a write is taken to have all earlier
+    /// ones on its line. So if the file lacks our last write, as after `git checkout`, a new line has to begin.
     pub fn next_write(&self, revision: &Revision) -> WriteId {
         let keeper = self.ledger.keeper();
         let own_writes = || {
@@ -152,10 +158,17 @@ impl<'a> History<'a> {
     }
 
     pub fn prepare(&self, bytes: &[u8]) -> Result<Pending> {
-        let pending = Pending(self.pending_path());
-        write_unsynced(&pending.0, bytes)
-            .with_context(|| format!("cannot write to {}", self.dir.display()))?;
+        let pending = self.pending()?;
+        pending.write(bytes)?;
         Ok(pending)
+    }
+
+    /// An empty file for the next version. While it is there, it shows that a write has begun.
+    pub fn pending(&self) -> Result<Pending> {
+        let path = self.pending_path();
+        let file =
+            create_private(&path).with_context(|| format!("cannot write to {}", self.dir.display()))?;
+        Ok(Pending(path, file))
     }
 
     pub fn confirm(&mut self, pending: Pending, id: VersionId, origin: Origin) -> Result<Version> {
@@ -185,7 +198,9 @@ impl<'a> History<'a> {
         let changed = Version { origin, ..version };
         platform::rename(self.path(version), self.path(changed))
             .with_context(|| format!("cannot write to {}", self.dir.display()))?;
-        self.versions.iter_mut().filter(|own| **own == version).for_each(|own| *own = changed);
+        if let Some(own) = self.versions.iter_mut().find(|own| **own == version) {
+            *own = changed;
+        }
         Ok(changed)
     }
 
@@ -217,6 +232,10 @@ fn names_in(dir: &Path) -> impl Iterator<Item = String> + use<> {
 }
 
 fn write_unsynced(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    create_private(path)?.write_all(bytes)
+}
+
+fn create_private(path: &Path) -> std::io::Result<File> {
     platform::create_private_dir(path.parent().unwrap_or(path))?;
-    platform::private_file_options().write(true).create(true).truncate(true).open(path)?.write_all(bytes)
+    platform::private_file_options().write(true).create(true).truncate(true).open(path)
 }

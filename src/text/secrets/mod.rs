@@ -36,7 +36,7 @@ struct Word<'a> {
 
 /// Where the credentials in `text` are, in order.
 pub fn credentials(text: &str) -> Vec<Range<usize>> {
-    if text.len() < SHORTEST_TEXT {
+    if text.len() < SHORTEST_TEXT || is_timestamp(text) {
         return Vec::new();
     }
     let text = &*with_plain_line_ends(text);
@@ -53,6 +53,11 @@ pub fn credentials(text: &str) -> Vec<Range<usize>> {
         }
     }
     super::merged_spans(spans)
+}
+
+/// Every record has one, and its parts would each be tried as a token and as an address.
+fn is_timestamp(text: &str) -> bool {
+    text.len() <= 35 && text.bytes().all(|byte| byte.is_ascii_digit() || b"-:+.TZ".contains(&byte))
 }
 
 /// Every line end as `\n`, with every position kept.
@@ -93,11 +98,16 @@ fn credential_at(word: Word<'_>) -> Option<&str> {
     if !(has_keyword || goes_on || word.text.len() >= SHORTEST_TOKEN || word.text.starts_with('-')) {
         return None;
     }
-    let announced = || nearby::password_of_login(word).or_else(|| assignments::value_after(word));
+    let announced_by_keyword = || {
+        if !has_keyword {
+            return None;
+        }
+        nearby::password_of_login(word).or_else(|| assignments::value_after(word))
+    };
     addresses::credential_at(word)
         .or_else(|| flags::password_after(word))
         .or_else(|| issued::token_in(word))
-        .or_else(|| if has_keyword { announced() } else { None })
+        .or_else(announced_by_keyword)
         .or_else(|| arguments::credential_after(word))
         .or_else(|| nearby::generated_key(word))
 }
