@@ -4,7 +4,7 @@
 //! get round a refusal by mistake.
 
 use super::Operation;
-use super::policy::Ending;
+use super::policy::WayOfEnding;
 use crate::Problem;
 use crate::model::{Item, Lid, List, ListItem, RecordType};
 
@@ -45,25 +45,18 @@ impl Caller {
 
     pub(super) fn permit(&self, operation: &Operation, lid: &Lid) -> Result<(), Problem> {
         self.permit_entry(lid)?;
-        let takes_from = |list: &List| match operation {
-            Operation::Remove { list: named, .. } => named == list,
-            Operation::Set { path, .. } | Operation::Unset { path } => {
-                path.split('.').next() == Some(list.path())
-            }
-            _ => false,
-        };
-        match PERSONS_LISTS.into_iter().find(takes_from) {
+        match PERSONS_LISTS.into_iter().find(|list| can_take_from(operation, *list)) {
             Some(list) => Err(self.refusal_to_drop(list)),
             None => Ok(()),
         }
     }
 
-    pub(super) fn permit_ending(&self, item: &Item, ending: Ending) -> Result<(), Problem> {
+    pub(super) fn permit_ending(&self, item: &Item, way: WayOfEnding) -> Result<(), Problem> {
         use RecordType::{Changed, Done, Handoff, Progress, Tested, Verified};
         let is_achieved = matches!(
-            ending,
-            Ending::RetiringAsDone
-                | Ending::Resolving(Done | Verified | Tested | Changed | Progress | Handoff)
+            way,
+            WayOfEnding::RetiringAsDone
+                | WayOfEnding::Resolving(Done | Verified | Tested | Changed | Progress | Handoff)
         );
         match item {
             Item::InList(ListItem { list: List::Goals, .. }) if is_achieved => Ok(()),
@@ -80,5 +73,16 @@ impl Caller {
             List::Instructions => "drop an instruction",
             _ => "drop a constraint",
         })
+    }
+}
+
+/// Whether `operation` removes an item of `list`, or sets or unsets any part of it.
+fn can_take_from(operation: &Operation, list: List) -> bool {
+    match operation {
+        Operation::Remove { list: named, .. } => *named == list,
+        Operation::Set { path, .. } | Operation::Unset { path } => {
+            path.split('.').next() == Some(list.path())
+        }
+        _ => false,
     }
 }

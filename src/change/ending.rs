@@ -5,33 +5,27 @@
 
 use anyhow::Result;
 
-use super::policy::Ending;
+use super::policy::WayOfEnding;
 use super::{Effect, Ended, Patch, Retirement};
 use crate::json::Value;
-use crate::model::{Draft, Item, List, ListItem, Named, Outcome, RecordType, Severity, Standing, field};
+use crate::model::{
+    Draft, Item, Lid, List, ListItem, Logged, NameMatching, Named, Outcome, RecordType, Severity, Standing,
+    field,
+};
 use crate::{Command, Problem, hint, text};
 
-/// Enough to choose from, in an error.
+/// How many things an error lists when a name fits several.
 const MOST_CANDIDATES: usize = 8;
 
 impl<'a> Patch<'a> {
     /// What `name` names for this patch's author. It is an error if that is nothing, or several things.
     pub fn find(&self, name: &str) -> Result<Named<'a>, Problem> {
-        let (shown, lid) = (text::excerpt(name, 80), self.entry.lid());
-        match self.names.find(self.log(), name, self.author.may_name_by_piece()) {
+        let lid = self.entry.lid();
+        match self.names.find(self.log(), name, self.author.name_matching()) {
+            // To name something that has since been removed is no mistake, so it is left to the caller.
             Named::Unknown if self.was_in_a_list(&List::OF_STATEMENTS, name) => Ok(Named::Unknown),
-            Named::Unknown => Err(Problem::new(format!(
-                "no record in {lid}, and nothing in its lists, goes by \"{shown}\""
-            ))
-            .hint(hint![Command::new("debrief").of(lid), " lists what is in force, each with its handle"])),
-            Named::Ambiguous(candidates) => {
-                let line = |item: &Item| {
-                    format!("\n  [{}] {}: {}", item.handle(), item.kind(), text::excerpt(&item.text(), 80))
-                };
-                let lines: String = candidates.iter().take(MOST_CANDIDATES).map(line).collect();
-                Err(Problem::new(format!("\"{shown}\" fits more than one thing in {lid}:{lines}"))
-                    .hint("give more of it, or its handle"))
-            }
+            Named::Unknown => Err(unknown_name(name, lid)),
+            Named::Ambiguous(candidates) => Err(ambiguous_name(name, lid, &candidates)),
             found => Ok(found),
         }
     }
@@ -51,31 +45,36 @@ impl<'a> Patch<'a> {
             }
         };
         for item in items {
-            if self.retired.contains_key(&item.handle()) {
-                continue;
+            if !self.retired.contains_key(&item.handle()) {
+                self.retire_item(&item, &retirement)?;
             }
-            self.permit_ending(
-                &item,
-                if retirement.is_done { Ending::RetiringAsDone } else { Ending::Retiring },
-            )?;
-            if retirement.is_done && item.is(RecordType::Decision) {
-                self.warn_that_decision_leaves(&item);
-            }
-            let outcome = if retirement.is_done { Outcome::Done } else { Outcome::Dropped };
-            let draft = self
-                .retirement_of(&item)
-                .with(field::WHY, retirement.why.clone())
-                .with(field::RETIRED_AS, outcome.word())
-                .with(field::AGENT, &*retirement.agent);
-            self.append_retirement(&item, draft)?;
-            let (kind, text) = (item.kind(), item.text_with_severity());
-            self.report.effects.push(Effect::Retired { kind, text, why: retirement.why.clone(), outcome });
         }
         Ok(())
     }
 
+    fn retire_item(&mut self, item: &Item, retirement: &Retirement) -> Result<()> {
+        let (way, outcome) = if retirement.is_done {
+            (WayOfEnding::RetiringAsDone, Outcome::Done)
+        } else {
+            (WayOfEnding::Retiring, Outcome::Dropped)
+        };
+        self.permit_ending(item, way)?;
+        if retirement.is_done && item.is(RecordType::Decision) {
+            self.warn_that_decision_leaves(item);
+        }
+        let draft = self
+            .retirement_of(item)
+            .with(field::WHY, retirement.why.clone())
+            .with(field::RETIRED_AS, outcome.word())
+            .with(field::AGENT, &*retirement.agent);
+        self.append_retirement(item, draft)?;
+        let (kind, text) = (item.kind(), item.text_with_severity());
+        self.report.effects.push(Effect::Retired { kind, text, why: retirement.why.clone(), outcome });
+        Ok(())
+    }
+
     /// What one name in a new record's `supersedes` or `resolves` stands for. Nothing is changed yet.
-    pub(super) fn link_targets(
+    pub(super) fn items_ended_by_link(
         &mut self,
         name: &str,
         standing: Standing,
@@ -84,13 +83,7 @@ impl<'a> Patch<'a> {
         let items = match self.find(name)? {
             Named::InForce(items) => items,
             Named::Ended(Item::Record(target)) => {
-                let (id, current) = (target.record.id(), self.log().in_force_for(target.index));
-                let mut warning = Problem::new(format!("{id} was already {}", target.standing.word()));
-                if current.is_active() {
-                    warning.message += &format!(", and {} stays in force", current.record.id());
-                    warning = warning.hint(Command::new("show").arg(current.record.id()));
-                }
-                self.warn(warning);
+                self.warn_of_link_to_ended(target);
                 vec![Item::Record(target)]
             }
             _ => {
@@ -98,13 +91,13 @@ impl<'a> Patch<'a> {
                 Vec::new()
             }
         };
-        let ending = if standing == Standing::Resolved {
-            Ending::Resolving(by.record_type())
+        let way = if standing == Standing::Resolved {
+            WayOfEnding::Resolving(by.record_type())
         } else {
-            Ending::Superseding
+            WayOfEnding::Superseding
         };
         for item in &items {
-            self.permit_ending(item, ending)?;
+            self.permit_ending(item, way)?;
             if standing == Standing::Resolved && item.is(RecordType::Decision) {
                 self.warn_that_decision_leaves(item);
             }
@@ -112,9 +105,12 @@ impl<'a> Patch<'a> {
         Ok(items)
     }
 
-    fn permit_ending(&self, item: &Item, ending: Ending) -> Result<(), Problem> {
-        self.author.permit_ending(item, ending)?;
-        self.caller.as_ref().map_or(Ok(()), |caller| caller.permit_ending(item, ending))
+    fn permit_ending(&self, item: &Item, way: WayOfEnding) -> Result<(), Problem> {
+        self.author.permit_ending(item, way)?;
+        if let Some(caller) = &self.caller {
+            caller.permit_ending(item, way)?;
+        }
+        Ok(())
     }
 
     /// Gives `item` an id that `by` can link to, which for a list's item means moving it into the log.
@@ -135,17 +131,19 @@ impl<'a> Patch<'a> {
         let draft = Draft::new(RecordType::Retired, item.text()).with(field::RETIRED_KIND, item.kind());
         match item {
             Item::Record(logged) => draft.with(field::RESOLVES, vec![logged.record.id().into_owned()]),
-            Item::InList(item) => self.with_all_of(item, draft),
+            Item::InList(item) => self.with_details_of(item, draft),
         }
     }
 
     /// Adds what else the list knew of the item, so that none of it is lost.
-    fn with_all_of(&self, item: &ListItem, draft: Draft) -> Draft {
+    fn with_details_of(&self, item: &ListItem, draft: Draft) -> Draft {
         let noted_at = if item.list == List::Notes { self.note_dates().of(&item.text) } else { None };
         let mut draft = draft
             .with(field::SEVERITY, Severity::of(item.node))
             .with(field::NOTED_AT, noted_at.map(|date| date.to_string()));
-        if item.node.members().any(|member| !["text", "severity"].contains(&&*member.key())) {
+        let has_other_fields =
+            item.node.members().any(|member| !matches!(&*member.key(), "text" | "severity"));
+        if has_other_fields {
             draft.keep_other("item", Value::of(&item.node));
         }
         draft
@@ -160,6 +158,17 @@ impl<'a> Patch<'a> {
         self.append_to_log(&draft)?;
         self.retired.insert(item.handle(), id.clone());
         Ok(id)
+    }
+
+    fn warn_of_link_to_ended(&mut self, target: Logged) {
+        let mut warning =
+            Problem::new(format!("{} was already {}", target.record.id(), target.standing.word()));
+        let current = self.log().in_force_for(target.index);
+        if current.is_active() {
+            warning.message += &format!(", and {} stays in force", current.record.id());
+            warning = warning.hint(Command::new("show").arg(current.record.id()));
+        }
+        self.warn(warning);
     }
 
     fn warn_that_decision_leaves(&mut self, decision: &Item) {
@@ -177,7 +186,7 @@ impl<'a> Patch<'a> {
 
     /// A reply from an old clipboard looks just like one that says something is true again.
     pub(super) fn warn_if_retired_before(&mut self, text: &str) {
-        if let Named::Ended(Item::Record(logged)) = self.names.find(self.log(), text, false)
+        if let Named::Ended(Item::Record(logged)) = self.names.find(self.log(), text, NameMatching::WholeText)
             && logged.standing == Standing::Retired
         {
             let day = logged.ended_by.unwrap_or(logged.record).date().unwrap_or_default();
@@ -191,4 +200,18 @@ impl<'a> Patch<'a> {
     fn warn_of_deleted(&mut self, name: &str) {
         self.warn(Problem::new(format!("\"{}\" has already been removed", text::excerpt(name, 80))));
     }
+}
+
+fn unknown_name(name: &str, lid: &Lid) -> Problem {
+    let name = text::excerpt(name, 80);
+    Problem::new(format!("no record in {lid}, and nothing in its lists, goes by \"{name}\""))
+        .hint(hint![Command::new("debrief").of(lid), " lists what is in force, each with its handle"])
+}
+
+fn ambiguous_name(name: &str, lid: &Lid, candidates: &[Item]) -> Problem {
+    let mut message = format!("\"{}\" fits more than one thing in {lid}:", text::excerpt(name, 80));
+    for item in candidates.iter().take(MOST_CANDIDATES) {
+        message += &format!("\n  [{}] {}: {}", item.handle(), item.kind(), text::excerpt(&item.text(), 80));
+    }
+    Problem::new(message).hint("give more of it, or its handle")
 }

@@ -18,7 +18,10 @@ impl Patch<'_> {
             ("created_at", &now),
             ("modified_at", &now),
         ];
-        fields.into_iter().try_for_each(|(path, text)| self.set(path, Value::of(text)))
+        for (path, text) in fields {
+            self.set(path, Value::of(text))?;
+        }
+        Ok(())
     }
 
     pub(super) fn set(&mut self, dotted: &str, value: Value) -> Result<()> {
@@ -43,7 +46,9 @@ impl Patch<'_> {
                     .hint(hint![self.command("undo"), " takes this back"]),
             );
         }
-        if let (Some(meant), None) = (Field::near_miss_of_entry(dotted), old) {
+        if old.is_none()
+            && let Some(meant) = Field::near_miss_of_entry(dotted)
+        {
             self.warn(
                 Problem::new(format!("`{dotted}` is not a field that ulc reads"))
                     .hint(format!("did you mean `{meant}`?")),

@@ -7,14 +7,19 @@ use serde::Serialize;
 
 use super::{Effect, NewItem, Patch};
 use crate::json::{Kind, Path, Value};
-use crate::model::{ItemKey, List, PLACEHOLDER, Severity, is_bare_placeholder};
+use crate::model::{Entry, ItemKey, List, PLACEHOLDER, Severity, is_bare_placeholder};
 use crate::{Problem, text};
+
+/// A suggestion costs a comparison with every item, so none is made once a patch has this many warnings.
+const MOST_WARNINGS_WITH_SUGGESTIONS: usize = 10;
+const MOST_BYTES_TO_SUGGEST_FOR: usize = 500;
 
 /// A list as the patch has left it so far.
 #[derive(Default)]
-pub(super) struct Contents {
+pub(super) struct ListState {
+    /// The stored items that the patch has not taken out. Several that have one key are twins.
     stored: HashMap<ItemKey, Vec<StoredItem>>,
-    /// What the list had before the patch.
+    /// Every item that the list had before the patch, including those taken out since.
     by_handle: HashMap<String, ItemKey>,
     added: IndexSet<ItemKey>,
 }
@@ -33,7 +38,25 @@ struct GradedConstraint<'a> {
     severity: Severity,
 }
 
-impl Contents {
+impl ListState {
+    fn read(entry: &Entry, list: List) -> Self {
+        let mut state = ListState::default();
+        for (index, node) in entry.items(list).enumerate() {
+            let text = node.text().unwrap_or_default().into_owned();
+            let key = list.key_of(&text);
+            let item = StoredItem {
+                index,
+                text,
+                severity: Severity::of(node),
+                is_object: node.kind() == Kind::Object,
+                is_ticked_off: list.has_ticked_off(node),
+            };
+            state.by_handle.insert(list.handle_of(key), key);
+            state.stored.entry(key).or_default().push(item);
+        }
+        state
+    }
+
     /// Whether a stored item is still where it was.
     pub fn keeps(&self, key: ItemKey) -> bool {
         self.stored.contains_key(&key)
@@ -43,6 +66,10 @@ impl Contents {
         self.added.iter().copied()
     }
 
+    fn is_ticked_off(&self, key: ItemKey) -> bool {
+        self.stored.get(&key).is_some_and(|twins| twins.iter().all(|twin| twin.is_ticked_off))
+    }
+
     fn has(&self, key: ItemKey) -> bool {
         self.stored.contains_key(&key) || self.added.contains(&key)
     }
@@ -50,7 +77,7 @@ impl Contents {
 
 impl Patch<'_> {
     pub fn has_item(&mut self, list: List, text: &str) -> Result<bool> {
-        Ok(self.contents(list)?.has(list.key_of(text)))
+        Ok(self.list_state(list)?.has(list.key_of(text)))
     }
 
     pub(super) fn add_item(&mut self, list: List, item: NewItem) -> Result<()> {
@@ -59,22 +86,18 @@ impl Patch<'_> {
             bail!(Problem::new(format!("the {noun} is empty")).hint("give it some text"));
         }
         // A note that is true again moves to the end, and a goal that was ticked off is open again.
-        let is_ticked_off =
-            self.contents(list)?.stored.get(&key).is_some_and(|all| all.iter().all(|it| it.is_ticked_off));
+        let is_ticked_off = self.list_state(list)?.is_ticked_off(key);
         if list == List::Notes || is_ticked_off {
             self.take_out(list, key)?;
         }
-        if list == List::Goals
-            && !is_bare_placeholder(&item.text)
-            && self.take_out(list, list.key_of(PLACEHOLDER))?
-        {
-            self.report.effects.push(Effect::Removed(list, PLACEHOLDER.into()));
+        if list == List::Goals && !is_bare_placeholder(&item.text) {
+            self.remove_placeholder_goal()?;
         }
-        let contents = self.contents(list)?;
-        if contents.has(key) {
+        let state = self.list_state(list)?;
+        if state.has(key) {
             return self.add_again(list, item);
         }
-        contents.added.insert(key);
+        state.added.insert(key);
 
         if text::has_credential(&item.text) {
             self.warn_of_credential(&format!("the new {noun}"), &list.handle_of(key));
@@ -88,17 +111,27 @@ impl Patch<'_> {
         self.edit.append(&Path::dotted(list.path()), stored)
     }
 
+    fn remove_placeholder_goal(&mut self) -> Result<()> {
+        let was_there = self.take_out(List::Goals, List::Goals.key_of(PLACEHOLDER))?;
+        if was_there {
+            self.report.effects.push(Effect::Removed(List::Goals, PLACEHOLDER.into()));
+        }
+        Ok(())
+    }
+
     /// Takes every stored item with this key out of the list, and says whether there was one.
     pub(super) fn take_out(&mut self, list: List, key: ItemKey) -> Result<bool> {
-        let Some(twins) = self.contents(list)?.stored.remove(&key) else { return Ok(false) };
-        twins.iter().try_for_each(|twin| self.edit.remove(&Path::dotted(list.path()).item(twin.index)))?;
+        let Some(twins) = self.list_state(list)?.stored.remove(&key) else { return Ok(false) };
+        for twin in twins {
+            self.edit.remove(&Path::dotted(list.path()).item(twin.index))?;
+        }
         Ok(true)
     }
 
-    /// All that can be new about an item that is there already is its severity.
+    /// Adds an item that is there already, which can only change its severity.
     fn add_again(&mut self, list: List, item: NewItem) -> Result<()> {
         let caller = self.caller.clone();
-        let twins = self.contents(list)?.stored.get_mut(&list.key_of(&item.text));
+        let twins = self.list_state(list)?.stored.get_mut(&list.key_of(&item.text));
         let (stored, severity) = match (twins.and_then(|twins| twins.first_mut()), item.severity) {
             (Some(stored), Some(severity)) if stored.severity != Some(severity) => (stored, severity),
             _ => {
@@ -106,9 +139,9 @@ impl Patch<'_> {
                 return Ok(());
             }
         };
-        if let Some(caller) = caller
-            && severity > stored.severity.unwrap_or(Severity::Medium)
-        {
+        // Severities are ordered from most to least severe.
+        let is_less_severe = severity > stored.severity.unwrap_or(Severity::Medium);
+        if is_less_severe && let Some(caller) = caller {
             bail!(caller.refusal("make a constraint less severe"));
         }
         let old = stored.severity.replace(severity).map(|old| old.to_string());
@@ -129,7 +162,7 @@ impl Patch<'_> {
         let Some(key) = self.key_named(list, text)? else {
             return self.refuse_or_warn_of_missing(list, text);
         };
-        let stored = &mut self.contents(list)?.stored;
+        let stored = &mut self.list_state(list)?.stored;
         let Some(mut twins) = stored.remove(&key) else { return Ok(()) };
         if twins.iter().any(|twin| twin.text == text) {
             let other_spellings: Vec<_> = twins.extract_if(.., |twin| twin.text != text).collect();
@@ -146,16 +179,15 @@ impl Patch<'_> {
 
     /// The item that `name` is the text or the handle of, even if this patch has taken it out already.
     fn key_named(&mut self, list: List, name: &str) -> Result<Option<ItemKey>> {
-        let by_handle = &self.contents(list)?.by_handle;
+        let by_handle = &self.list_state(list)?.by_handle;
         Ok(list.handles_named_by(name).find_map(|handle| by_handle.get(&handle).copied()))
     }
 
     fn refuse_or_warn_of_missing(&mut self, list: List, text: &str) -> Result<()> {
         let message = format!("there is no {} \"{}\" to remove", list.noun(), text::excerpt(text, 80));
         let mut warning = Problem::new(message);
-        // A suggestion costs a comparison with every item, so it is only for the first few misses.
-        if self.report.warnings.len() < 10
-            && text.len() <= 500
+        if self.report.warnings.len() < MOST_WARNINGS_WITH_SUGGESTIONS
+            && text.len() <= MOST_BYTES_TO_SUGGEST_FOR
             && let Some(meant) = text::near_miss(text, self.entry.texts(list))
         {
             warning = warning.hint(format!("did you mean {}?", text::shell_word(&meant)));
@@ -167,30 +199,13 @@ impl Patch<'_> {
         Ok(())
     }
 
-    fn contents(&mut self, list: List) -> Result<&mut Contents> {
+    fn list_state(&mut self, list: List) -> Result<&mut ListState> {
         if self.edit.replaces(&Path::dotted(list.path())) {
             bail!(
                 Problem::new(format!("`{}` is both replaced and changed", list.path()))
                     .hint("use two commands")
             );
         }
-        Ok(self.lists.entry(list).or_insert_with(|| {
-            let mut contents = Contents::default();
-            for (index, node) in self.entry.items(list).enumerate() {
-                let text = node.text().unwrap_or_default().into_owned();
-                let key = list.key_of(&text);
-                let is_object = node.kind() == Kind::Object;
-                let item = StoredItem {
-                    index,
-                    text,
-                    severity: Severity::of(node),
-                    is_object,
-                    is_ticked_off: list.has_ticked_off(node),
-                };
-                contents.by_handle.insert(list.handle_of(key), key);
-                contents.stored.entry(key).or_default().push(item);
-            }
-            contents
-        }))
+        Ok(self.lists.entry(list).or_insert_with(|| ListState::read(self.entry, list)))
     }
 }

@@ -1,10 +1,13 @@
 //! Changing an entry. Flags, replies, batches, imports, merges and MCP each yield [`Operation`]s.
 //! A [`Patch`] asks the policy about each one, and gathers them into one edit for the store to save.
 
+mod advice;
 mod caller;
+mod credentials;
 mod ending;
 pub mod erase;
 mod fields;
+mod forgotten;
 mod ids;
 mod lists;
 pub mod merge;
@@ -16,7 +19,6 @@ mod records;
 pub mod relabel;
 mod repeats;
 mod report;
-mod withheld;
 
 pub use caller::{Caller, Channel};
 pub use operation::{Carried, NewItem, Operation, Retirement};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::json::{Document, Path, Value};
-use crate::model::{Draft, Field, List, Severity};
+use crate::model::{Draft, Field, List, Severity, field};
 
 #[derive(Clone)]
 pub enum Operation {
@@ -77,6 +77,20 @@ impl Operation {
         }
     }
 
+    /// The texts that someone wrote into this.
+    pub(super) fn written_texts(&self) -> Vec<Cow<'_, str>> {
+        match self {
+            Operation::Begin { project, summary } => vec![project.into(), summary.into()],
+            Operation::Set { value, .. } => match text_of(value) {
+                Some(text) => vec![text.into()],
+                None => Vec::new(),
+            },
+            Operation::Add { item, .. } => vec![item.text.as_str().into()],
+            Operation::Record(draft) => texts_written_in(draft),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn set_text(path: &str, text: &str) -> Self {
         Operation::Set { path: path.to_owned(), value: Value::of(text) }
     }
@@ -85,7 +99,7 @@ impl Operation {
     pub fn set_typed(path: &str, typed: &str) -> Self {
         let holds_text = Field::at(path).is_some_and(|field| field.shape.is_text());
         match Document::parse(typed.to_owned(), path) {
-            // A comment is no part of a value, so `5 // or so` has to be text to be kept.
+            // Read as JSON, `5 // or so` would lose its comment, so it is stored as text.
             Ok(json) if !holds_text && json.comments().next().is_none() => {
                 Operation::Set { path: path.to_owned(), value: Value::of(&json.root()) }
             }
@@ -106,4 +120,17 @@ impl Operation {
     pub fn remove(list: List, text: &str) -> Self {
         Operation::Remove { list, text: text.to_owned() }
     }
+}
+
+fn text_of(value: &Value) -> Option<String> {
+    let document = value.parse().ok()?;
+    document.root().text().map(String::from)
+}
+
+/// The names in a record's links are left out, since they only quote other items.
+fn texts_written_in(draft: &Draft) -> Vec<Cow<'_, str>> {
+    let linked_names = draft.list(field::SUPERSEDES).iter().chain(draft.list(field::RESOLVES));
+    let in_known_fields = draft.texts().filter(|text| !linked_names.clone().any(|name| name == text));
+    let in_other_fields = draft.others().map(|(_, value)| value.as_json());
+    in_known_fields.chain(in_other_fields).map(Cow::from).collect()
 }

@@ -5,31 +5,41 @@ use std::cell::OnceCell;
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
-use super::{Author, Caller, Carried, Operation, Report, ids, lists, note_dates, repeats, withheld};
+use super::forgotten::Forgotten;
+use super::ids::IdPool;
+use super::lists::ListState;
+use super::repeats::LastingRecords;
+use super::{Author, Caller, Carried, Operation, Report};
 use crate::json::{Edit, Path, Value};
 use crate::model::time::{self, Time};
-use crate::model::{Entry, Item, List, Log, Logged, NOTE_DATES_PATH, Names, NoteDate, NoteDates, Record};
+use crate::model::{Entry, Item, List, Log, Logged, NameIndex, NoteDates, Record};
 use crate::{Command, Problem, text};
 
+/// The methods for each kind of operation are in the files beside this one.
 pub struct Patch<'a> {
     pub(super) entry: &'a Entry,
+    pub(super) past: Option<&'a dyn Past>,
     pub(super) author: Author,
     pub(super) caller: Option<Caller>,
-    pub(super) now: Time,
-    pub(super) edit: Edit,
-    log: OnceCell<Log<'a>>,
-    pub(super) lists: HashMap<List, lists::Contents>,
-    pub(super) ids: ids::Ids<'a>,
-    pub(super) report: Report,
     pub(super) branch: Option<String>,
-    pub(super) names: Names<'a>,
-    pub(super) lasting: repeats::Lasting<'a>,
+    pub(super) now: Time,
+
+    // What the patch has done so far.
+    pub(super) edit: Edit,
+    pub(super) report: Report,
+    pub(super) lists: HashMap<List, ListState>,
+    pub(super) ids: IdPool<'a>,
+    pub(super) lasting: LastingRecords<'a>,
     /// By the handle of each thing that this patch retires, the id of the record that says so.
     pub(super) retired: HashMap<String, String>,
+
+    // What the patch knows of the entry. Each is worked out when an operation first needs it.
+    pub(super) names: NameIndex<'a>,
     /// The latest time in the log, if that is ahead of this machine's clock.
-    pub(super) ahead: OnceCell<Option<Time>>,
-    pub(super) withheld: withheld::Withheld,
-    past: Option<&'a dyn Past>,
+    pub(super) time_ahead_of_clock: OnceCell<Option<Time>>,
+    pub(super) entry_has_credential: OnceCell<bool>,
+    pub(super) forgotten: OnceCell<Forgotten>,
+    log: OnceCell<Log<'a>>,
     former_handles: OnceCell<HashSet<String>>,
     note_dates: OnceCell<NoteDates<'a>>,
 }
@@ -45,21 +55,22 @@ impl<'a> Patch<'a> {
     pub fn new(entry: &'a Entry, author: Author, now: Time) -> Self {
         Patch {
             entry,
+            past: None,
             author,
             caller: None,
+            branch: None,
             now,
             edit: Edit::default(),
-            log: OnceCell::new(),
-            lists: HashMap::default(),
-            ids: ids::Ids::of(entry),
             report: Report::default(),
-            branch: None,
-            names: Names::default(),
-            lasting: repeats::Lasting::default(),
+            lists: HashMap::default(),
+            ids: IdPool::of(entry),
+            lasting: LastingRecords::default(),
             retired: HashMap::default(),
-            ahead: OnceCell::new(),
-            withheld: withheld::Withheld::default(),
-            past: None,
+            names: NameIndex::default(),
+            time_ahead_of_clock: OnceCell::new(),
+            entry_has_credential: OnceCell::new(),
+            forgotten: OnceCell::new(),
+            log: OnceCell::new(),
             former_handles: OnceCell::new(),
             note_dates: OnceCell::new(),
         }
@@ -93,17 +104,20 @@ impl<'a> Patch<'a> {
 
     /// Whether `name` is the handle or the text of something that one of `lists` has had, as far as ulc remembers.
     pub(super) fn was_in_a_list(&self, lists: &[List], name: &str) -> bool {
-        let former = self.former_handles.get_or_init(|| {
-            let retired = self.entry.records().filter_map(Record::retired_item);
-            let mut handles: HashSet<_> = retired.map(|(list, key)| list.handle_of(key)).collect();
-            for version in self.past.into_iter().flat_map(Past::earlier_versions) {
-                for list in List::OF_STATEMENTS {
-                    handles.extend(version.texts(list).map(|text| list.handle_of(list.key_of(&text))));
-                }
-            }
-            handles
-        });
+        let former = self.former_handles.get_or_init(|| self.read_former_handles());
         lists.iter().flat_map(|list| list.handles_named_by(name)).any(|handle| former.contains(&handle))
+    }
+
+    /// The handles of the list items that were retired, or that an earlier version has.
+    fn read_former_handles(&self) -> HashSet<String> {
+        let retired = self.entry.records().filter_map(Record::retired_item);
+        let mut handles: HashSet<_> = retired.map(|(list, key)| list.handle_of(key)).collect();
+        for version in self.past.into_iter().flat_map(Past::earlier_versions) {
+            for list in List::OF_STATEMENTS {
+                handles.extend(version.texts(list).map(|text| list.handle_of(list.key_of(&text))));
+            }
+        }
+        handles
     }
 
     /// The entry as it was before the patch.
@@ -121,7 +135,7 @@ impl<'a> Patch<'a> {
         if let Some(caller) = &self.caller {
             caller.permit(&operation, self.entry.lid())?;
         }
-        if self.holds_back(&operation) {
+        if self.passes_over_as_forgotten(&operation) {
             return Ok(());
         }
         self.check_for_redacted_text(&operation)?;
@@ -138,7 +152,7 @@ impl<'a> Patch<'a> {
         }
     }
 
-    fn carry(&mut self, change: Carried) -> Result<()> {
+    pub(super) fn carry(&mut self, change: Carried) -> Result<()> {
         match change {
             Carried::Set(path, value) => self.edit.set(&path, value),
             Carried::Remove(path) => self.edit.remove(&path),
@@ -150,33 +164,39 @@ impl<'a> Patch<'a> {
         }
     }
 
-    /// Applies operations that were given together, less those that only say again what was last said.
+    /// Applies operations that were given together, except those that only repeat what the entry says.
     pub fn apply_all(&mut self, operations: Vec<Operation>) -> Result<()> {
         let repeats = self.repeats_among(&operations);
         for (position, operation) in operations.into_iter().enumerate() {
             let effects_before = self.report.effects.len();
-            if self.author.may_repeat_itself_by_accident()
-                && !repeats.contains(&position)
-                && let Some(text) = operation.added_text()
-            {
-                self.warn_if_retired_before(&text);
-            }
-            match &operation {
-                Operation::Record(draft) if repeats.contains(&position) => {
-                    self.warn_of_repeat("record", &draft.text())
-                }
-                Operation::Add { list, item } if repeats.contains(&position) => {
-                    self.warn_of_repeat(list.noun(), &item.text)
-                }
-                _ if repeats.contains(&position) => {}
-                Operation::Record(draft) => {
-                    let subject = format!("the record \"{}\"", text::excerpt(&draft.text(), 40));
-                    self.apply(operation).map_err(|error| Problem::from(error).about(subject))?;
-                }
-                _ => self.apply(operation)?,
+            if repeats.contains(&position) {
+                self.pass_over_repeat(&operation);
+            } else {
+                self.apply_one_of_several(operation)?;
             }
             self.report.causes.push((position, effects_before..self.report.effects.len()));
         }
+        Ok(())
+    }
+
+    fn pass_over_repeat(&mut self, operation: &Operation) {
+        match operation {
+            Operation::Record(draft) => self.warn_of_repeat("record", &draft.text()),
+            Operation::Add { list, item } => self.warn_of_repeat(list.noun(), &item.text),
+            _ => {}
+        }
+    }
+
+    /// As [`Self::apply`], but an error says which record it is about.
+    fn apply_one_of_several(&mut self, operation: Operation) -> Result<()> {
+        if self.author.may_repeat_itself_by_accident()
+            && let Some(text) = operation.added_text()
+        {
+            self.warn_if_retired_before(&text);
+        }
+        let Operation::Record(draft) = &operation else { return self.apply(operation) };
+        let subject = format!("the record \"{}\"", text::excerpt(&draft.text(), 40));
+        self.apply(operation).map_err(|error| Problem::from(error).about(subject))?;
         Ok(())
     }
 
@@ -212,26 +232,6 @@ impl<'a> Patch<'a> {
         let (edit, report) = self.finish()?;
         let after = if edit.is_empty() { None } else { Some(entry.edited(&edit)?) };
         Ok((after, report))
-    }
-
-    /// Every write does this, because it moves the `as_of` that notes with no date are known by.
-    fn date_the_notes(&mut self) -> Result<()> {
-        if [List::Notes.path(), NOTE_DATES_PATH].iter().any(|path| self.edit.replaces(&Path::dotted(path))) {
-            return Ok(());
-        }
-        let typed_at =
-            NoteDate::At(self.past.and_then(Past::saved_at).map_or(self.now, |at| at.min(self.now)));
-        let contents = self.lists.get(&List::Notes);
-        let kept = self
-            .entry
-            .texts(List::Notes)
-            .filter(|note| contents.is_none_or(|it| it.keeps(List::Notes.key_of(note))));
-        let mut dates: Vec<_> = kept
-            .map(|note| (NoteDates::key_of(&note), self.note_dates().of(&note).unwrap_or(typed_at)))
-            .collect();
-        let added = contents.into_iter().flat_map(lists::Contents::added);
-        dates.extend(added.map(|key| (List::Notes.handle_of(key), NoteDate::At(self.now))));
-        note_dates::changes_to_table(self.entry, &dates).into_iter().try_for_each(|change| self.carry(change))
     }
 
     /// Sets a timestamp to now, unless the patch itself sets it.

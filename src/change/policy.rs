@@ -4,7 +4,7 @@
 use super::Operation;
 use crate::json::Value;
 use crate::model::{
-    Draft, FORGOTTEN_KEY, Field, Item, Lid, List, NAMES_KEY, REVISION_KEY, RecordType, field,
+    Draft, FORGOTTEN_KEY, Field, Item, Lid, List, NAMES_KEY, NameMatching, REVISION_KEY, RecordType, field,
 };
 use crate::{Command, Problem, hint};
 
@@ -25,7 +25,7 @@ pub enum Author {
 
 /// The ways in which a change can end something.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Ending {
+pub(super) enum WayOfEnding {
     Superseding,
     /// By a record of this type.
     Resolving(RecordType),
@@ -57,24 +57,26 @@ impl Author {
                 .hint(hint!["a person can, with ", Command::new("edit").of(lid)]));
         }
         match operation {
+            // This is how a copied file is made to say which entry it now is.
             Operation::Set { path, value } if path == "lid" && *value == Value::of(lid) => Ok(()),
             Operation::Set { path, .. } | Operation::Unset { path } => permit_field(path),
             _ => Ok(()),
         }
     }
 
-    pub(super) fn permit_ending(self, item: &Item, ending: Ending) -> Result<(), Problem> {
-        // Models say these of a decision that they carried out, which would take it out of the block.
+    /// Models tend to call a decision resolved or done once they have carried it out. That would take it out of
+    /// the block although it still holds.
+    pub(super) fn permit_ending(self, item: &Item, way: WayOfEnding) -> Result<(), Problem> {
         if !item.is(RecordType::Decision) {
             return Ok(());
         }
-        match ending {
-            Ending::Resolving(_) if self.is_model() => Err(Problem::new(format!(
+        match way {
+            WayOfEnding::Resolving(_) if self.is_model() => Err(Problem::new(format!(
                 "`resolves` is for blockers, alerts and questions, but {} is a decision; \
                  leave it out, or use `supersedes` if it no longer holds",
                 item.exact_name()
             ))),
-            Ending::RetiringAsDone if self == Author::Agent => Err(Problem::new(format!(
+            WayOfEnding::RetiringAsDone if self == Author::Agent => Err(Problem::new(format!(
                 "{} is a decision, which still holds once it is carried out; \
                  if it no longer holds, retire it without `done`",
                 item.exact_name()
@@ -84,11 +86,12 @@ impl Author {
     }
 
     /// A piece of text fits by luck too often for anyone but a person who sees the result.
-    pub(super) fn may_name_by_piece(self) -> bool {
-        self == Author::Person
+    pub(super) fn name_matching(self) -> NameMatching {
+        if self == Author::Person { NameMatching::PieceOfText } else { NameMatching::WholeText }
     }
 
-    /// A reply applies whole or not at all. A flag that removes nothing is only worth a warning.
+    /// Whether it is an error to remove something that was never there. A reply applies whole or not at all,
+    /// whereas a flag that removes nothing is only worth a warning.
     pub(super) fn must_name_what_was_there(self) -> bool {
         self == Author::Chat
     }
@@ -99,7 +102,7 @@ impl Author {
         match self {
             Author::Agent => true,
             Author::Person | Author::Batch => {
-                draft.get(field::AGENT).is_some_and(|name| !["human", "chat"].contains(&&*name))
+                draft.get(field::AGENT).is_some_and(|name| !matches!(&*name, "human" | "chat"))
             }
             Author::Chat | Author::Import | Author::Merge => false,
         }
@@ -124,7 +127,7 @@ impl Author {
         self.is_model() || self == Author::Batch
     }
 
-    /// A file that is read a second time has not changed its mind. Someone who says a thing again has.
+    /// Someone who says a forgotten thing again means it. An import or a batch may only be reading an old file.
     pub(super) fn may_add_what_was_forgotten(self) -> bool {
         !matches!(self, Author::Import | Author::Batch)
     }

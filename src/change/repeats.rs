@@ -17,96 +17,143 @@ use crate::model::{
 /// To say a note again after this long is to say that it still holds, which gives it a new date.
 const NOTE_IS_FRESH_FOR: TimeDelta = TimeDelta::hours(12);
 
+/// Of many records with one text, only the newest few are compared, so that a batch of them is not quadratic.
+const MOST_TWINS: usize = 20;
+
 /// The decisions, facts, blockers and the like that are in force.
 #[derive(Default)]
-pub(super) struct Lasting<'a> {
+pub(super) struct LastingRecords<'a> {
+    /// Those in the log, by their text and newest first.
     stored: OnceCell<HashMap<ItemKey, Vec<Logged<'a>>>>,
     /// The ids of those that this patch adds, by a digest of each as it was given.
     added: HashMap<u64, String>,
+    /// The ids that this patch's records supersede or resolve.
     ended_ids: HashSet<String>,
 }
 
-impl<'a> Lasting<'a> {
-    pub fn digest_of(draft: &Draft) -> u64 {
-        Digest::of(Value::of(draft).as_json().as_bytes()).0
+impl<'a> LastingRecords<'a> {
+    /// What recognises `draft` if the same patch is given it again. `None` for a type that does not last.
+    pub fn digest_of(draft: &Draft) -> Option<u64> {
+        if !draft.record_type().lasts() {
+            return None;
+        }
+        Some(Digest::of(Value::of(draft).as_json().as_bytes()).0)
     }
 
-    pub fn note_record(&mut self, digest: Option<u64>, id: &str, ends: &[Ended]) {
-        self.added.extend(digest.map(|digest| (digest, id.to_owned())));
+    /// Takes account of a record that the patch adds, which may end others even if it does not last itself.
+    pub fn remember(&mut self, digest: Option<u64>, id: &str, ends: &[Ended]) {
+        if let Some(digest) = digest {
+            self.added.insert(digest, id.to_owned());
+        }
         self.ended_ids.extend(ends.iter().map(|ended| ended.id.clone()));
     }
 
+    /// The stored records that `draft` would only repeat.
     fn twins_of(&self, log: &Log<'a>, draft: &Draft) -> impl Iterator<Item = &Logged<'a>> {
-        let stored = self.stored.get_or_init(|| {
-            let mut by_text: HashMap<_, Vec<_>> = HashMap::default();
-            for logged in log
-                .newest_first()
-                .filter(|it| it.is_active() && it.record_type.is_some_and(RecordType::lasts))
-            {
-                by_text.entry(logged.record.text_key()).or_default().push(logged);
-            }
-            by_text
-        });
-        stored
-            .get(&draft.text_key())
-            .into_iter()
-            .flatten()
-            .take(MOST_TWINS)
-            .filter(|it| is_twin(log, draft, it))
+        let stored = self.stored.get_or_init(|| lasting_by_text(log));
+        let with_same_text = stored.get(&draft.text_key()).into_iter().flatten();
+        with_same_text.take(MOST_TWINS).filter(|logged| is_twin(log, draft, logged))
     }
 }
 
-/// Of many records with one text, only the newest few are compared, so that a batch of them is not quadratic.
-const MOST_TWINS: usize = 20;
+fn lasting_by_text<'a>(log: &Log<'a>) -> HashMap<ItemKey, Vec<Logged<'a>>> {
+    let mut by_text: HashMap<_, Vec<_>> = HashMap::default();
+    for logged in log.newest_first() {
+        if logged.is_active() && logged.record_type.is_some_and(RecordType::lasts) {
+            by_text.entry(logged.record.text_key()).or_default().push(logged);
+        }
+    }
+    by_text
+}
 
 impl Patch<'_> {
     /// The positions of the operations that would add nothing.
     pub(super) fn repeats_among(&self, operations: &[Operation]) -> HashSet<usize> {
         let mut repeats = HashSet::default();
         if self.author.may_repeat_itself_by_accident() {
-            repeats.extend(self.ended_and_added_again(operations));
-            repeats.extend(self.repeated_records(operations, &repeats));
+            let void_endings = self.void_endings(operations);
+            repeats.extend(self.repeated_records(operations, &void_endings));
+            repeats.extend(void_endings);
         }
-        let is_new_record = |(position, it): (usize, &Operation)| {
-            matches!(it, Operation::Record(_)) && !repeats.contains(&position)
-        };
-        let comes_with_news = operations.iter().enumerate().any(is_new_record);
-        repeats.extend(self.repeated_notes(operations, comes_with_news));
+        let notes = GivenNotes::among(operations);
+        // Notes that come with a new record are added again, which gives them its date. Otherwise they would
+        // seem older than the log the next time that they were given.
+        if !has_new_record(operations, &repeats) {
+            repeats.extend(self.repeated_notes(&notes));
+        }
+        repeats.extend(notes.given_again_later);
         repeats
     }
 
     /// The id of the record in force that says all that `draft` does, for a `draft` of a type that lasts.
     pub(super) fn id_of_twin(&self, draft: &Draft, digest: u64) -> Option<String> {
-        let mut ids = Vec::from_iter(self.lasting.added.get(&digest).cloned());
-        // Otherwise `repeats_among` has judged the log already, with all of the operations in view.
-        if !self.author.may_repeat_itself_by_accident() {
-            ids.extend(self.lasting.twins_of(self.log(), draft).map(|twin| twin.record.id().into_owned()));
+        let is_in_force = |id: &str| !self.lasting.ended_ids.contains(id);
+        if let Some(id) = self.lasting.added.get(&digest)
+            && is_in_force(id)
+        {
+            return Some(id.clone());
         }
-        ids.into_iter().find(|id| !self.lasting.ended_ids.contains(id))
+        if self.author.may_repeat_itself_by_accident() {
+            // `repeats_among` has compared it with the log already, with all of the operations in view.
+            return None;
+        }
+        let mut stored_ids = self.lasting.twins_of(self.log(), draft).map(|twin| twin.record.id());
+        stored_ids.find(|id| is_in_force(id)).map(String::from)
     }
 
-    /// What is both ended and added stays, or giving the same operations again would change the entry again.
-    fn ended_and_added_again(&self, operations: &[Operation]) -> Vec<usize> {
-        let mut added = HashSet::default();
+    /// The positions of the operations that end something which another of them adds. That thing stays, or
+    /// giving the same operations a second time would change the entry again.
+    fn void_endings(&self, operations: &[Operation]) -> HashSet<usize> {
+        let added = self.handles_added_by(operations);
+        let positions = 0..operations.len();
+        positions.filter(|position| self.ends_only(&operations[*position], &added)).collect()
+    }
+
+    fn handles_added_by(&self, operations: &[Operation]) -> HashSet<String> {
+        let mut handles = HashSet::default();
         for operation in operations {
             match operation {
-                Operation::Add { list, item } => _ = added.insert(list.handle_of(list.key_of(&item.text))),
-                Operation::Record(draft) => added.extend(
-                    self.lasting.twins_of(self.log(), draft).map(|twin| Item::Record(*twin).handle()),
-                ),
+                Operation::Add { list, item } => {
+                    handles.insert(list.handle_of(list.key_of(&item.text)));
+                }
+                Operation::Record(draft) => {
+                    let twins = self.lasting.twins_of(self.log(), draft);
+                    handles.extend(twins.map(|twin| Item::Record(*twin).handle()));
+                }
                 _ => {}
             }
         }
-        let is_void = |operation: &Operation| match operation {
+        handles
+    }
+
+    /// Whether `operation` removes or retires something, and all that it names is among `handles`.
+    fn ends_only(&self, operation: &Operation, handles: &HashSet<String>) -> bool {
+        match operation {
             Operation::Remove { list, text } => {
-                list.handles_named_by(text).any(|handle| added.contains(&handle))
+                list.handles_named_by(text).any(|handle| handles.contains(&handle))
             }
-            Operation::Retire(it) => {
-                matches!(self.find(&it.name), Ok(Named::InForce(items)) if items.iter().all(|item| added.contains(&item.handle())))
-            }
+            Operation::Retire(retirement) => match self.find(&retirement.name) {
+                Ok(Named::InForce(items)) => items.iter().all(|item| handles.contains(&item.handle())),
+                _ => false,
+            },
             _ => false,
-        };
-        (0..operations.len()).filter(|position| is_void(&operations[*position])).collect()
+        }
+    }
+
+    /// The positions of the notes that the entry's own end with already, while those are still the latest news.
+    fn repeated_notes(&self, given: &GivenNotes) -> Vec<usize> {
+        if given.notes.is_empty() {
+            return Vec::new();
+        }
+        let stored: Vec<_> = self.entry.texts(List::Notes).collect();
+        let Some(last) = stored.last() else { return Vec::new() };
+        if !given.keys.contains(&List::Notes.key_of(last)) || !self.is_still_the_news(last) {
+            return Vec::new();
+        }
+        let newest_first = stored.iter().rev().map(|text| List::Notes.key_of(text));
+        let last_said: Vec<_> =
+            newest_first.take(given.notes.len()).take_while(|key| given.keys.contains(key)).collect();
+        already_said(&given.notes, &last_said, |given, stored| given == stored)
     }
 
     /// Whether a note was made just now, and nothing has been recorded since.
@@ -119,97 +166,131 @@ impl Patch<'_> {
         self.now - at < NOTE_IS_FRESH_FOR && !has_later_record
     }
 
-    /// A note that `comes_with_news` gets that news's date, or the next time it would seem older than the log.
-    fn repeated_notes(&self, operations: &[Operation], comes_with_news: bool) -> HashSet<usize> {
-        let (mut repeats, mut notes, mut keys) = (HashSet::default(), Vec::new(), HashSet::default());
-        // From the end, since of a note that is given twice it is the later one that counts.
-        for (position, operation) in operations.iter().enumerate().rev() {
-            if let Operation::Add { list: List::Notes, item } = operation {
-                let key = List::Notes.key_of(&item.text);
-                if keys.insert(key) {
-                    notes.push((position, key));
-                } else {
-                    repeats.insert(position);
-                }
-            }
-        }
-        if notes.is_empty() || comes_with_news {
-            return repeats;
-        }
-        notes.reverse();
-        let stored: Vec<_> = self.entry.texts(List::Notes).collect();
-        if stored
-            .last()
-            .is_none_or(|last| !keys.contains(&List::Notes.key_of(last)) || !self.is_still_the_news(last))
-        {
-            return repeats;
-        }
-        let newest_first = stored.iter().rev().map(|text| List::Notes.key_of(text));
-        let last_said = newest_first.take(notes.len()).take_while(|key| keys.contains(key)).collect();
-        repeats.extend(already_said(&notes, last_said, |given, stored| given == stored));
-        repeats
-    }
-
-    fn repeated_records(&self, operations: &[Operation], void: &HashSet<usize>) -> Vec<usize> {
-        let (mut drafts, mut names_ended) = (Vec::new(), Vec::new());
+    /// The positions of the records that are in force already, or that the log ends with already.
+    fn repeated_records(&self, operations: &[Operation], void_endings: &HashSet<usize>) -> Vec<usize> {
+        let mut drafts = Vec::new();
         for (position, operation) in operations.iter().enumerate() {
-            match operation {
-                Operation::Record(draft) => {
-                    drafts.push((position, draft));
-                    names_ended.extend(names_in(draft));
-                }
-                Operation::Retire(retirement) if !void.contains(&position) => {
-                    names_ended.push(&retirement.name)
-                }
-                _ => {}
+            if let Operation::Record(draft) = operation {
+                drafts.push((position, draft));
             }
         }
         if drafts.is_empty() {
             return Vec::new();
         }
-        // What these operations end themselves is not in force for them.
+        let log = self.log();
+        let last_said = last_records_like(log, &drafts);
+        // A twin that these same operations end does not count as in force.
+        let ended = self.exact_names_ended_by(operations, void_endings);
+        let mut repeats = Vec::new();
+        let mut without_twin = Vec::new();
+        for (position, draft) in drafts {
+            if self.lasting.twins_of(log, draft).any(|twin| !ended.contains(&*twin.record.id())) {
+                repeats.push(position);
+            } else {
+                without_twin.push((position, draft));
+            }
+        }
+        repeats.extend(already_said(&without_twin, &last_said, |draft, logged| is_twin(log, draft, logged)));
+        repeats
+    }
+
+    /// The [exact names](Item::exact_name) of all that `operations` supersede, resolve or retire.
+    fn exact_names_ended_by(
+        &self,
+        operations: &[Operation],
+        void_endings: &HashSet<usize>,
+    ) -> HashSet<String> {
+        let mut names = Vec::new();
+        for (position, operation) in operations.iter().enumerate() {
+            match operation {
+                Operation::Record(draft) => names.extend(linked_names(draft)),
+                Operation::Retire(retirement) if !void_endings.contains(&position) => {
+                    names.push(&retirement.name)
+                }
+                _ => {}
+            }
+        }
         let mut ended = HashSet::default();
-        for name in names_ended {
+        for name in names {
             if let Ok(Named::InForce(items)) = self.find(name) {
                 ended.extend(items.iter().map(Item::exact_name));
             }
         }
-        let log = self.log();
-        let texts: HashSet<_> = drafts.iter().map(|(_, draft)| draft.text_key()).collect();
-        let last_said = log
-            .last_appended_first()
-            .filter(|logged| !logged.is(RecordType::Retired))
-            .take(drafts.len())
-            .take_while(|logged| logged.is_active() && texts.contains(&logged.record.text_key()))
-            .collect();
-        let (standing, passing): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|(_, draft)| {
-            self.lasting.twins_of(log, draft).any(|twin| !ended.contains(&*twin.record.id()))
-        });
-        let mut repeats = already_said(&passing, last_said, |draft, logged| is_twin(log, draft, logged));
-        repeats.extend(standing.iter().map(|(position, _)| position));
-        repeats
+        ended
     }
 }
 
-/// Whether `logged` says all that `draft` does, and has ended all that it names.
+/// The notes that some operations add. Of a note that is given twice, it is the later one that counts.
+#[derive(Default)]
+struct GivenNotes {
+    /// Those that count, in order, each with the position of its operation.
+    notes: Vec<(usize, ItemKey)>,
+    keys: HashSet<ItemKey>,
+    /// The positions of those that do not count.
+    given_again_later: Vec<usize>,
+}
+
+impl GivenNotes {
+    fn among(operations: &[Operation]) -> Self {
+        let mut given = GivenNotes::default();
+        for (position, operation) in operations.iter().enumerate().rev() {
+            let Operation::Add { list: List::Notes, item } = operation else { continue };
+            let key = List::Notes.key_of(&item.text);
+            if given.keys.insert(key) {
+                given.notes.push((position, key));
+            } else {
+                given.given_again_later.push(position);
+            }
+        }
+        given.notes.reverse();
+        given
+    }
+}
+
+fn has_new_record(operations: &[Operation], repeats: &HashSet<usize>) -> bool {
+    let mut numbered = operations.iter().enumerate();
+    numbered.any(|(position, operation)| {
+        matches!(operation, Operation::Record(_)) && !repeats.contains(&position)
+    })
+}
+
+/// The records at the end of the file, last first, for as long as each has the text of one of `drafts`.
+fn last_records_like<'a>(log: &Log<'a>, drafts: &[(usize, &Draft)]) -> Vec<Logged<'a>> {
+    let texts: HashSet<_> = drafts.iter().map(|(_, draft)| draft.text_key()).collect();
+    log.last_appended_first()
+        .filter(|logged| !logged.is(RecordType::Retired))
+        .take(drafts.len())
+        .take_while(|logged| logged.is_active() && texts.contains(&logged.record.text_key()))
+        .collect()
+}
+
+/// Whether `logged` says all that `draft` does, and has ended all that `draft` would.
 fn is_twin(log: &Log, draft: &Draft, logged: &Logged) -> bool {
     let has_ended =
         |name: &String| log.ended_by_links_of(logged.index).any(|it| Item::Record(it).answers_to(name));
-    logged.record.says_all_of(draft) && names_in(draft).all(has_ended)
+    logged.record.says_all_of(draft) && linked_names(draft).all(has_ended)
 }
 
-fn names_in(draft: &Draft) -> impl Iterator<Item = &String> {
+/// The names in a record's `resolves` and `supersedes`.
+fn linked_names(draft: &Draft) -> impl Iterator<Item = &String> {
     Standing::LINKS.into_iter().flat_map(|(field, _)| draft.list(field))
 }
 
-/// The positions of as many of `given`, from the first, as `last_said` has in the same order.
-/// `last_said` is newest first.
-fn already_said<G, S>(
-    given: &[(usize, G)],
-    last_said: Vec<S>,
-    is_twin: impl Fn(&G, &S) -> bool,
+/// The positions of the longest beginning of `given` that `last_said` has in the same order, perhaps with others
+/// in between. `given` is oldest first, and `last_said` is newest first.
+fn already_said<Given, Stored>(
+    given: &[(usize, Given)],
+    last_said: &[Stored],
+    is_twin: impl Fn(&Given, &Stored) -> bool,
 ) -> Vec<usize> {
-    let mut oldest_first = last_said.iter().rev();
-    let said = given.iter().take_while(|(_, item)| oldest_first.any(|stored| is_twin(item, stored)));
-    said.map(|(position, _)| *position).collect()
+    let mut positions = Vec::new();
+    let mut unmatched = last_said.iter().rev();
+    for (position, item) in given {
+        // This moves `unmatched` past the twin, so the next item can only match something later.
+        if !unmatched.any(|stored| is_twin(item, stored)) {
+            break;
+        }
+        positions.push(*position);
+    }
+    positions
 }

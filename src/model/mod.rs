@@ -39,7 +39,7 @@ pub use item::{Item, ListItem, handle_of_record};
 pub use lid::Lid;
 pub use lineage::{Lineage, NAMES_KEY};
 pub use log::{Link, Log, Logged, Standing};
-pub use naming::{Fit, Named, Names};
+pub use naming::{Fit, NameIndex, NameMatching, Named};
 pub use note_dates::{NOTE_DATES_PATH, NoteDate, NoteDates};
 pub use record::{Listed, PROPOSED_TAG, Record, STATUS_TAGS, split_position};
 pub use revision::{Digest, REVISION_KEY, Revision, VersionId, WriteId};

@@ -20,17 +20,24 @@ pub enum Named<'a> {
     Unknown,
 }
 
+/// How much of an item's text a name has to give.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NameMatching {
+    WholeText,
+    PieceOfText,
+}
+
 /// Looks names up in one entry. Each table is built when a name first needs it.
 #[derive(Default)]
-pub struct Names<'a> {
+pub struct NameIndex<'a> {
     by_handle: OnceCell<HashMap<String, Vec<Item<'a>>>>,
     by_text: OnceCell<HashMap<String, Vec<Item<'a>>>>,
     by_redacted_text: OnceCell<HashMap<String, Vec<Item<'a>>>>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> NameIndex<'a> {
     /// Tries, in order: a whole id, a handle, a whole text, and the ending of an id or a piece of text.
-    pub fn find(&self, log: &Log<'a>, name: &str, allows_pieces: bool) -> Named<'a> {
+    pub fn find(&self, log: &Log<'a>, name: &str, matching: NameMatching) -> Named<'a> {
         let name = name.trim();
         let by_id = log.named(name).map(Item::Record);
         let is_whole_id =
@@ -57,7 +64,7 @@ impl<'a> Names<'a> {
             return log.named(id).map_or(Named::Unknown, |it| Named::among(vec![Item::Record(it)]));
         }
         let mut candidates = Vec::from_iter(log.with_id_ending_in(name).take(10).map(Item::Record));
-        if allows_pieces && (candidates.is_empty() || name.len() < TELLING_LENGTH) {
+        if matching == NameMatching::PieceOfText && (candidates.is_empty() || name.len() < TELLING_LENGTH) {
             candidates.extend(with_piece(log, name));
         }
         match candidates[..] {
