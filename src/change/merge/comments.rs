@@ -16,7 +16,11 @@ pub(super) fn new_comments(base: &Base, ours: &Entry, theirs: &Entry) -> Vec<Car
     let mut known: HashSet<_> = ours.document().comments().map(|(_, comment)| comment.trim()).collect();
     let mut members = theirs.root().members().peekable();
     let mut carried = Vec::new();
-    for (at, comment) in new.into_iter().filter(|(_, comment)| known.insert(comment.trim())) {
+    for (at, comment) in new {
+        if !known.insert(comment.trim()) {
+            continue;
+        }
+        // A comment on the line where a member ends belongs to that member.
         let ends_on_earlier_line = |end: usize| end < at && document.text()[end..at].contains('\n');
         while members.next_if(|member| ends_on_earlier_line(member.span().end)).is_some() {}
         let above = members.peek().map(|member| member.key().into_owned());

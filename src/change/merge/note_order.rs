@@ -1,24 +1,24 @@
-//! Notes merge as a sequence, because the last one is taken for the newest, and one that is true again moves there.
+//! Notes merge as a sequence. The last one is taken for the newest, and a note that is true again moves to the end.
 
 use foldhash::{HashMap, HashSet};
 
-use super::lists::Item;
-use super::spot::Spot;
-use super::values::Merger;
+use super::lists::ItemVersion;
+use super::location::Location;
+use super::merger::{Merger, Winner};
 use crate::change::Carried;
 use crate::json::Value;
 
 /// One side's notes: those that the other side has too, and those that are new.
-struct Notes<'a> {
-    shared: Vec<&'a Item<'a>>,
+struct NoteSequence<'a> {
+    shared: Vec<&'a ItemVersion<'a>>,
     /// By the identity of the shared note that they follow, if any.
-    new_after: HashMap<Option<u64>, Vec<&'a Item<'a>>>,
+    new_after: HashMap<Option<u64>, Vec<&'a ItemVersion<'a>>>,
 }
 
-impl<'a> Notes<'a> {
-    fn of(items: &'a [Item<'a>], others: &[Item]) -> Self {
+impl<'a> NoteSequence<'a> {
+    fn of(items: &'a [ItemVersion<'a>], others: &[ItemVersion]) -> Self {
         let others: HashSet<_> = others.iter().map(|other| other.identity).collect();
-        let mut notes = Notes { shared: Vec::new(), new_after: HashMap::default() };
+        let mut notes = NoteSequence { shared: Vec::new(), new_after: HashMap::default() };
         for item in items {
             if others.contains(&item.identity) {
                 notes.shared.push(item);
@@ -29,67 +29,93 @@ impl<'a> Notes<'a> {
         }
         notes
     }
+
+    fn take_new_after(&mut self, shared: Option<u64>) -> Vec<&'a ItemVersion<'a>> {
+        self.new_after.remove(&shared).unwrap_or_default()
+    }
 }
 
 impl Merger<'_> {
-    pub fn notes_in_order(&mut self, spot: &Spot, ours: &[Item], theirs: &[Item]) {
-        let merged = self.merged_notes(spot, ours, theirs);
-        // Ours stay where they are for as long as they are in the right order.
+    pub fn merge_notes(&mut self, location: &Location, ours: &[ItemVersion], theirs: &[ItemVersion]) {
+        let merged = self.merged_notes(location, ours, theirs);
+        // Each of ours stays in place if it is the next one wanted. The rest are removed, and appended if wanted later.
         let mut wanted = merged.into_iter().peekable();
         for item in ours {
             if wanted.next_if(|next| next.fingerprint == item.fingerprint).is_none() {
-                self.changes.push(Carried::Remove(spot.path.item(item.index)));
+                self.changes.push(Carried::Remove(location.path.item(item.index)));
             }
         }
-        self.changes.extend(wanted.map(|item| Carried::Append(spot.path.clone(), Value::of(&item.node))));
+        self.changes.extend(wanted.map(|item| Carried::Append(location.path.clone(), Value::of(&item.node))));
     }
 
     fn merged_notes<'a>(
         &self,
-        spot: &Spot,
-        ours: &'a [Item<'a>],
-        theirs: &'a [Item<'a>],
-    ) -> Vec<&'a Item<'a>> {
-        let (ours, theirs) = (Notes::of(ours, theirs), Notes::of(theirs, ours));
-        let (mut earlier, mut later) = if self.theirs_wins { (ours, theirs) } else { (theirs, ours) };
-        // The side with more neighbours that were not neighbours before is the one that moved a note.
-        let new_order = |notes: &Notes| {
-            let pairs = notes.shared.windows(2);
-            pairs
-                .filter(|it| !self.base.has(spot.address.has_in_order(it[0].identity, it[1].identity)))
-                .count()
+        location: &Location,
+        ours: &'a [ItemVersion<'a>],
+        theirs: &'a [ItemVersion<'a>],
+    ) -> Vec<&'a ItemVersion<'a>> {
+        let (ours, theirs) = (NoteSequence::of(ours, theirs), NoteSequence::of(theirs, ours));
+        let (mut loser, mut winner) = match self.winner {
+            Winner::Ours => (theirs, ours),
+            Winner::Theirs => (ours, theirs),
         };
-        let (leading, other) = if new_order(&earlier) > new_order(&later) {
-            (earlier.shared, later.shared)
-        } else {
-            (later.shared, earlier.shared)
-        };
-        let twins: HashMap<_, _> = other.into_iter().map(|note| (note.identity, note)).collect();
+        let shared = self.shared_in_order(location, &winner.shared, &loser.shared);
 
-        let mut new_after = |shared: Option<u64>| {
-            let [earlier, later] = [&mut earlier.new_after, &mut later.new_after]
-                .map(|side| side.remove(&shared).unwrap_or_default());
-            interleaved(earlier, later)
-        };
-        let mut merged = new_after(None);
-        for note in leading {
-            let twin = twins[&note.identity];
-            merged.push(if note.is_unchanged && !twin.is_unchanged { twin } else { note });
-            merged.extend(new_after(Some(note.identity)));
+        let mut merged = interleaved(loser.take_new_after(None), winner.take_new_after(None));
+        for note in shared {
+            merged.push(note);
+            let after = Some(note.identity);
+            merged.extend(interleaved(loser.take_new_after(after), winner.take_new_after(after)));
         }
         merged
+    }
+
+    /// The notes that both sides have, in the order of the side that moved any, and each in its changed form.
+    fn shared_in_order<'a>(
+        &self,
+        location: &Location,
+        winners: &[&'a ItemVersion<'a>],
+        losers: &[&'a ItemVersion<'a>],
+    ) -> Vec<&'a ItemVersion<'a>> {
+        let loser_moved_more =
+            self.count_new_neighbours(location, losers) > self.count_new_neighbours(location, winners);
+        let (leading, other) = if loser_moved_more { (losers, winners) } else { (winners, losers) };
+        let twins: HashMap<_, _> = other.iter().map(|&note| (note.identity, note)).collect();
+        let mut shared = Vec::new();
+        for &note in leading {
+            let twin = twins[&note.identity];
+            shared.push(if note.is_unchanged && !twin.is_unchanged { twin } else { note });
+        }
+        shared
+    }
+
+    /// How many of `notes` follow a note that they did not follow in the base.
+    fn count_new_neighbours(&self, location: &Location, notes: &[&ItemVersion]) -> usize {
+        let facts = notes.array_windows().map(|[a, b]| location.address.has_in_order(a.identity, b.identity));
+        facts.filter(|fact| !self.base.has(*fact)).count()
     }
 }
 
 /// Two sides' new notes by their dates. Each side's own order holds, whatever its clock did.
-fn interleaved<'a>(first: Vec<&'a Item<'a>>, second: Vec<&'a Item<'a>>) -> Vec<&'a Item<'a>> {
-    let (mut both, mut second) = (Vec::new(), second.into_iter().peekable());
+fn interleaved<'a>(
+    first: Vec<&'a ItemVersion<'a>>,
+    second: Vec<&'a ItemVersion<'a>>,
+) -> Vec<&'a ItemVersion<'a>> {
+    let mut both = Vec::new();
+    let mut second = second.into_iter().peekable();
     for note in first {
-        let is_older =
-            |other: &&Item| other.date.zip(note.date).is_some_and(|(other, own)| other.time() < own.time());
-        both.extend(std::iter::from_fn(|| second.next_if(is_older)));
+        while let Some(older) = second.next_if(|other| is_known_to_be_older(other, note)) {
+            both.push(older);
+        }
         both.push(note);
     }
     both.extend(second);
     both
+}
+
+fn is_known_to_be_older(note: &ItemVersion, other: &ItemVersion) -> bool {
+    match (note.date, other.date) {
+        (Some(date), Some(other_date)) => date.time() < other_date.time(),
+        _ => false,
+    }
 }
