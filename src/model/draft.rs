@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::{Field, Listed, Record, RecordType, Severity, Shape, field};
@@ -52,7 +53,7 @@ impl Draft {
         for member in node.members() {
             let key = member.key();
             match Field::of_record(&key) {
-                Some(field) if ignored.iter().any(|it| it.name == field.name) => {}
+                Some(field) if field.is_among(ignored) => {}
                 Some(field) => draft.set(*field, FieldValue::read(*field, member)?),
                 None if Listed::ADDED_KEYS.contains(&&*key) => {}
                 None => draft.keep_other(&key, Value::of(&member)),
@@ -131,7 +132,6 @@ impl Draft {
 
 impl Serialize for Draft {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeMap;
         let mut map = serializer.serialize_map(None)?;
         for field in field::ALL {
             if let Some(value) = self.value(*field) {

@@ -51,20 +51,26 @@ impl Entry {
     }
 }
 
+fn holds_values(dotted: &str) -> bool {
+    let is_a_list = List::OF_STATEMENTS.iter().any(|list| list.path() == dotted);
+    !is_a_list && !dotted.starts_with('$') && !NOT_VALUES.contains(&dotted)
+}
+
+/// Adds each text in `node`, which is at `path`, to `found`.
 fn add_values<'a>(node: Node<'a>, path: &Path, found: &mut Vec<Erasable<'a>>) {
     match node.kind() {
         Kind::Object => {
             for member in node.members() {
                 let path = path.key(&member.key());
-                let dotted = path.to_string();
-                let is_a_list = List::OF_STATEMENTS.iter().any(|list| list.path() == dotted);
-                if !(is_a_list || dotted.starts_with('$') || NOT_VALUES.contains(&&*dotted)) {
+                if holds_values(&path.to_string()) {
                     add_values(member, &path, found);
                 }
             }
         }
         Kind::Array => {
-            node.items().enumerate().for_each(|(index, item)| add_values(item, &path.item(index), found))
+            for (index, item) in node.items().enumerate() {
+                add_values(item, &path.item(index), found);
+            }
         }
         Kind::String => {
             let mark = Mark::of_value(&node.as_str().unwrap_or_default());

@@ -49,22 +49,14 @@ impl Filter {
 
     /// Every condition but standing, which takes the whole log to know.
     pub fn admits_fields(&self, record: Record) -> bool {
-        let same = |name, wanted: &Option<String>| {
-            wanted
-                .as_ref()
-                .is_none_or(|wanted| record.field(name).is_some_and(|it| it.eq_ignore_ascii_case(wanted)))
-        };
-        let within = |bound: Option<Bound>, outside| {
-            bound.is_none_or(|bound| bound.compare(record).is_some_and(|order| order != outside))
-        };
         (self.types.is_empty() || self.admits_type(&record.type_word()))
-            && same("agent", &self.agent)
-            && same("session", &self.session)
-            && same("ticket", &self.ticket)
+            && self.agent.as_ref().is_none_or(|agent| has_value(record, "agent", agent))
+            && self.session.as_ref().is_none_or(|session| has_value(record, "session", session))
+            && self.ticket.as_ref().is_none_or(|ticket| has_value(record, "ticket", ticket))
             && self.tags.iter().all(|tag| record.has_tag(tag))
             && self.file.as_ref().is_none_or(|file| names_file(record, file))
-            && within(self.since, Ordering::Less)
-            && within(self.until, Ordering::Greater)
+            && self.since.is_none_or(|since| since.order_of(record).is_some_and(Ordering::is_ge))
+            && self.until.is_none_or(|until| until.order_of(record).is_some_and(Ordering::is_le))
     }
 
     /// Whether a note, goal, constraint or summary passes. They have no fields but their kind.
@@ -79,16 +71,25 @@ impl Filter {
     }
 }
 
+fn has_value(record: Record, field: &str, wanted: &str) -> bool {
+    record.field(field).is_some_and(|value| value.eq_ignore_ascii_case(wanted))
+}
+
 fn names_file(record: Record, wanted: &str) -> bool {
-    let enclosed =
-        |path: &str| format!("/{}/", path.replace('\\', "/").trim_start_matches("./").trim_matches('/'));
-    let wanted = enclosed(wanted);
+    let wanted = between_slashes(wanted);
+    // Each file is tried without its `:line` and then with it.
     let mut spellings = record.paths().chain(record.list("files").map(String::from));
-    spellings.any(|path| enclosed(&path).contains(&wanted))
+    spellings.any(|path| between_slashes(&path).contains(&wanted))
+}
+
+/// `./src/a.rs` as `/src/a.rs/`, so that one path can only contain another as whole names.
+fn between_slashes(path: &str) -> String {
+    format!("/{}/", path.replace('\\', "/").trim_start_matches("./").trim_matches('/'))
 }
 
 impl Bound {
-    fn compare(self, record: Record) -> Option<Ordering> {
+    /// Whether `record` is before this, at it or after it. `None` if it has no time.
+    fn order_of(self, record: Record) -> Option<Ordering> {
         let at = time::parse(&record.at()?)?;
         Some(match self {
             Bound::Day(day) => at.date_naive().cmp(&day),
@@ -102,20 +103,30 @@ impl FromStr for Bound {
 
     fn from_str(text: &str) -> Result<Self, Problem> {
         let now = time::now();
-        let ago = || {
-            let (number, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
-            let minutes =
-                [("h", 60), ("d", 60 * 24), ("w", 60 * 24 * 7)].into_iter().find(|it| it.0 == unit)?.1;
-            now.checked_sub_signed(TimeDelta::try_minutes(i64::from(number.parse::<u32>().ok()?) * minutes)?)
-        };
         let day = match text {
             "today" => Some(now.date_naive()),
             "yesterday" => now.date_naive().pred_opt(),
             _ => time::parse_date(text),
         };
-        day.map(Bound::Day).or_else(|| time::parse(text).or_else(ago).map(Bound::Instant)).ok_or_else(|| {
-            Problem::new(format!("\"{text}\" is not a date or an age"))
-                .hint("write 2027-01-31, today, yesterday, 12h, 7d or 2w")
-        })
+        if let Some(day) = day {
+            return Ok(Bound::Day(day));
+        }
+        if let Some(instant) = time::parse(text).or_else(|| now.checked_sub_signed(parse_age(text)?)) {
+            return Ok(Bound::Instant(instant));
+        }
+        Err(Problem::new(format!("\"{text}\" is not a date or an age"))
+            .hint("write 2027-01-31, today, yesterday, 12h, 7d or 2w"))
+    }
+}
+
+/// Reads an age such as `12h`, `7d` or `2w`.
+fn parse_age(text: &str) -> Option<TimeDelta> {
+    let (number, unit) = text.split_at_checked(text.len().checked_sub(1)?)?;
+    let number = i64::from(number.parse::<u32>().ok()?);
+    match unit {
+        "h" => TimeDelta::try_hours(number),
+        "d" => TimeDelta::try_days(number),
+        "w" => TimeDelta::try_weeks(number),
+        _ => None,
     }
 }

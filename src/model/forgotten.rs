@@ -1,7 +1,8 @@
 //! `$forgotten`: a tombstone for each thing that was erased. It holds digests and no text, and travels in the
-//! file, so that any other version of the entry can be rid of the same thing.
+//! file, so that the same thing can be erased from any other version of the entry.
 
-use serde::Serialize;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
 use super::{Digest, Entry, Identified, ItemKey, List, Record, Wording, time};
 use crate::json::Node;
@@ -76,26 +77,31 @@ impl Tombstone {
             },
             CREDENTIAL => Mark::Credential(text.try_into().ok()?),
             VALUE => Mark::Value(ItemKey(text)),
-            noun => {
-                Mark::InList(List::OF_STATEMENTS.into_iter().find(|list| list.noun() == noun)?, ItemKey(text))
-            }
+            noun => Mark::InList(List::of_statements_called(noun)?, ItemKey(text)),
         };
         Some(Tombstone { at: time::parse(&node.get("at")?.text()?)?, mark })
     }
 }
 
 impl Serialize for Tombstone {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (kind, text, id, source) = match self.mark {
-            Mark::InList(list, key) => (list.noun(), key.0, None, None),
-            Mark::Record { wording, id, source } => (RECORD, wording.0, Some(id.0), source.map(|it| it.0)),
-            Mark::Credential(digest) => (CREDENTIAL, digest.into(), None, None),
-            Mark::Value(key) => (VALUE, key.0, None, None),
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (kind, text) = match self.mark {
+            Mark::InList(list, key) => (list.noun(), key.0),
+            Mark::Record { wording, .. } => (RECORD, wording.0),
+            Mark::Credential(digest) => (CREDENTIAL, digest.into()),
+            Mark::Value(key) => (VALUE, key.0),
         };
-        let digests = [("text", Some(text)), ("id", id), ("source", source)];
-        let digests =
-            digests.into_iter().filter_map(|(key, digest)| Some((key, format!("{:016x}", digest?))));
-        serializer
-            .collect_map([("at", self.at.to_rfc3339()), ("kind", kind.to_owned())].into_iter().chain(digests))
+        let hex = |digest: u64| format!("{digest:016x}");
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("at", &self.at.to_rfc3339())?;
+        map.serialize_entry("kind", kind)?;
+        map.serialize_entry("text", &hex(text))?;
+        if let Mark::Record { id, source, .. } = self.mark {
+            map.serialize_entry("id", &hex(id.0))?;
+            if let Some(source) = source {
+                map.serialize_entry("source", &hex(source.0))?;
+            }
+        }
+        map.end()
     }
 }

@@ -112,16 +112,18 @@ impl Field {
 
     /// The path of the field that an unknown top-level key is a slip for.
     pub fn near_miss_of_entry(key: &str) -> Option<&'static str> {
-        let mut names = ENTRY.iter().map(|field| field.name);
         if key == "notes" {
-            Some(List::Notes.path())
-        } else {
-            names.find(|name| *name != key && is_near_miss(key, name))
+            return Some(List::Notes.path());
         }
+        ENTRY.iter().map(|field| field.name).find(|name| *name != key && is_near_miss(key, name))
     }
 
     pub fn near_miss_of_record(key: &str) -> Option<&'static str> {
         field::ALL.iter().map(|field| field.name).find(|name| is_near_miss(key, name))
+    }
+
+    pub(super) fn is_among(&self, fields: &[Field]) -> bool {
+        fields.iter().any(|field| field.name == self.name)
     }
 
     pub fn of_record(name: &str) -> Option<&'static Field> {
@@ -144,48 +146,72 @@ impl Shape {
 
     /// What `node` should be instead, if it does not read as this shape.
     pub fn expected_of(self, node: Node) -> Option<String> {
-        let is_plain = |node: Node| !node.kind().is_container();
-        let text = || node.text().filter(|_| is_plain(node)).unwrap_or_default();
-        let (fits, expected) = match self {
-            Shape::Text => (is_plain(node), "text"),
-            Shape::Time => (time::parse(&text()).is_some(), "a date or time, such as 2027-01-31"),
-            Shape::Flag => (node.flag().is_some(), "true or false"),
-            Shape::ByteCount => (byte_count(node).is_some(), "a whole number of bytes"),
-            Shape::Fraction => {
-                (node.number().is_some_and(|it| (0.0..=1.0).contains(&it)), "a number from 0 to 1")
-            }
-            Shape::Word(words) if words.iter().any(|word| word.eq_ignore_ascii_case(text().trim())) => {
-                return None;
-            }
-            Shape::Word(words) => return Some(format!("one of {}", words.join(", "))),
-            Shape::Texts => (node.items().all(is_plain) && (node.kind() != Kind::Bool), "a list of texts"),
-            Shape::Goals => {
-                let is_goal = |item: Node| is_plain(item) || item.get("text").is_some();
-                (node.items().all(is_goal) && (node.kind() != Kind::Bool), "a list of texts")
-            }
-            Shape::Constraints => (node.items().all(|it| it.kind() != Kind::Array), "a list of constraints"),
-            Shape::Records => (node.kind().is_container(), "a list of records"),
-            Shape::Tombstones => (node.kind() == Kind::Array, "a list"),
-            Shape::Object(_) => (node.kind() == Kind::Object, "an object"),
-        };
-        (!fits).then(|| expected.to_owned())
+        if self.fits(node) { None } else { Some(self.description()) }
     }
+
+    fn fits(self, node: Node) -> bool {
+        let is_plain = |node: Node| !node.kind().is_container();
+        let is_goal = |item: Node| is_plain(item) || item.get("text").is_some();
+        match self {
+            Shape::Text => is_plain(node),
+            Shape::Time => is_plain(node) && node.text().is_some_and(|text| time::parse(&text).is_some()),
+            Shape::Flag => node.flag().is_some(),
+            Shape::ByteCount => byte_count(node).is_some(),
+            Shape::Fraction => node.number().is_some_and(|number| (0.0..=1.0).contains(&number)),
+            Shape::Word(words) => is_plain(node) && node.text().is_some_and(|text| is_one_of(words, &text)),
+            // A lone value reads as a list of one, but `true` or `false` is surely a mistake.
+            Shape::Texts => node.kind() != Kind::Bool && node.items().all(is_plain),
+            Shape::Goals => node.kind() != Kind::Bool && node.items().all(is_goal),
+            Shape::Constraints => node.items().all(|item| item.kind() != Kind::Array),
+            Shape::Records => node.kind().is_container(),
+            Shape::Tombstones => node.kind() == Kind::Array,
+            Shape::Object(_) => node.kind() == Kind::Object,
+        }
+    }
+
+    fn description(self) -> String {
+        let description = match self {
+            Shape::Text => "text",
+            Shape::Time => "a date or time, such as 2027-01-31",
+            Shape::Flag => "true or false",
+            Shape::ByteCount => "a whole number of bytes",
+            Shape::Fraction => "a number from 0 to 1",
+            Shape::Word(words) => return format!("one of {}", words.join(", ")),
+            Shape::Texts | Shape::Goals => "a list of texts",
+            Shape::Constraints => "a list of constraints",
+            Shape::Records => "a list of records",
+            Shape::Tombstones => "a list",
+            Shape::Object(_) => "an object",
+        };
+        description.to_owned()
+    }
+}
+
+fn is_one_of(words: &[&str], text: &str) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
 }
 
 pub(super) fn byte_count(node: Node) -> Option<usize> {
     node.number().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as usize)
 }
 
-/// Close enough to be a slip, which is much closer than for a suggestion: unknown fields are welcome.
+/// Whether the key `found` is probably a slip for the field `name`. It has to be much closer than for other
+/// suggestions, since unknown fields are welcome.
 pub(super) fn is_near_miss(found: &str, name: &str) -> bool {
-    let bare = |word: &str| word.to_lowercase().replace(['_', '-', ' '], "");
-    let allowed = usize::from(name.len() >= 5 && name != "$schema");
     if [REVISION_KEY, FORGOTTEN_KEY, NAMES_KEY].contains(&name) {
         // No one types these, and `revision` is a likely name for a field of one's own.
         return false;
     }
-    (name == "why" && ["reason", "rationale"].contains(&found))
-        || name.strip_suffix('s') == Some(found)
-        || (found.len().abs_diff(name.len()) <= 2
-            && strsim::osa_distance(&bare(found), &bare(name)) <= allowed)
+    let is_synonym = name == "why" && matches!(found, "reason" | "rationale");
+    let is_singular = name.strip_suffix('s') == Some(found);
+    if is_synonym || is_singular {
+        return true;
+    }
+    if found.len().abs_diff(name.len()) > 2 {
+        return false;
+    }
+    // A short name is one letter away from many other words, and so is `$schema` from `schema`.
+    let most_typos = if name.len() >= 5 && name != "$schema" { 1 } else { 0 };
+    let bare = |word: &str| word.to_lowercase().replace(['_', '-', ' '], "");
+    strsim::osa_distance(&bare(found), &bare(name)) <= most_typos
 }

@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::time::Time;
 
+const MICROS_PER_MINUTE: i64 = 60_000_000;
 const TICKS_PER_MINUTE: i64 = 36 * 36 * 36 * 36;
 
 /// Ticks since 1970, so that the next id is one more.
@@ -15,12 +16,10 @@ pub struct RecordId(i64);
 
 impl RecordId {
     pub fn at(time: Time) -> Self {
-        const MINUTE: i64 = 60_000_000;
         let micros = time.timestamp_micros();
-        RecordId(
-            micros.div_euclid(MINUTE) * TICKS_PER_MINUTE
-                + micros.rem_euclid(MINUTE) * TICKS_PER_MINUTE / MINUTE,
-        )
+        let minutes = micros.div_euclid(MICROS_PER_MINUTE);
+        let ticks = micros.rem_euclid(MICROS_PER_MINUTE) * TICKS_PER_MINUTE / MICROS_PER_MINUTE;
+        RecordId(minutes * TICKS_PER_MINUTE + ticks)
     }
 
     /// Moves an id within its minute by `content`. Records that have only a date would otherwise
@@ -58,17 +57,14 @@ impl RecordId {
 
 impl fmt::Display for RecordId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let minute =
-            DateTime::from_timestamp(self.0.div_euclid(TICKS_PER_MINUTE) * 60, 0).unwrap_or_default();
-        write!(
-            f,
-            "{}-{}",
-            minute.format("%Y%m%d-%H%M"),
-            base36(self.0.rem_euclid(TICKS_PER_MINUTE) as u64, 4)
-        )
+        let minutes = self.0.div_euclid(TICKS_PER_MINUTE);
+        let ticks = self.0.rem_euclid(TICKS_PER_MINUTE) as u64;
+        let minute = DateTime::from_timestamp(minutes * 60, 0).unwrap_or_default();
+        write!(f, "{}-{}", minute.format("%Y%m%d-%H%M"), base36(ticks, 4))
     }
 }
 
+/// The last `digits` digits of `number` in base 36, in capitals.
 pub(super) fn base36(number: u64, digits: u32) -> String {
     let digit = |place| char::from_digit((number / 36u64.pow(place) % 36) as u32, 36);
     (0..digits).rev().filter_map(digit).map(|digit| digit.to_ascii_uppercase()).collect()

@@ -71,27 +71,30 @@ impl Identified for Draft {
     }
 }
 
+/// The fields that do not make a repeated record a new one.
+const NOT_COMPARED: [Field; 6] =
+    [field::SUPERSEDES, field::RESOLVES, field::AGENT, field::MODEL, field::SESSION, field::BRANCH];
+
 impl Record<'_> {
     /// Whether `draft` says nothing that this record does not, leaving aside its links and who wrote it where.
     pub fn says_all_of(self, draft: &Draft) -> bool {
-        let aside =
-            [field::SUPERSEDES, field::RESOLVES, field::AGENT, field::MODEL, field::SESSION, field::BRANCH];
-        let agrees_on = |field: &Field| match draft.get(*field) {
-            Some(offered) => {
-                self.field(field.name).is_some_and(|own| plain_form(&own) == plain_form(&offered))
-            }
-            None => true,
-        };
-        field::ALL.iter().filter(|field| aside.iter().all(|it| it.name != field.name)).all(agrees_on)
-            && draft
-                .others()
-                .all(|(name, value)| self.node().member(name).is_some_and(|own| Value::of(&own) == *value))
+        let mut compared = field::ALL.iter().filter(|field| !field.is_among(&NOT_COMPARED));
+        compared.all(|field| self.agrees_with(draft, *field))
+            && draft.others().all(|(name, value)| self.has_member(name, value))
+    }
+
+    fn agrees_with(self, draft: &Draft, field: Field) -> bool {
+        let Some(offered) = draft.get(field) else { return true };
+        self.field(field.name).is_some_and(|own| plain_form(&own) == plain_form(&offered))
+    }
+
+    fn has_member(self, name: &str, value: &Value) -> bool {
+        self.node().member(name).is_some_and(|own| Value::of(&own) == *value)
     }
 
     /// For the record into which a goal, constraint, instruction or note was retired, which item that was.
     pub fn retired_item(self) -> Option<(List, ItemKey)> {
-        let kind = self.retired_kind()?;
-        let list = List::OF_STATEMENTS.into_iter().find(|list| list.noun() == kind)?;
+        let list = List::of_statements_called(&self.retired_kind()?)?;
         Some((list, list.key_of(&self.text())))
     }
 
@@ -109,7 +112,8 @@ impl Record<'_> {
     pub fn shorter_id(self) -> Option<String> {
         let id = self.id();
         let (shorter, ending) = id.rsplit_once('-')?;
-        (ending.len() == 4 && ending.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| shorter.to_owned())
+        let was_lengthened = ending.len() == 4 && ending.bytes().all(|byte| byte.is_ascii_hexdigit());
+        was_lengthened.then(|| shorter.to_owned())
     }
 }
 

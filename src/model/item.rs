@@ -21,19 +21,6 @@ pub struct ListItem<'a> {
 }
 
 impl List {
-    /// The lists whose items say something. A grounding doc's path does not.
-    pub const OF_STATEMENTS: [List; 4] = [List::Goals, List::Constraints, List::Instructions, List::Notes];
-
-    /// The one of those lists that has this [noun](Self::noun).
-    pub fn of_statements_called(noun: &str) -> Option<List> {
-        List::OF_STATEMENTS.into_iter().find(|list| list.noun() == noun)
-    }
-
-    /// Whether the item is a goal that was ticked off by hand, as `{"text": …, "done": true}`.
-    pub fn has_ticked_off(self, item: Node) -> bool {
-        self == List::Goals && item.get("done").and_then(Node::flag) == Some(true)
-    }
-
     pub fn handle_of(self, key: ItemKey) -> String {
         handle(self.noun(), key.0)
     }

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Command, Problem, platform, text};
 use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+
+use crate::{Command, Problem, platform, text};
 
 /// Leaves room in a 255-byte file name for the endings of temporary files and conflict copies.
 const MAX_BYTES: usize = 200;
@@ -16,9 +17,6 @@ pub struct Lid(String);
 
 /// No other lid starts with a dot, so no entry can be taken for the profile.
 const PROFILE: &str = ".profile";
-
-/// Names of devices on Windows, also with an extension. `COM` and `LPT` are followed by a digit.
-const RESERVED_ON_WINDOWS: [&str; 8] = ["con", "prn", "aux", "nul", "conin$", "conout$", "com", "lpt"];
 
 impl Command {
     /// Names the entry, since another may be the default where the command is pasted.
@@ -58,18 +56,11 @@ impl Lid {
 
     /// A ledger may be synced to any system, so a new lid has to be a file's and a folder's name on all of them.
     pub fn ensure_is_portable(&self) -> Result<(), Problem> {
-        let stem = self.0.split('.').next().unwrap_or_default().trim_end().to_lowercase();
-        let is_device = RESERVED_ON_WINDOWS.iter().any(|name| match *name {
-            "com" | "lpt" => stem
-                .strip_prefix(name)
-                .is_some_and(|it| it.chars().count() == 1 && "0123456789¹²³".contains(it)),
-            _ => stem == *name,
-        });
         let fault = if let Some(c) = self.0.chars().find(|c| "<>:\"|?*".contains(*c)) {
             format!("has {c}, which Windows does not allow in a file's name")
         } else if self.0.ends_with(['.', ' ']) || self.0.starts_with(' ') {
             "has a dot or a space at an end, which Windows drops".to_owned()
-        } else if is_device {
+        } else if is_device_on_windows(&self.0) {
             "is the name of a device on Windows".to_owned()
         } else {
             return Ok(());
@@ -102,18 +93,34 @@ impl Lid {
     }
 }
 
+/// Windows keeps these names for devices, even with an extension.
+fn is_device_on_windows(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_lowercase();
+    match stem.strip_prefix("com").or(stem.strip_prefix("lpt")) {
+        Some(number) => number.chars().count() == 1 && "0123456789¹²³".contains(number),
+        None => matches!(&*stem, "con" | "prn" | "aux" | "nul" | "conin$" | "conout$"),
+    }
+}
+
 impl FromStr for Lid {
     type Err = Problem;
 
     fn from_str(lid: &str) -> Result<Self, Problem> {
-        let fault = match lid {
-            _ if lid.trim().is_empty() => "is empty",
-            _ if lid.contains(platform::NOT_IN_FILE_NAMES) => "is not a single file name",
-            PROFILE => return Err(Problem::new("the profile has no lid to type").hint("use --profile")),
-            _ if lid.starts_with('.') => "starts with a dot",
-            _ if lid.contains(char::is_control) => "has a control character",
-            _ if lid.len() > MAX_BYTES => "is over the limit of 200 bytes",
-            _ => return Ok(Lid(lid.to_owned())),
+        if lid == PROFILE {
+            return Err(Problem::new("the profile has no lid to type").hint("use --profile"));
+        }
+        let fault = if lid.trim().is_empty() {
+            "is empty"
+        } else if lid.contains(platform::NOT_IN_FILE_NAMES) {
+            "is not a single file name"
+        } else if lid.starts_with('.') {
+            "starts with a dot"
+        } else if lid.contains(char::is_control) {
+            "has a control character"
+        } else if lid.len() > MAX_BYTES {
+            "is over the limit of 200 bytes"
+        } else {
+            return Ok(Lid(lid.to_owned()));
         };
         Err(Problem::new(format!("the lid \"{}\" {fault}", text::excerpt(lid, 80)))
             .hint("a lid is a plain name, such as shop or 2027-01-02-notes"))

@@ -16,8 +16,8 @@ pub struct Lineage {
 }
 
 impl Entry {
-    /// Its own lid alone, unless it was renamed. A copy that began another project has a list that does not end
-    /// in its lid, and that is not its own.
+    /// Every lid that the entry has had, ending in its present one. A stored list that ends in another lid is
+    /// ignored: the file was copied to begin another project, and the list is the original's.
     pub fn names(&self) -> Vec<Lid> {
         let stored = self.root().get(NAMES_KEY).into_iter().flat_map(Node::texts);
         let names: Vec<Lid> = stored.filter_map(|name| name.parse().ok()).collect();
@@ -34,7 +34,8 @@ impl Lineage {
         &self.names[self.names.len() - 1]
     }
 
-    /// A new entry may take an old name within the same second, but shares no write with the one that had it.
+    /// The first name and the time of creation are not enough, since a new entry may take an old name within the
+    /// same second. Such an entry shares no write with the one that had the name.
     pub fn is_same_entry_as(&self, other: &Lineage) -> bool {
         let may_share_a_past = !self.revision.writes_shared_with(&other.revision).is_empty()
             || (self.revision.may_begin_by_hand() && other.revision.may_begin_by_hand());

@@ -12,6 +12,9 @@ use crate::text::{self, REDACTED};
 /// An id's ending or a piece of text that is shorter than this can fit by accident.
 const TELLING_LENGTH: usize = 4;
 
+/// The fields of a record that hold nothing that its writer said.
+const FIELDS_WITHOUT_WORDS: [&str; 5] = ["id", "at", "type", "supersedes", "resolves"];
+
 pub enum Named<'a> {
     /// One item, or several of one kind with one text, which are one thing said more than once.
     InForce(Vec<Item<'a>>),
@@ -39,38 +42,39 @@ impl<'a> NameIndex<'a> {
     /// Tries, in order: a whole id, a handle, a whole text, and the ending of an id or a piece of text.
     pub fn find(&self, log: &Log<'a>, name: &str, matching: NameMatching) -> Named<'a> {
         let name = name.trim();
-        let by_id = log.named(name).map(Item::Record);
-        let is_whole_id =
-            |item: &Item| matches!(item, Item::Record(it) if it.record.id().eq_ignore_ascii_case(name));
-        if let Some(item) = by_id.clone().filter(is_whole_id) {
-            return Named::among(vec![item]);
+        if let Some(logged) = log.named(name)
+            && logged.record.id().eq_ignore_ascii_case(name)
+        {
+            return Named::among(vec![Item::Record(logged)]);
         }
         if let Some(items) = self.with_handle(log, without_brackets(name)) {
             return Named::among(items.to_vec());
         }
+        if let Some(items) = self.with_text(log, name) {
+            return Named::among(items.to_vec());
+        }
+        // What is in brackets was copied from a listing, so it is no piece of text.
+        if let Some(id) = in_brackets(name) {
+            return match log.named(id) {
+                Some(logged) => Named::among(vec![Item::Record(logged)]),
+                None => Named::Unknown,
+            };
+        }
+        named_in_part(log, name, matching)
+    }
+
+    fn with_text(&self, log: &Log<'a>, name: &str) -> Option<&[Item<'a>]> {
         let by_text = self.by_text.get_or_init(|| grouped(log, |item| plain_form(&item.text())));
         if let Some(items) = spellings(name).find_map(|text| by_text.get(&plain_form(text))) {
-            return Named::among(items.clone());
+            return Some(items);
         }
-        if name.contains(REDACTED) {
-            // A model quotes what it was shown.
-            let as_shown = |item: &Item| plain_form(&text::redacted(&item.text()));
-            let shown = self.by_redacted_text.get_or_init(|| grouped(log, as_shown));
-            if let Some(items) = spellings(name).find_map(|text| shown.get(&plain_form(text))) {
-                return Named::among(items.clone());
-            }
+        if !name.contains(REDACTED) {
+            return None;
         }
-        if let Some(id) = in_brackets(name) {
-            return log.named(id).map_or(Named::Unknown, |it| Named::among(vec![Item::Record(it)]));
-        }
-        let mut candidates = Vec::from_iter(log.with_id_ending_in(name).take(10).map(Item::Record));
-        if matching == NameMatching::PieceOfText && (candidates.is_empty() || name.len() < TELLING_LENGTH) {
-            candidates.extend(with_piece(log, name));
-        }
-        match candidates[..] {
-            [_, _, ..] if log.has_id_ending_in(name) => Named::Ambiguous(candidates),
-            _ => Named::among(candidates),
-        }
+        // A model quotes what it was shown.
+        let as_shown = |item: &Item| plain_form(&text::redacted(&item.text()));
+        let by_shown_text = self.by_redacted_text.get_or_init(|| grouped(log, as_shown));
+        spellings(name).find_map(|text| by_shown_text.get(&plain_form(text))).map(Vec::as_slice)
     }
 
     fn with_handle(&self, log: &Log<'a>, name: &str) -> Option<&[Item<'a>]> {
@@ -79,6 +83,21 @@ impl<'a> NameIndex<'a> {
         }
         self.by_handle.get_or_init(|| grouped(log, Item::handle)).get(&name.to_lowercase()).map(Vec::as_slice)
     }
+}
+
+/// What `name` names as the ending of an id or, if `matching` allows that, as a piece of text.
+fn named_in_part<'a>(log: &Log<'a>, name: &str, matching: NameMatching) -> Named<'a> {
+    let mut candidates: Vec<_> = log.with_id_ending_in(name).take(10).map(Item::Record).collect();
+    let fits_an_id = !candidates.is_empty();
+    let is_surely_an_id = fits_an_id && name.len() >= TELLING_LENGTH;
+    if matching == NameMatching::PieceOfText && !is_surely_an_id {
+        candidates.extend(with_piece(log, name));
+    }
+    // The ending of an id has to fit nothing else, not even something that has ended.
+    if fits_an_id && candidates.len() > 1 {
+        return Named::Ambiguous(candidates);
+    }
+    Named::among(candidates)
 }
 
 impl<'a> Named<'a> {
@@ -94,15 +113,17 @@ impl<'a> Named<'a> {
             return Named::InForce(in_force);
         }
         // A record of how things stood often repeats a note or a goal, and is seldom what is meant.
-        let is_passing =
-            |item: &Item| matches!(item, Item::Record(it) if it.record_type.is_some_and(RecordType::passes));
         let has_one_text = in_force.iter().all(|item| plain_form(&item.text()) == text);
         let lasting: Vec<_> = in_force.iter().filter(|item| !is_passing(item)).cloned().collect();
-        if has_one_text && (1..in_force.len()).contains(&lasting.len()) {
+        if has_one_text && !lasting.is_empty() && lasting.len() < in_force.len() {
             return Named::among(lasting);
         }
         Named::Ambiguous(in_force)
     }
+}
+
+fn is_passing(item: &Item) -> bool {
+    item.as_record().and_then(|logged| logged.record_type).is_some_and(RecordType::passes)
 }
 
 impl Item<'_> {
@@ -129,8 +150,8 @@ pub enum Fit {
 
 impl Erasable<'_> {
     pub fn fit(&self, name: &str) -> Option<Fit> {
-        let (bare, id) =
-            (without_brackets(name).to_lowercase(), self.record.map(|it| it.id().to_lowercase()));
+        let bare = without_brackets(name).to_lowercase();
+        let id = self.record.map(|record| record.id().to_lowercase());
         if self.handle() == bare || id.as_ref() == Some(&bare) {
             return Some(Fit::IdOrHandle);
         }
@@ -141,16 +162,22 @@ impl Erasable<'_> {
         if bare.len() >= TELLING_LENGTH && id.is_some_and(|id| id.ends_with(&bare)) {
             return Some(Fit::EndOfId);
         }
-        // Someone may remember only the middle of a key.
-        let piece = plain_form(name);
-        let has_it = |text: &str| {
-            has_piece(text, &piece) || (piece.len() >= 2 * TELLING_LENGTH && text.contains(&piece))
-        };
-        let texts = self.texts();
-        let mut own_words = texts
-            .iter()
-            .filter(|(field, _)| !["id", "at", "type", "supersedes", "resolves"].contains(&&**field));
-        own_words.any(|(_, text)| has_it(&plain_form(text))).then_some(Fit::Piece)
+        self.has_piece_in_any_field(&plain_form(name)).then_some(Fit::Piece)
+    }
+
+    fn has_piece_in_any_field(&self, piece: &str) -> bool {
+        // Someone may remember only the middle of a key, so a long piece may begin anywhere.
+        let may_begin_anywhere = piece.len() >= 2 * TELLING_LENGTH;
+        for (field, text) in self.texts() {
+            if FIELDS_WITHOUT_WORDS.contains(&&*field) {
+                continue;
+            }
+            let text = plain_form(&text);
+            if has_piece(&text, piece) || (may_begin_anywhere && text.contains(piece)) {
+                return true;
+            }
+        }
+        false
     }
 }
 
@@ -188,13 +215,19 @@ fn with_piece<'a>(log: &Log<'a>, piece: &str) -> Vec<Item<'a>> {
 
 /// A piece begins where a word does, and a short one also ends where one does: "no" is no piece of "not".
 fn has_piece(text: &str, piece: &str) -> bool {
+    if piece.is_empty() {
+        return false;
+    }
+    let may_end_anywhere = piece.chars().count() >= TELLING_LENGTH;
+    text.match_indices(piece).any(|(start, _)| {
+        !is_inside_word(text, start) && (may_end_anywhere || !is_inside_word(text, start + piece.len()))
+    })
+}
+
+fn is_inside_word(text: &str, at: usize) -> bool {
     // From Thai on, Unicode has the scripts that put no spaces between words.
-    let is_in_word = |c: Option<char>| c.is_some_and(|c| c.is_alphanumeric() && c < '\u{E00}');
-    let splits_word =
-        |at: usize| is_in_word(text[..at].chars().next_back()) && is_in_word(text[at..].chars().next());
-    let is_short = piece.chars().count() < TELLING_LENGTH;
-    let is_clear = |(at, _): (usize, &str)| !(splits_word(at) || is_short && splits_word(at + piece.len()));
-    !piece.is_empty() && text.match_indices(piece).any(is_clear)
+    let is_word_part = |c: char| c.is_alphanumeric() && c < '\u{E00}';
+    text[..at].ends_with(is_word_part) && text[at..].starts_with(is_word_part)
 }
 
 /// What is between the brackets of `[handle]`, or of a whole line that begins so.
@@ -208,9 +241,13 @@ fn without_brackets(name: &str) -> &str {
 
 /// `text`, then the same without what the block puts around it, since a model quotes what it sees.
 fn spellings(text: &str) -> impl Iterator<Item = &str> {
-    let without_date = text
-        .strip_prefix('(')
-        .and_then(|rest| rest.split_once(") "))
-        .and_then(|(date, rest)| time::parse_date(date.trim_start_matches("by ")).map(|_| rest));
-    [Some(text), Severity::split_from(text).map(|(bare, _)| bare), without_date].into_iter().flatten()
+    let without_severity = Severity::split_from(text).map(|(bare, _)| bare);
+    [Some(text), without_severity, after_date(text)].into_iter().flatten()
+}
+
+/// What follows the `(2027-01-31) ` or `(by 2027-01-31) ` that the block puts before a note.
+fn after_date(text: &str) -> Option<&str> {
+    let (date, rest) = text.strip_prefix('(')?.split_once(") ")?;
+    time::parse_date(date.trim_start_matches("by "))?;
+    Some(rest)
 }

@@ -1,5 +1,6 @@
 //! When each note was made. `last_state.notes` stays a list of plain text, so the dates are beside it in
-//! `last_state.note_dates`, by each note's handle. That comes from the text, so no hand edit can shift them.
+//! `last_state.note_dates`, by each note's handle. A handle comes from the note's text, so moving or deleting
+//! notes by hand cannot give one the date of another.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -17,7 +18,7 @@ const AT_LATEST: &str = "by ";
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NoteDate {
     At(Time),
-    /// For a note from before notes had dates: the `as_of` that its file had.
+    /// The latest that it can have been made. In a file with no table of dates, that is the file's `as_of`.
     By(Time),
 }
 
@@ -31,7 +32,8 @@ impl Entry {
     pub fn note_dates(&self) -> NoteDates<'_> {
         let table = self.get(NOTE_DATES_PATH);
         let as_of = [self.as_of(), self.modified_at()].into_iter().flatten().find_map(|it| time::parse(&it));
-        NoteDates { by_handle: table.map(|table| table.members().map(|it| (it.key(), it)).collect()), as_of }
+        let by_handle = table.map(|table| table.members().map(|date| (date.key(), date)).collect());
+        NoteDates { by_handle, as_of }
     }
 }
 
@@ -39,11 +41,15 @@ impl NoteDates<'_> {
     /// `None` for a note that was typed in by hand since the last write.
     pub fn of(&self, note: &str) -> Option<NoteDate> {
         match &self.by_handle {
-            Some(table) => NoteDate::parse(&table.get(NoteDates::key_of(note).as_str())?.as_str()?),
+            Some(table) => {
+                let stored = table.get(NoteDates::key_of(note).as_str())?;
+                NoteDate::parse(&stored.as_str()?)
+            }
             None => self.as_of.map(NoteDate::By),
         }
     }
 
+    /// What the table of dates has this note under.
     pub fn key_of(note: &str) -> String {
         List::Notes.handle_of(List::Notes.key_of(note))
     }

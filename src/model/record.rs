@@ -2,10 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
-
-use super::{Lid, Logged, Outcome, RecordId, RecordType, Severity, field, split_source, time};
+use super::{Outcome, RecordId, RecordType, Severity, field, split_source, time};
 use crate::json::{Kind, Node, Value};
 use crate::text::{self, Redactor};
 
@@ -32,8 +29,9 @@ impl<'a> Record<'a> {
         self.0.get(name)?.text()
     }
 
-    /// A field for a display of about `bytes`. One from a Markdown document loses its markup, which would fill them.
-    /// It is redacted first, since a password's asterisks and a key's line breaks look like markup.
+    /// A field as it is shown in about `bytes` of room, where `usize::MAX` means no limit. Text from a Markdown
+    /// document loses its markup, which would take up that room. It is redacted first, since a password's
+    /// asterisks and a key's line breaks look like markup.
     pub fn gist(self, name: &str, bytes: usize, redactor: &mut Redactor) -> Option<Cow<'a, str>> {
         let value = self.field(name)?;
         if !self.has_markdown_in(name) || bytes == usize::MAX {
@@ -54,12 +52,10 @@ impl<'a> Record<'a> {
 
     /// Every field that has a value, as text to read. An object is shown whole, as JSON.
     pub fn fields(self) -> impl Iterator<Item = (Cow<'a, str>, Cow<'a, str>)> {
-        self.0.members().filter_map(|member| match member.items().any(|item| item.kind() == Kind::Object) {
-            true => Some((member.key(), Value::of(&member).to_string().into())),
-            false => Some((member.key(), member.text()?)),
-        })
+        self.0.members().filter_map(|member| Some((member.key(), readable_value(member)?)))
     }
 
+    /// The stored id, or one made from the content if there is none.
     pub fn id(self) -> Cow<'a, str> {
         self.field("id").unwrap_or_else(|| {
             let at = self.at().unwrap_or_default();
@@ -77,7 +73,10 @@ impl<'a> Record<'a> {
 
     /// The type in lower case, whether or not ulc knows it.
     pub fn type_word(self) -> String {
-        self.field("type").map_or("record".into(), |word| word.trim().to_lowercase())
+        match self.field("type") {
+            Some(word) => word.trim().to_lowercase(),
+            None => "record".into(),
+        }
     }
 
     /// The type, or for a `retired` record the kind of thing that was retired.
@@ -137,11 +136,13 @@ impl<'a> Record<'a> {
         self.has_tag(PROPOSED_TAG) || self.0.get(field::SOURCE_STATUS.name).is_some()
     }
 
-    /// How to take the record: its status, that what it retired was achieved, or else its severity.
+    /// The word that is shown beside the text: the record's status, or "done" if it retired something as achieved,
+    /// or else its severity.
     pub fn label(self) -> Option<Cow<'a, str>> {
-        let status =
-            self.list("tags").find_map(|tag| STATUS_TAGS.into_iter().find(|it| tag.eq_ignore_ascii_case(it)));
-        if let Some(status) = status.map(Cow::from).or_else(|| self.field(field::SOURCE_STATUS.name)) {
+        if let Some(status) = self.status_tag() {
+            return Some(status.into());
+        }
+        if let Some(status) = self.field(field::SOURCE_STATUS.name) {
             return Some(status);
         }
         if self.outcome() == Some(Outcome::Done) {
@@ -150,54 +151,32 @@ impl<'a> Record<'a> {
         self.severity().map(|severity| severity.word().into())
     }
 
+    fn status_tag(self) -> Option<&'static str> {
+        self.list("tags").find_map(|tag| STATUS_TAGS.into_iter().find(|it| tag.eq_ignore_ascii_case(it)))
+    }
+
     /// The paths in `files`, without their `:line`.
     pub fn paths(self) -> impl Iterator<Item = String> {
         self.list("files").map(|file| split_position(&file).0.to_owned())
     }
 }
 
-/// `a.rs:12` as `a.rs` and `:12`.
+fn readable_value(member: Node<'_>) -> Option<Cow<'_, str>> {
+    if member.items().any(|item| item.kind() == Kind::Object) {
+        Some(Value::of(&member).to_string().into())
+    } else {
+        member.text()
+    }
+}
+
+/// Splits `a.rs:12` into `a.rs` and `:12`.
 pub fn split_position(file: &str) -> (&str, &str) {
     let is_position = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
     let mut path = file;
-    while let Some((head, _)) = path.rsplit_once(':').filter(|(_, tail)| is_position(tail)) {
+    while let Some((head, tail)) = path.rsplit_once(':')
+        && is_position(tail)
+    {
         path = head;
     }
     file.split_at(path.len())
-}
-
-/// A record as `--json` prints it: every stored field, with `id`, `lid` and `standing`.
-pub struct Listed<'a> {
-    pub lid: &'a Lid,
-    pub logged: Logged<'a>,
-}
-
-impl Listed<'_> {
-    /// Keys that listings add, and that are therefore not a record's own.
-    pub const ADDED_KEYS: &'static [&'static str] =
-        &["lid", "standing", "score", "superseded_by", "resolved_by", "retired_by"];
-}
-
-impl Serialize for Listed<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Logged { record, standing, .. } = self.logged;
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("id", &record.id())?;
-        for member in record.node().members().filter(|member| member.kind() != Kind::Null) {
-            match &*member.key() {
-                key if key == "id" || Self::ADDED_KEYS.contains(&key) => {}
-                "type" => map.serialize_entry("type", &record.type_word())?,
-                key if super::Field::of_record(key).is_some_and(|field| field.shape.is_list()) => {
-                    map.serialize_entry(key, &member.items().collect::<Vec<_>>())?;
-                }
-                key => map.serialize_entry(key, &member)?,
-            }
-        }
-        map.serialize_entry("lid", self.lid)?;
-        map.serialize_entry("standing", standing.word())?;
-        if let Some(later) = self.logged.ended_by {
-            map.serialize_entry(&format!("{}_by", standing.word()), &later.id())?;
-        }
-        map.end()
-    }
 }

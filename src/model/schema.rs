@@ -16,21 +16,20 @@ pub fn schema() -> String {
         "allowComments": true,
         "allowTrailingCommas": true,
     });
-    extend(&mut schema, object(ENTRY));
+    extend(&mut schema, object_schema(ENTRY));
     format!("{schema:#}\n")
 }
 
 /// The schema of a record without the fields in `except`.
 pub fn record_schema(except: &[Field]) -> Value {
-    let fields: Vec<_> =
-        field::ALL.iter().filter(|field| except.iter().all(|it| it.name != field.name)).copied().collect();
-    object(&fields)
+    let fields: Vec<_> = field::ALL.iter().filter(|field| !field.is_among(except)).copied().collect();
+    object_schema(&fields)
 }
 
-fn object(fields: &[Field]) -> Value {
+fn object_schema(fields: &[Field]) -> Value {
     let property = |field: &Field| {
         let mut property = json!({ "description": field.about });
-        extend(&mut property, shape(field.shape));
+        extend(&mut property, shape_schema(field.shape));
         (field.name.to_owned(), property)
     };
     json!({
@@ -40,7 +39,7 @@ fn object(fields: &[Field]) -> Value {
     })
 }
 
-fn shape(shape: Shape) -> Value {
+fn shape_schema(shape: Shape) -> Value {
     let list = |items| json!({ "type": "array", "items": items });
     match shape {
         Shape::Text | Shape::Time => json!({ "type": "string" }),
@@ -49,11 +48,11 @@ fn shape(shape: Shape) -> Value {
         Shape::Fraction => json!({ "type": "number", "minimum": 0, "maximum": 1 }),
         Shape::Word(words) => json!({ "type": "string", "enum": words }),
         Shape::Texts => list(json!({ "type": "string" })),
-        Shape::Goals => list(json!({ "anyOf": [{ "type": "string" }, object(GOAL)] })),
-        Shape::Constraints => list(json!({ "anyOf": [{ "type": "string" }, object(CONSTRAINT)] })),
-        Shape::Records => list(object(field::ALL)),
+        Shape::Goals => list(json!({ "anyOf": [{ "type": "string" }, object_schema(GOAL)] })),
+        Shape::Constraints => list(json!({ "anyOf": [{ "type": "string" }, object_schema(CONSTRAINT)] })),
+        Shape::Records => list(object_schema(field::ALL)),
         Shape::Tombstones => list(json!({ "type": "object" })),
-        Shape::Object(fields) => object(fields),
+        Shape::Object(fields) => object_schema(fields),
     }
 }
 

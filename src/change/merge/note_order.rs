@@ -38,7 +38,8 @@ impl<'a> NoteSequence<'a> {
 impl Merger<'_> {
     pub fn merge_notes(&mut self, location: &Location, ours: &[ItemVersion], theirs: &[ItemVersion]) {
         let merged = self.merged_notes(location, ours, theirs);
-        // Each of ours stays in place if it is the next one wanted. The rest are removed, and appended if wanted later.
+        // Each of ours stays in place if it is the next one wanted. The rest are removed, and appended
+        // again if they are wanted later.
         let mut wanted = merged.into_iter().peekable();
         for item in ours {
             if wanted.next_if(|next| next.fingerprint == item.fingerprint).is_none() {
