@@ -155,6 +155,23 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// The objects and lists among [`Self::items`]. These have slots, so they are found without reading the text.
+    pub fn container_items(self) -> impl Iterator<Item = Node<'a>> {
+        let (mut index, end) = match self.kind() {
+            Kind::Array => (self.index + 1, self.slot.next),
+            Kind::Object => (self.index, self.slot.next),
+            _ => (0, 0),
+        };
+        std::iter::from_fn(move || {
+            if index >= end {
+                return None;
+            }
+            let item = self.document.node(NodeId(index));
+            index = item.slot.next;
+            Some(item)
+        })
+    }
+
     /// The value as a person would read it, whatever its shape. Blank text counts as missing.
     #[inline(always)]
     pub fn text(self) -> Option<Cow<'a, str>> {

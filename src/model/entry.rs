@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::time::{self, Time};
-use super::{Constraint, Lid, List, Log, Record, SCHEMA_PATH, field, format};
+use super::{Constraint, Field, Lid, List, Log, Record, SCHEMA_PATH, field, format};
 use crate::Problem;
 use crate::json::{Document, Edit, Kind, Node};
 use crate::text::{self, Decoded, Encoding, Limit};
@@ -178,17 +178,23 @@ impl Entry {
 
     /// The records in the file's order. [`Entry::log`] has their true order and standing.
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
-        self.get("log").into_iter().flat_map(Node::items).filter_map(Record::new)
+        self.get("log").into_iter().flat_map(Node::container_items).filter_map(Record::new)
     }
 
-    /// Each time after `start` that a record has or is ordered by.
+    /// Each record that has a time after `start` or is ordered by one, with the later of the two.
     pub fn record_times_after(&self, start: Time) -> impl Iterator<Item = (Record<'_>, Time)> {
         // A time begins with its date, so nearly all are ruled out without being parsed. Two days allow for any
         // difference of time zones.
         let earliest_day = (start - chrono::TimeDelta::days(2)).date_naive().to_string();
-        let members = self.records().flat_map(|record| record.node().members().map(move |it| (record, it)));
-        members.filter_map(move |(record, member)| {
-            let time = time_in(member, &earliest_day)?;
+        self.records().filter_map(move |record| {
+            let time_in = |field: Field| {
+                let text = record.node().get(field.name)?.as_str()?;
+                if *text < *earliest_day {
+                    return None;
+                }
+                time::parse(&text)
+            };
+            let time = time_in(field::AT).max(time_in(field::ORDERED_AT))?;
             (time > start).then_some((record, time))
         })
     }
@@ -196,18 +202,4 @@ impl Entry {
     pub fn log(&self) -> Log<'_> {
         Log::new(self)
     }
-}
-
-/// The time in a record's `member`, if that is one of its times and does not sort before `earliest_day`.
-#[inline]
-fn time_in(member: Node, earliest_day: &str) -> Option<Time> {
-    let key = member.key();
-    if key != field::AT.name && key != field::ORDERED_AT.name {
-        return None;
-    }
-    let text = member.as_str()?;
-    if *text < *earliest_day {
-        return None;
-    }
-    time::parse(&text)
 }
