@@ -1,5 +1,6 @@
 //! Text on its way in from files, and on its way out to terminals and models.
 
+mod encoding;
 mod markup;
 mod read;
 mod redactor;
@@ -9,8 +10,9 @@ mod terminal;
 
 use std::ops::Range;
 
+pub use encoding::{Decoded, Encoding, decode};
 pub use markup::without_markup;
-pub use read::{Decoded, Encoding, Limit, decode, read_bytes, read_file, read_stream};
+pub use read::{Limit, read_bytes, read_file, read_stream};
 pub use redactor::{Redactor, excerpt, redacted};
 pub use secrets::{REDACTED, credentials, credentials_in_field, has_credential, replaced};
 pub use shorten::{clip, one_line};
@@ -20,6 +22,7 @@ pub use terminal::{for_terminal, json_for_terminal};
 pub fn near_miss<S: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let typed = typed.to_lowercase();
     let allowed = (typed.chars().count() / 4).min(3);
+    // The lengths rule out most candidates cheaply. One edit changes a length by four bytes at most.
     candidates
         .into_iter()
         .filter(|candidate| candidate.as_ref().len().abs_diff(typed.len()) <= 4 * allowed)
@@ -43,13 +46,18 @@ pub const BAR: &str = "  | ";
 
 /// `text` with every line ended, and set off with a [`BAR`].
 pub fn set_off(text: &str) -> String {
-    let lines = text.trim_end().lines();
-    lines.flat_map(|line| [if line.is_empty() { BAR.trim_end() } else { BAR }, line, "\n"]).collect()
+    let mut quoted = String::new();
+    for line in text.trim_end().lines() {
+        quoted += if line.is_empty() { BAR.trim_end() } else { BAR };
+        quoted += line;
+        quoted.push('\n');
+    }
+    quoted
 }
 
 /// `word` as it must be typed in a shell, for hints that people paste.
 pub fn shell_word(word: &str) -> std::borrow::Cow<'_, str> {
-    // The library also quotes `=`, which only means something in a command's first word.
+    // `shell_words` would quote a word for its `=`, which only means something in a command's first word.
     let is_plain = |c: char| c.is_alphanumeric() || "-_./".contains(c);
     match word.split_once('=') {
         Some((name, value)) if !name.is_empty() && name.chars().chain(value.chars()).all(is_plain) => {
@@ -64,7 +72,9 @@ pub fn merged_spans(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
     spans.sort_unstable_by_key(|span| span.start);
     spans.dedup_by(|next, kept| {
         let touches = next.start <= kept.end;
-        kept.end = if touches { kept.end.max(next.end) } else { kept.end };
+        if touches {
+            kept.end = kept.end.max(next.end);
+        }
         touches
     });
     spans

@@ -1,15 +1,13 @@
-//! Bytes to text and back, within stated limits.
+//! Reading files and streams, within stated limits.
 
-use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
-use std::string::FromUtf8Error;
 
 use anyhow::{Context, Result, bail};
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::{Place, Problem};
+use super::{Decoded, decode};
+use crate::Problem;
 
 /// How much of something ulc will read.
 #[derive(Clone, Copy)]
@@ -49,65 +47,6 @@ impl Limit {
         self.check(metadata.len(), path.display())?;
         Ok(metadata.len())
     }
-}
-
-/// How a file was saved, so that it can be saved the same way again.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Encoding {
-    #[default]
-    Utf8,
-    Utf8WithBom,
-    Utf16Le,
-    Utf16Be,
-}
-
-impl Encoding {
-    /// One for each way in which text becomes bytes.
-    pub const ALL: [Encoding; 3] = [Encoding::Utf8, Encoding::Utf16Le, Encoding::Utf16Be];
-
-    /// `text` as it stands in the middle of a file, with no byte order mark.
-    pub fn encode_part(self, text: &str) -> Vec<u8> {
-        self.encode(text)[self.encode("").len()..].to_vec()
-    }
-
-    pub fn encode(self, text: &str) -> Cow<'_, [u8]> {
-        let utf16 = || std::iter::once(0xFEFF).chain(text.encode_utf16());
-        match self {
-            Encoding::Utf8 => text.as_bytes().into(),
-            Encoding::Utf8WithBom => ["\u{FEFF}", text].concat().into_bytes().into(),
-            Encoding::Utf16Le => utf16().flat_map(u16::to_le_bytes).collect(),
-            Encoding::Utf16Be => utf16().flat_map(u16::to_be_bytes).collect(),
-        }
-    }
-}
-
-#[derive(Clone, Default)]
-pub struct Decoded {
-    pub text: String,
-    pub encoding: Encoding,
-}
-
-pub fn decode(bytes: Vec<u8>, name: &str) -> Result<Decoded> {
-    // Nearly always the bytes are the text already, and a large entry should not be copied.
-    let bytes = match String::from_utf8(bytes) {
-        Ok(text) if !text.starts_with('\u{FEFF}') => return Ok(Decoded { text, encoding: Encoding::Utf8 }),
-        marked => marked.map_or_else(FromUtf8Error::into_bytes, String::into_bytes),
-    };
-    let (text, used, malformed) = UTF_8.decode(&bytes);
-    if malformed {
-        let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        bail!(
-            Problem::new("these bytes are not UTF-8 text")
-                .at(Place::new(name, &text, at..at + 1))
-                .hint("save the file as UTF-8")
-        );
-    }
-    let encoding = match used {
-        _ if used == UTF_16LE => Encoding::Utf16Le,
-        _ if used == UTF_16BE => Encoding::Utf16Be,
-        _ => Encoding::Utf8WithBom,
-    };
-    Ok(Decoded { text: text.into_owned(), encoding })
 }
 
 pub fn read_file(path: &Path, limit: Limit) -> Result<Decoded> {

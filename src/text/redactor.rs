@@ -16,8 +16,8 @@ const RESERVED: [(&str, &str); 3] = [
     ("ulc_update", "ulc-update"),
 ];
 
-/// How much is scanned beyond what could be shown. What gives a credential away can come after it, and once a
-/// key block is out, the text behind it moves up.
+/// How much is scanned beyond what could be shown. The word that gives a credential away can come after it. Also,
+/// redacting a key block shortens the text, which brings later text into view.
 const SCANNED_BEYOND: usize = 16 * 1024;
 
 /// Redacts, and remembers where it found credentials. Cut or reshape a text only after it has been through
@@ -112,7 +112,7 @@ impl Redactor {
         self.places.insert(place.to_string());
     }
 
-    /// For text that is from an entry.
+    /// Says where credentials were redacted, if any were. Its hint suits text that comes from an entry.
     pub fn warning(&self) -> Option<Problem> {
         const NAMED: usize = 10;
         if !self.has_redacted() {
@@ -139,13 +139,14 @@ impl Redactor {
     }
 }
 
+/// `text` with its control characters spelled out, and its [reserved](RESERVED) words respelled.
 fn harmless(text: &str) -> String {
     let mut text = for_terminal(text).into_owned();
     if text.contains('_') {
         let lower = text.to_ascii_lowercase();
-        for (word, harmless) in RESERVED {
+        for (word, respelled) in RESERVED {
             for (at, _) in lower.match_indices(word) {
-                text.replace_range(at..at + word.len(), harmless);
+                text.replace_range(at..at + word.len(), respelled);
             }
         }
     }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 
 const ELLIPSIS: &str = "…";
+/// A cut moves back to the end of a word only if that is fewer than this many bytes away.
+const NEAR_THE_LIMIT: usize = 24;
 
 /// The beginning of `text` on one line, in at most `max_bytes`, ending in an ellipsis if cut.
 pub fn one_line(text: &str, max_bytes: usize) -> String {
@@ -26,6 +28,9 @@ pub fn clip(text: &str, max_bytes: usize) -> Cow<'_, str> {
     }
     let Some(room) = max_bytes.checked_sub(ELLIPSIS.len()) else { return "".into() };
     let head = &text[..text.floor_char_boundary(room)];
-    let end = head.rfind(' ').filter(|space| space + 24 > room && *space > room / 2).unwrap_or(head.len());
+    let end = match head.rfind(' ') {
+        Some(space) if space + NEAR_THE_LIMIT > room && space > room / 2 => space,
+        _ => head.len(),
+    };
     [head[..end].trim_end(), ELLIPSIS].concat().into()
 }

@@ -30,6 +30,7 @@ fn in_login_of_url<'a>(scheme: &str, rest: &'a str) -> Option<&'a str> {
     let Some(password) = login[user.len()..].strip_prefix(':') else {
         return (user == login && user.len() >= 16 && looks_generated(user)).then_some(user);
     };
+    // In `http://host:8080/a@b`, what looks like a login is a host, a port and a path.
     let port = leading(password, |c| c.is_ascii_digit());
     let is_host = scheme.starts_with("http") || user.contains('.') || user == "localhost";
     let is_port = is_host && port.len() >= 2 && password[port.len()..].starts_with(['/', '?', '"']);
@@ -37,6 +38,7 @@ fn in_login_of_url<'a>(scheme: &str, rest: &'a str) -> Option<&'a str> {
         return None;
     }
     match password {
+        // These fill the place of the password where the user is the token.
         "" | "x-oauth-basic" | "x" | "X" => looks_generated(user).then_some(user),
         _ => unless_reference(password),
     }
@@ -45,13 +47,15 @@ fn in_login_of_url<'a>(scheme: &str, rest: &'a str) -> Option<&'a str> {
 /// In `user:password@tcp(host)` and `user:password@host:5432`, which have no scheme to begin from.
 fn before_host(host: Word<'_>) -> Option<&str> {
     let is_socket = ["tcp", "unix"].contains(&host.text) && host.after().starts_with('(');
+    // In `image@sha256:0123…`, the digits are those of a digest.
     let has_port =
         host.after()[1..].starts_with(|c: char| c.is_ascii_digit()) && !host.text.starts_with("sha");
     let near = last_bytes(host.before(), NEAR).strip_suffix('@')?;
     let login = near.rsplit(char::is_whitespace).next()?;
     // Code before it may have a `::` of its own.
     let is_lone = |at: &usize| !login[..*at].ends_with(':') && !login[at + 1..].starts_with(':');
-    let password = &login[login.match_indices(':').map(|(at, _)| at).find(is_lone)? + 1..];
+    let colon = login.match_indices(':').map(|(at, _)| at).find(is_lone)?;
+    let password = &login[colon + 1..];
     if (is_socket || has_port) && !password.starts_with("//") { unless_reference(password) } else { None }
 }
 
@@ -71,7 +75,8 @@ fn in_pgpass_line(after_host: &str) -> Option<&str> {
 /// In `jdbc:oracle:thin:user/password@host`.
 fn oracle_password(rest: &str) -> Option<&str> {
     let (login, _) = leading(first_bytes(rest, NEAR), |c| !c.is_whitespace()).rsplit_once('@')?;
-    unless_reference(login.split_once('/').filter(|(user, _)| !user.contains('@'))?.1)
+    let (user, password) = login.split_once('/')?;
+    if user.contains('@') { None } else { unless_reference(password) }
 }
 
 fn unless_reference(password: &str) -> Option<&str> {

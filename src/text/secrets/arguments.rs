@@ -13,8 +13,8 @@ pub fn credential_after(word: Word<'_>) -> Option<&str> {
     } else if ["echo", "printf"].contains(&word.text) {
         piped_to_a_reader(after)?
     } else {
-        let (_, lead, skipped) = COMMANDS_WITH_SECRET.iter().find(|(command, ..)| *command == word.text)?;
-        nth_argument(after.strip_prefix(lead)?, *skipped)?
+        let command = COMMANDS_WITH_SECRET.iter().find(|command| command.name == word.text)?;
+        nth_argument(after.strip_prefix(command.subcommand)?, command.arguments_before)?
     };
     let is_secret = value.text.len() >= 6 && !is_prose(value.text) && !is_identifier(value.text);
     (is_secret && !stands_for_a_secret(&value)).then(|| value.to_its_end())
@@ -26,12 +26,14 @@ fn last_literal_of_call<'a>(callee: &str, arguments: &'a str) -> Option<Value<'a
         return None;
     }
     let line = first_line(first_bytes(arguments, NEAR));
-    let literals = line
-        .match_indices(',')
-        .map(|(at, _)| Value::at(arguments[at + 1..].trim_start_matches(is_blank), None));
-    literals
-        .filter(|it| it.is_quoted)
-        .find(|it| it.rest_of_line().get(1..).is_some_and(|rest| rest.starts_with(')')))
+    for (comma, _) in line.match_indices(',') {
+        let value = Value::at(arguments[comma + 1..].trim_start_matches(is_blank), None);
+        // The rest of the line begins with the closing quote.
+        if value.is_quoted && value.rest_of_line().get(1..).is_some_and(|rest| rest.starts_with(')')) {
+            return Some(value);
+        }
+    }
+    None
 }
 
 /// As in `echo "x" | docker login --password-stdin`.
@@ -41,9 +43,13 @@ fn piped_to_a_reader(arguments: &str) -> Option<Value<'_>> {
     if is_reader { nth_argument(arguments, 0) } else { None }
 }
 
-/// The argument after `skipped` others, not counting short flags.
+/// The argument after `skipped` others, not counting flags.
 fn nth_argument(arguments: &str, skipped: usize) -> Option<Value<'_>> {
+    if !arguments.starts_with(is_blank) {
+        return None;
+    }
+    let is_flag = |word: &str| word.starts_with('-') && is_prose(word);
     let words = first_line(first_bytes(arguments, NEAR)).split_whitespace();
-    let word = words.filter(|word| !(word.starts_with('-') && is_prose(word))).nth(skipped)?;
-    arguments.starts_with(is_blank).then(|| Value::at(&arguments[span_in(arguments, word).start..], None))
+    let word = words.filter(|word| !is_flag(word)).nth(skipped)?;
+    Some(Value::at(&arguments[span_in(arguments, word).start..], None))
 }

@@ -1,6 +1,6 @@
-//! Passwords after flags such as `-p`, which only the program that they are given to gives away.
+//! Passwords after flags such as `-p`. Whether such a flag takes a password depends on the program.
 
-use super::rules::{PASSWORD_FLAGS, Takes};
+use super::rules::{PASSWORD_FLAGS, PasswordFlag, Takes};
 use super::spelling::{is_prose, is_sentence, looks_generated};
 use super::value::Value;
 use super::verdict::stands_for_a_secret;
@@ -10,32 +10,41 @@ pub fn password_after(word: Word<'_>) -> Option<&str> {
     if !word.text.starts_with('-') || !word.before().ends_with(char::is_whitespace) {
         return None;
     }
-    PASSWORD_FLAGS.iter().find_map(|(programs, flag, takes)| {
-        let attached = word.onwards().strip_prefix(flag)?;
-        if !programs.is_empty() && !command_before(word).any(|it| programs.contains(&it)) {
+    PASSWORD_FLAGS.iter().find_map(|rule| password_by_rule(word, rule))
+}
+
+fn password_by_rule<'a>(word: Word<'a>, rule: &PasswordFlag) -> Option<&'a str> {
+    let after_flag = word.onwards().strip_prefix(rule.flag)?;
+    if !rule.programs.is_empty() && !command_before(word).any(|it| rule.programs.contains(&it)) {
+        return None;
+    }
+    let value = Value::at(argument_of(word, rule, after_flag)?, None);
+    match rule.takes {
+        Takes::Login => password_of_login(value),
+        Takes::Password | Takes::AttachedPassword => password(value),
+    }
+}
+
+/// The text from the start of the flag's argument, if that is given in a form which the flag takes.
+fn argument_of<'a>(word: Word<'a>, rule: &PasswordFlag, after_flag: &'a str) -> Option<&'a str> {
+    let is_long = rule.flag.starts_with("--");
+    if let Some(separate) = after_flag.strip_prefix(|c| is_blank(c) || (is_long && c == '=')) {
+        if rule.takes == Takes::AttachedPassword {
             return None;
         }
-        let is_long = flag.starts_with("--");
-        let argument = match attached.strip_prefix(|c| is_blank(c) || (is_long && c == '=')) {
-            Some(_) if *takes == Takes::AttachedPassword => return None,
-            Some(rest) => rest.trim_start_matches(is_blank),
-            None if is_long => return None,
-            // Another flag that begins with the same letter, such as `-key`.
-            None if *takes == Takes::Password && is_prose(Value::at(word.onwards(), None).text) => {
-                return None;
-            }
-            None => attached,
-        };
-        let value = Value::at(argument, None);
-        if *takes == Takes::Login { password_of_login(value) } else { password(value) }
-    })
+        return Some(separate.trim_start_matches(is_blank));
+    }
+    // Another flag may begin with the same letters, as `-key` does with `-k`.
+    let is_another_flag =
+        is_long || (rule.takes == Takes::Password && is_prose(Value::at(word.onwards(), None).text));
+    if is_another_flag { None } else { Some(after_flag) }
 }
 
 /// The words of the command so far. It may be continued over several lines.
 fn command_before(word: Word<'_>) -> impl Iterator<Item = &str> {
     let near = last_bytes(word.before(), NEAR);
-    let start =
-        near.rmatch_indices('\n').find(|(at, _)| !near[..*at].ends_with('\\')).map_or(0, |(at, _)| at);
+    let mut line_ends = near.rmatch_indices('\n').map(|(at, _)| at);
+    let start = line_ends.find(|&at| !near[..at].ends_with('\\')).unwrap_or(0);
     near[start..].split(|c| !is_word_char(c))
 }
 
@@ -47,11 +56,14 @@ fn password(value: Value<'_>) -> Option<&str> {
     (!is_remark && !is_port && !is_flag && !stands_for_a_secret(&value)).then(|| value.to_its_end())
 }
 
-/// Of `user:password`, or of `key:`, where the key is given as the user.
+/// The password of `user:password`, or the key of `key:`, where a key is given as the user.
 fn password_of_login(login: Value<'_>) -> Option<&str> {
-    // A value is read without a colon at its end.
-    let (user, password) =
-        login.text.split_once(':').or(login.rest_of_line().starts_with(':').then_some((login.text, "")))?;
+    let (user, password) = match login.text.split_once(':') {
+        Some(pair) => pair,
+        // A colon at the end is not read as a part of the value.
+        None if login.rest_of_line().starts_with(':') => (login.text, ""),
+        None => return None,
+    };
     if password.is_empty() || password.eq_ignore_ascii_case("x") {
         return looks_generated(user).then_some(user);
     }
@@ -61,5 +73,8 @@ fn password_of_login(login: Value<'_>) -> Option<&str> {
     let is_user =
         user.chars().all(|c| is_word_char(c) || "@+\\/${}".contains(c)) && !password.starts_with("//");
     let is_reference = stands_for_a_secret(&Value::whole(password)) || password.starts_with("$(");
-    (is_user && !is_group && !is_reference).then(|| login.to_its_end().get(user.len() + 1..))?
+    if !is_user || is_group || is_reference {
+        return None;
+    }
+    login.to_its_end().get(user.len() + 1..)
 }

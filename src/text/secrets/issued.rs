@@ -6,22 +6,33 @@ use super::{NEAR, SHORTEST_TOKEN, Word, first_bytes, is_word_char, last_bytes, l
 
 /// A token at the start of `word`, or of one of its parts.
 pub fn token_in(word: Word<'_>) -> Option<&str> {
-    let is_cut_short = word.after().starts_with(['~', '+', '/']) || word.after().starts_with(":AA");
-    if word.text.len() < SHORTEST_TOKEN && !is_cut_short {
+    // A token can have characters that end a word.
+    let may_go_on = word.after().starts_with(['~', '+', '/']) || word.after().starts_with(":AA");
+    if word.text.len() < SHORTEST_TOKEN && !may_go_on {
         return None;
     }
     // Any prefix turns up somewhere in an encoded image.
     if word.before().ends_with(['+', '/']) && is_encoded(last_bytes(word.before(), 40)) {
         return None;
     }
-    let bytes = word.text.as_bytes();
-    // A pasted log may have a colour code, which ends like `32m`, right before the token.
-    let begins_part = |at: &usize| {
-        matches!(bytes[..*at], [] | [.., b'_' | b'-' | b'.'] | [.., b'0'..=b'9', b'm'] | [b'b', b'o', b't'])
-    };
-    let mut starts = (0..bytes.len()).filter(begins_part).map(|at| &word.onwards()[at..]);
-    let by_prefix = starts.find(|text| has_prefix(text));
-    by_prefix.or_else(|| has_mark(word.onwards()).then(|| word.onwards())).map(token_at)
+    let (bytes, onwards) = (word.text.as_bytes(), word.onwards());
+    for at in 0..bytes.len() {
+        if can_precede_token(&bytes[..at]) && has_prefix(&onwards[at..]) {
+            return Some(token_at(&onwards[at..]));
+        }
+    }
+    has_mark(onwards).then(|| token_at(onwards))
+}
+
+/// Whether a token can begin after this beginning of a word.
+fn can_precede_token(beginning: &[u8]) -> bool {
+    match beginning {
+        [] | [.., b'_' | b'-' | b'.'] => true,
+        // A pasted log may have a colour code, which ends like `32m`, right before the token.
+        [.., b'0'..=b'9', b'm'] => true,
+        b"bot" => true,
+        _ => false,
+    }
 }
 
 fn is_encoded(text: &str) -> bool {
@@ -29,9 +40,12 @@ fn is_encoded(text: &str) -> bool {
 }
 
 fn has_prefix(text: &str) -> bool {
+    if !text.starts_with(char::is_alphabetic) {
+        return false;
+    }
+    // Comparing one byte rules out most rows cheaply.
     let mut rows = ISSUED_PREFIXES.iter().filter(|(prefix, _)| prefix.as_bytes()[0] == text.as_bytes()[0]);
-    text.starts_with(char::is_alphabetic)
-        && rows.any(|(prefix, least)| text.strip_prefix(prefix).is_some_and(|body| is_body(body, *least)))
+    rows.any(|(prefix, least)| text.strip_prefix(prefix).is_some_and(|body| is_body(body, *least)))
 }
 
 fn has_mark(text: &str) -> bool {
@@ -44,7 +58,8 @@ fn has_mark(text: &str) -> bool {
         .any(|(mark, least)| head.find(mark).is_some_and(|at| is_body(&text[at + mark.len()..], *least)))
 }
 
-/// No issuer generates words, as in `sk-learn-pipeline-notes` or `npm_package_config_port`.
+/// Whether `text` begins with at least `least` characters of a token. No issuer generates words, so `sk-learn-
+/// pipeline-notes` and `npm_package_config_port` are no tokens.
 fn is_body(text: &str, least: usize) -> bool {
     let body = leading(first_bytes(text, NEAR), is_token_char).trim_end_matches('.');
     body.len() >= least && (looks_generated(body) || (body.len() <= 16 && !is_prose(body)))
@@ -52,6 +67,7 @@ fn is_body(text: &str, least: usize) -> bool {
 
 fn token_at(text: &str) -> &str {
     let mut end = leading(text, is_token_char).len();
+    // A Telegram bot's token has a colon in it.
     if text[end..].starts_with(":AA") {
         end += 1 + leading(&text[end + 1..], is_token_char).len();
     }

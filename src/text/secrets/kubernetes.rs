@@ -40,23 +40,37 @@ fn literal_value(after_flag: &str) -> Option<&str> {
     Some(value)
 }
 
+/// The mapping under one of the [`DATA_KEYS`].
+#[derive(Clone, Copy)]
+struct DataSection {
+    /// How far its own key is indented.
+    indent: usize,
+    is_base64: bool,
+}
+
 fn values_in(document: &str) -> Vec<&str> {
-    let is_secret =
-        document.lines().filter_map(key_and_value).any(|(key, value)| key == "kind" && value == "Secret");
-    let (mut found, mut data_indent, mut done) = (Vec::new(), None, 0);
-    let mut is_encoded = false;
+    let is_secret = document.lines().filter_map(key_and_value).any(|pair| pair == ("kind", "Secret"));
+    let mut found = Vec::new();
+    let mut section: Option<DataSection> = None;
+    let mut end_of_block = 0;
     for line in document.lines().filter(|line| !line.trim().is_empty()) {
         let (indent, span) = (leading(line, is_blank).len(), span_in(document, line));
-        let Some((key, value)) = key_and_value(line).filter(|_| span.start >= done) else { continue };
-        if data_indent.is_none_or(|outer| indent <= outer) {
-            let holds_data = DATA_KEYS.contains(&key) && (is_secret || key == "stringData");
-            data_indent = holds_data.then_some(indent);
-            is_encoded = key == "data";
-        } else if value.starts_with(['|', '>']) && value.len() <= 2 {
+        if span.start < end_of_block {
+            continue;
+        }
+        let Some((key, value)) = key_and_value(line) else { continue };
+        let Some(around) = section.filter(|section| indent > section.indent) else {
+            // A ConfigMap has `data` too, but only a Secret has `stringData`.
+            let begins_section = DATA_KEYS.contains(&key) && (is_secret || key == "stringData");
+            section = begins_section.then_some(DataSection { indent, is_base64: key == "data" });
+            continue;
+        };
+        let begins_block = value.starts_with(['|', '>']) && value.len() <= 2;
+        if begins_block {
             let block = indented_lines(&document[span.end..], indent);
-            done = span_in(document, block).end;
+            end_of_block = span_in(document, block).end;
             found.push(block);
-        } else if !(is_encoded && is_illustration(value)) {
+        } else if !(around.is_base64 && is_illustration(value)) {
             found.push(value);
         }
     }
@@ -70,10 +84,13 @@ fn is_illustration(value: &str) -> bool {
         && !looks_generated(value)
 }
 
+/// `None` for a comment, and for a line that has no key.
 fn key_and_value(line: &str) -> Option<(&str, &str)> {
-    let (key, value) = line.split_once(':')?;
-    let value = value.trim();
-    let quoted = Value::at(value, None);
-    let value = if quoted.is_quoted { quoted.to_its_end() } else { value };
-    Some((key.trim_matches([' ', '"', '-']), value)).filter(|(key, _)| !key.starts_with('#'))
+    let (key, rest) = line.split_once(':')?;
+    let (key, rest) = (key.trim_matches([' ', '"', '-']), rest.trim());
+    if key.starts_with('#') {
+        return None;
+    }
+    let value = Value::at(rest, None);
+    Some((key, if value.is_quoted { value.to_its_end() } else { rest }))
 }

@@ -8,6 +8,7 @@ use super::rules::{
 use super::spelling::parts;
 use super::{NEAR, is_blank, last_bytes, span_in};
 
+/// A name that has a secret word in it, such as `DB_PASSWORD` or `apiKey`.
 pub struct Name<'a> {
     pub text: &'a str,
     pub secrecy: Secrecy,
@@ -24,23 +25,19 @@ impl<'a> Name<'a> {
             return None;
         }
         let parts: Vec<_> = parts(text).filter(|part| !part.starts_with(char::is_numeric)).collect();
-        let (at, secrecy) =
-            parts.iter().enumerate().rev().find_map(|(at, part)| Some((at, secrecy_of(part)?)))?;
-        // Ids and handles have any letters in them, as in `20270109-1630-1KEY`.
-        let follows_digit = text[..span_in(text, parts[at]).start]
-            .trim_end_matches('-')
-            .ends_with(|c: char| c.is_ascii_digit());
-        if follows_digit && parts[at].len() <= 4 {
+        let (at, secrecy) = last_secret_word(&parts)?;
+        let (secret_word, ending) = (parts[at], &parts[at + 1..]);
+        if is_part_of_an_id(text, secret_word) {
             return None;
         }
         let qualifier = if at > 0 { parts[at - 1] } else { last_word_of(before) };
-        let ending = &parts[at + 1..];
         let is_about_a_secret = ending.iter().any(|part| is_among(part, HARMLESS_AFTER));
-        let can_be_something_else = secrecy != Secrecy::Password || parts[at].eq_ignore_ascii_case("pass");
+        let can_be_something_else = secrecy != Secrecy::Password || secret_word.eq_ignore_ascii_case("pass");
         if is_about_a_secret || (can_be_something_else && is_among(qualifier, HARMLESS_BEFORE)) {
             return None;
         }
-        let is_secret_key = parts[at].eq_ignore_ascii_case("key") && is_among(qualifier, SECRET_KINDS_OF_KEY);
+        let is_secret_key =
+            secret_word.eq_ignore_ascii_case("key") && is_among(qualifier, SECRET_KINDS_OF_KEY);
         let is_in_capitals = !text.contains(char::is_lowercase);
         Some(Name {
             text,
@@ -58,6 +55,17 @@ impl<'a> Name<'a> {
 
 pub fn has_secret_word(text: &str) -> bool {
     parts(text).any(|part| secrecy_of(part).is_some())
+}
+
+/// The index of the last of `parts` that is a secret word, and how much that word says.
+fn last_secret_word(parts: &[&str]) -> Option<(usize, Secrecy)> {
+    parts.iter().enumerate().rev().find_map(|(at, part)| Some((at, secrecy_of(part)?)))
+}
+
+/// An id or a handle can spell a short secret word by chance, as `20270109-1630-1KEY` does.
+fn is_part_of_an_id(name: &str, secret_word: &str) -> bool {
+    let before = &name[..span_in(name, secret_word).start];
+    secret_word.len() <= 4 && before.trim_end_matches('-').ends_with(|c: char| c.is_ascii_digit())
 }
 
 fn secrecy_of(part: &str) -> Option<Secrecy> {

@@ -154,25 +154,56 @@ pub enum Takes {
     Login,
 }
 
-/// Flags whose own names give nothing away: words of the programs that have each, the flag, and its form.
-pub const PASSWORD_FLAGS: &[(&[&str], &str, Takes)] = &[
-    (&["mysql", "mysqldump", "mysqladmin", "mariadb", "mariadb-dump", "7z"], "-p", Takes::AttachedPassword),
-    (&["sshpass", "login", "mongo", "mongosh", "mongodump", "mongorestore", "cqlsh"], "-p", Takes::Password),
-    (&["sqlcmd", "bcp", "zip", "unzip", "mosquitto_pub", "mosquitto_sub", "ipmitool"], "-P", Takes::Password),
-    (&["redis-cli", "valkey-cli"], "-a", Takes::Password),
-    (&["ldapsearch", "ldapadd", "ldapmodify"], "-w", Takes::Password),
-    (&["openssl"], "-k", Takes::Password),
-    (&["http", "https", "xh"], "-a", Takes::Login),
-    (&[], "-u", Takes::Login),
-    (&[], "-U", Takes::Login),
-    (&[], "--user", Takes::Login),
-    (&[], "--proxy-user", Takes::Login),
-    (&[], "--auth", Takes::Login),
+/// A flag that takes a password, and whose own name gives nothing away.
+pub struct PasswordFlag {
+    /// One of these words has to be in the command. If there are none, the flag counts in any command.
+    pub programs: &'static [&'static str],
+    pub flag: &'static str,
+    pub takes: Takes,
+}
+
+pub const PASSWORD_FLAGS: &[PasswordFlag] = &[
+    PasswordFlag {
+        programs: &["mysql", "mysqldump", "mysqladmin", "mariadb", "mariadb-dump", "7z"],
+        flag: "-p",
+        takes: Takes::AttachedPassword,
+    },
+    PasswordFlag {
+        programs: &["sshpass", "login", "mongo", "mongosh", "mongodump", "mongorestore", "cqlsh"],
+        flag: "-p",
+        takes: Takes::Password,
+    },
+    PasswordFlag {
+        programs: &["sqlcmd", "bcp", "zip", "unzip", "mosquitto_pub", "mosquitto_sub", "ipmitool"],
+        flag: "-P",
+        takes: Takes::Password,
+    },
+    PasswordFlag { programs: &["redis-cli", "valkey-cli"], flag: "-a", takes: Takes::Password },
+    PasswordFlag { programs: &["ldapsearch", "ldapadd", "ldapmodify"], flag: "-w", takes: Takes::Password },
+    PasswordFlag { programs: &["openssl"], flag: "-k", takes: Takes::Password },
+    PasswordFlag { programs: &["http", "https", "xh"], flag: "-a", takes: Takes::Login },
+    PasswordFlag { programs: &[], flag: "-u", takes: Takes::Login },
+    PasswordFlag { programs: &[], flag: "-U", takes: Takes::Login },
+    PasswordFlag { programs: &[], flag: "--user", takes: Takes::Login },
+    PasswordFlag { programs: &[], flag: "--proxy-user", takes: Takes::Login },
+    PasswordFlag { programs: &[], flag: "--auth", takes: Takes::Login },
 ];
 
-/// Commands that take a secret by position: the command, what has to follow it, and the arguments before the secret.
-pub const COMMANDS_WITH_SECRET: &[(&str, &str, usize)] =
-    &[("ConvertTo-SecureString", "", 0), ("vault", " login", 0), ("htpasswd", "", 2), ("AUTH", "", 0)];
+/// A command that takes a secret by position.
+pub struct CommandWithSecret {
+    pub name: &'static str,
+    /// What has to follow the name, with the space before it.
+    pub subcommand: &'static str,
+    /// How many arguments come before the secret, not counting flags.
+    pub arguments_before: usize,
+}
+
+pub const COMMANDS_WITH_SECRET: &[CommandWithSecret] = &[
+    CommandWithSecret { name: "ConvertTo-SecureString", subcommand: "", arguments_before: 0 },
+    CommandWithSecret { name: "vault", subcommand: " login", arguments_before: 0 },
+    CommandWithSecret { name: "htpasswd", subcommand: "", arguments_before: 2 },
+    CommandWithSecret { name: "AUTH", subcommand: "", arguments_before: 0 },
+];
 
 /// Words of commands that read a secret from a pipe.
 pub const READERS_OF_SECRET: &[&str] = &["--password-stdin", "--with-token", "chpasswd", "-S"];

@@ -7,22 +7,25 @@ pub fn parts(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
-        let mut previous = rest.chars().next()?;
-        let mut others = rest.char_indices().skip(1).peekable();
-        let mut end = rest.len();
-        while let Some((at, c)) = others.next() {
-            let next_is_small = others.peek().is_some_and(|(_, next)| next.is_lowercase());
-            let begins_word = c.is_uppercase() && (previous.is_lowercase() || next_is_small);
-            if !c.is_alphanumeric() || c.is_numeric() != previous.is_numeric() || begins_word {
-                end = at;
-                break;
-            }
-            previous = c;
-        }
-        let (part, after) = rest.split_at(end);
+        let (part, after) = rest.split_at(end_of_first_part(rest)?);
         rest = after;
         Some(part)
     })
+}
+
+/// `None` if `text` is empty.
+fn end_of_first_part(text: &str) -> Option<usize> {
+    let mut chars = text.char_indices().peekable();
+    let (_, mut previous) = chars.next()?;
+    while let Some((at, c)) = chars.next() {
+        let next_is_small = chars.peek().is_some_and(|(_, next)| next.is_lowercase());
+        let begins_word = c.is_uppercase() && (previous.is_lowercase() || next_is_small);
+        if !c.is_alphanumeric() || c.is_numeric() != previous.is_numeric() || begins_word {
+            return Some(at);
+        }
+        previous = c;
+    }
+    Some(text.len())
 }
 
 /// Whether `text` is words, numbers and terms such as `argon2id`, with only what joins words between them.
@@ -38,10 +41,13 @@ fn is_prose_word(word: &str) -> bool {
         return word.len() <= 4;
     }
     if word.chars().all(char::is_alphabetic) {
-        let (count, short) = (parts(word).count(), parts(word).filter(|part| part.len() < 3).count());
-        let is_abbreviation = count == 1 && word.len() <= 5;
-        return is_abbreviation
-            || (short <= 1 && parts(word).all(|part| part.len() <= 3 || can_be_said(part)));
+        let is_abbreviation = word.len() <= 5 && parts(word).count() == 1;
+        if is_abbreviation {
+            return true;
+        }
+        // Random letters change case so often that they have many short parts.
+        let short_parts = parts(word).filter(|part| part.len() < 3).count();
+        return short_parts <= 1 && parts(word).all(|part| part.len() <= 3 || can_be_said(part));
     }
     is_term(word)
 }
@@ -49,7 +55,8 @@ fn is_prose_word(word: &str) -> bool {
 /// Like `argon2id` or `12h`.
 pub fn is_term(word: &str) -> bool {
     let letters: String = word.chars().filter(|c| !c.is_ascii_digit()).collect();
-    (1..=5).contains(&(word.len() - letters.len())) && is_among(&letters, TERMS_WITH_DIGITS)
+    let digits = word.len() - letters.len();
+    (1..=5).contains(&digits) && is_among(&letters, TERMS_WITH_DIGITS)
 }
 
 /// Whether `text` is long, and too little of it is words for it to be a name that a person chose.
@@ -58,18 +65,20 @@ pub fn looks_generated(text: &str) -> bool {
         return false;
     }
     let is_word = |part: &&str| part.len() >= 3 && part.starts_with(char::is_alphabetic) && can_be_said(part);
-    let (mut in_words, mut in_all) = (0, 0);
+    let (mut bytes_in_words, mut all_bytes) = (0, 0);
     for piece in text.split(|c: char| c.is_whitespace() || "-_./:".contains(c)) {
         // Short pieces that stand alone, as in `db-eu-1`, are what people's names for things have.
         let is_label =
             piece.len() <= 3 || (piece.len() <= 8 && parts(piece).count() <= 2 && is_prose_word(piece));
-        in_words += if is_label { piece.len() } else { parts(piece).filter(is_word).map(str::len).sum() };
-        in_all += piece.len();
+        bytes_in_words +=
+            if is_label { piece.len() } else { parts(piece).filter(is_word).map(str::len).sum() };
+        all_bytes += piece.len();
     }
-    in_words * 3 < in_all * 2
+    bytes_in_words * 3 < all_bytes * 2
 }
 
-/// A longer word may have an unusual pair of letters, as two have where they are run together.
+/// Whether `letters` has a vowel, and few pairs of letters that English lacks. A longer word may have more such
+/// pairs, since one arises where two words are run together.
 fn can_be_said(letters: &str) -> bool {
     if !letters.is_ascii() {
         return true;
@@ -79,7 +88,8 @@ fn can_be_said(letters: &str) -> bool {
         !followers.as_bytes().contains(&pair[1].to_ascii_lowercase())
     };
     let has_vowel = letters.contains(|c| "aeiouyAEIOUY".contains(c));
-    has_vowel && letters.as_bytes().windows(2).filter(is_unusual).count() <= (letters.len() + 3) / 8
+    let most_unusual_pairs = (letters.len() + 3) / 8;
+    has_vowel && letters.as_bytes().windows(2).filter(is_unusual).count() <= most_unusual_pairs
 }
 
 /// Whether `text` has one of the small words that a sentence has and a passphrase lacks.

@@ -3,7 +3,7 @@
 use super::spelling::is_prose;
 use super::{NEAR, first_bytes, first_line, is_blank, leading};
 
-/// What can open a quotation, and what closes it. The last two are as they stand inside a JSON string.
+/// What can open a quotation, and what closes it. The last is a quote as it stands inside a JSON string.
 const QUOTES: [(&str, &str); 9] = [
     ("\"\"\"", "\"\"\""),
     ("'''", "'''"),
@@ -19,6 +19,7 @@ const QUOTES: [(&str, &str); 9] = [
 /// What code or a sentence puts straight after a value.
 const CLOSERS: [char; 14] = ['.', ',', ';', ':', ')', ']', '}', '"', '\'', '`', '”', '’', '\\', '*'];
 
+/// A piece of text that may be a credential.
 #[derive(Clone, Copy)]
 pub struct Value<'a> {
     /// As much as it takes to judge the value. [`Value::to_its_end`] has all of it.
@@ -26,15 +27,16 @@ pub struct Value<'a> {
     pub is_quoted: bool,
     /// From the value's start to the end of the text.
     pub onwards: &'a str,
-    end: End,
+    end: ValueEnd,
 }
 
+/// What ends a value.
 #[derive(Clone, Copy)]
-enum End {
+enum ValueEnd {
     Quote(&'static str),
     /// A space, or this character where another `name=` follows it, as `&` in a query.
     Space(Option<char>),
-    Text,
+    EndOfText,
 }
 
 impl<'a> Value<'a> {
@@ -42,14 +44,15 @@ impl<'a> Value<'a> {
     pub fn at(rest: &'a str, separator: Option<char>) -> Self {
         let quote = QUOTES.iter().find(|(opener, _)| rest.starts_with(opener));
         let (onwards, end) = match quote {
-            Some((opener, closer)) => (&rest[opener.len()..], End::Quote(closer)),
-            None => (rest, End::Space(separator)),
+            Some((opener, closer)) => (&rest[opener.len()..], ValueEnd::Quote(closer)),
+            None => (rest, ValueEnd::Space(separator)),
         };
         Value { text: end.cut(first_bytes(onwards, NEAR)), is_quoted: quote.is_some(), onwards, end }
     }
 
+    /// All of `text`, for a value whose bounds are known already.
     pub fn whole(text: &'a str) -> Self {
-        Value { text: first_bytes(text, NEAR), is_quoted: true, onwards: text, end: End::Text }
+        Value { text: first_bytes(text, NEAR), is_quoted: true, onwards: text, end: ValueEnd::EndOfText }
     }
 
     pub fn to_its_end(self) -> &'a str {
@@ -66,15 +69,14 @@ pub fn begins_with_quote(text: &str) -> bool {
     QUOTES.iter().any(|(opener, _)| text.starts_with(opener))
 }
 
-impl End {
+impl ValueEnd {
     fn cut(self, text: &str) -> &str {
         match self {
-            End::Quote(closer) if closer.len() == 3 && closer.is_ascii() => {
-                text.split(closer).next().unwrap_or(text)
-            }
-            End::Quote(closer) => before_closing_quote(text, closer),
-            End::Space(separator) => before_space(text, separator),
-            End::Text => text,
+            // Only a value in triple quotes can have several lines.
+            ValueEnd::Quote(closer @ ("\"\"\"" | "'''")) => text.split(closer).next().unwrap_or(text),
+            ValueEnd::Quote(closer) => before_closing_quote(text, closer),
+            ValueEnd::Space(separator) => before_space(text, separator),
+            ValueEnd::EndOfText => text,
         }
     }
 }
@@ -82,27 +84,32 @@ impl End {
 /// People paste a password between quotes without escaping those in it, so a quote ends the value only where
 /// what follows could follow a value.
 fn before_closing_quote<'a>(text: &'a str, closer: &str) -> &'a str {
-    let mut last = None;
+    let mut last_quote = None;
     for (at, c) in text.char_indices() {
         if c == '\n' {
-            return unclosed(&text[..at], last);
+            return unclosed(&text[..at], last_quote);
         }
         if let Some(after) = text[at..].strip_prefix(closer) {
             let is_escaped = text[..at].ends_with('\\') && !text[..at].ends_with("\\\\");
             if !is_escaped && can_follow_value(after) {
                 return &text[..at];
             }
-            last = Some(at);
+            last_quote = Some(at);
         }
     }
-    unclosed(text, last)
+    unclosed(text, last_quote)
 }
 
-/// The opening quote may have been the password's own first character, and so may the `last` one on the line.
-fn unclosed(line: &str, last: Option<usize>) -> &str {
-    last.map_or(line, |at| &line[..at + before_space(&line[at..], None).len()])
+/// The value on a `line` where no quote closes it. The opening quote may have been the password's own first
+/// character, so the value runs to the end of the word that has the last quote, or else to the end of the line.
+fn unclosed(line: &str, last_quote: Option<usize>) -> &str {
+    match last_quote {
+        Some(at) => &line[..at + before_space(&line[at..], None).len()],
+        None => line,
+    }
 }
 
+/// Whether `after` is what comes after a closing quote: the end of a word, or punctuation and then the next pair.
 fn can_follow_value(after: &str) -> bool {
     let after = first_bytes(after, 64);
     let rest = after.trim_start_matches(['.', ',', ';', ':', ')', ']', '}', '>', '/', '`', '*', '?', '!']);
@@ -119,16 +126,25 @@ fn is_in_value(c: char) -> bool {
 }
 
 fn before_space(text: &str, separator: Option<char>) -> &str {
-    let ends_here = |(at, c): &(usize, char)| {
-        let after = first_bytes(&text[at + c.len_utf8()..], 64);
-        !is_in_value(*c)
-            || (Some(*c) == separator && begins_with_pair(after, "="))
-            || (*c == '<' && after.strip_prefix('/').is_some_and(|tag| begins_with_pair(tag, ">")))
-    };
-    let value = &text[..text.char_indices().find(ends_here).map_or(text.len(), |(at, _)| at)];
-    // Of many such characters, some are the password's own.
+    /// Where a value ends in more [`CLOSERS`] than this, some of them are the password's own.
+    const MOST_CLOSERS: usize = 4;
+    let mut value = text;
+    for (at, c) in text.char_indices() {
+        if ends_unquoted_value(c, &text[at + c.len_utf8()..], separator) {
+            value = &text[..at];
+            break;
+        }
+    }
     let trimmed = value.trim_end_matches(CLOSERS);
-    if value.len() - trimmed.len() <= 4 { trimmed } else { value }
+    if value.len() - trimmed.len() <= MOST_CLOSERS { trimmed } else { value }
+}
+
+/// Whether `c` is a space, a separator before the next pair, or the start of a closing tag.
+fn ends_unquoted_value(c: char, after: &str, separator: Option<char>) -> bool {
+    let after = first_bytes(after, 64);
+    !is_in_value(c)
+        || (Some(c) == separator && begins_with_pair(after, "="))
+        || (c == '<' && after.strip_prefix('/').is_some_and(|tag| begins_with_pair(tag, ">")))
 }
 
 /// Whether `text` begins with a name, and one of `signs` after it.
@@ -140,5 +156,6 @@ fn begins_with_pair(text: &str, signs: &str) -> bool {
 /// The lines at the start of `text` that are indented by more than `indent`, less the space around them.
 pub fn indented_lines(text: &str, indent: usize) -> &str {
     let is_inside = |line: &&str| line.trim().is_empty() || leading(line, is_blank).len() > indent;
-    text[..text.split_inclusive('\n').take_while(is_inside).map(str::len).sum()].trim()
+    let length = text.split_inclusive('\n').take_while(is_inside).map(str::len).sum();
+    text[..length].trim()
 }

@@ -1,6 +1,7 @@
 //! Whether the value that a secret-sounding name is given is a secret.
 //!
-//! The more the syntax looks like a setting, and the more the name says, the less the value has to.
+//! The name, the syntax and the value are each evidence. Where the name is plainly secret and the syntax is that of
+//! a setting, almost any value counts. Where they say less, the value itself has to look like a credential.
 
 use chrono::NaiveDate;
 
@@ -58,7 +59,8 @@ fn is_made_of_run_on_words(text: &str) -> bool {
         && !is_sentence(&words.join(" "))
 }
 
-/// A reference, a blank to fill in, a hash, a date, or a word about the secret.
+/// Whether the value is written in the place of a secret: a reference, a blank to fill in, a hash, a date, or a
+/// word about the secret.
 pub fn stands_for_a_secret(value: &Value) -> bool {
     let text = value.text;
     let onwards = first_line(first_bytes(value.onwards, NEAR));
@@ -75,8 +77,13 @@ pub fn stands_for_a_secret(value: &Value) -> bool {
         || is_in_template_brackets(if value.is_quoted { text } else { onwards }, text.len())
         || is_variable(text)
         || is_location(text)
-        || NaiveDate::parse_and_remainder(text, "%F").is_ok_and(|_| text.find('-') == Some(4))
+        || begins_with_date(text)
         || (!value.is_quoted && is_code(onwards))
+}
+
+fn begins_with_date(text: &str) -> bool {
+    // The parser would take a year of any length.
+    text.find('-') == Some(4) && NaiveDate::parse_and_remainder(text, "%F").is_ok()
 }
 
 /// Such as `${DB_PASSWORD}`, `{{ vault.pw }}`, `$(cat file)` or `<your key>`.
@@ -101,22 +108,24 @@ fn is_in_template_brackets(onwards: &str, value_length: usize) -> bool {
 fn is_variable(text: &str) -> bool {
     match text.split_at_checked(1) {
         Some(("$" | "%", name)) => is_identifier(name.trim_end_matches('%')),
-        Some((":" | "@" | "*" | "&", name)) => is_identifier(name) && is_among_names(name),
+        Some((":" | "@" | "*" | "&", name)) => {
+            is_identifier(name) && (has_secret_word(name) || is_among(name, NOT_SECRETS))
+        }
         _ => false,
     }
 }
 
-fn is_among_names(text: &str) -> bool {
-    has_secret_word(text) || is_among(text, NOT_SECRETS)
-}
-
 /// Words as code joins them. Digits are taken for a password's, except in `snake_case` and `UPPER_CASE`.
 pub fn is_identifier(text: &str) -> bool {
+    if !text.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:/".contains(c)) {
+        return false;
+    }
     let is_in_one_case = !(text.contains(char::is_lowercase) && text.contains(char::is_uppercase));
-    let is_word = |part: &str| is_prose(part) || part.bytes().all(|byte| byte.is_ascii_digit());
-    let has_only_names = text.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:/".contains(c));
-    has_only_names
-        && if is_in_one_case && text.contains('_') { parts(text).all(is_word) } else { is_prose(text) }
+    if is_in_one_case && text.contains('_') {
+        parts(text).all(|part| is_prose(part) || part.bytes().all(|byte| byte.is_ascii_digit()))
+    } else {
+        is_prose(text)
+    }
 }
 
 /// A path or an address. A password inside an address has a rule of its own.
@@ -132,21 +141,20 @@ fn is_location(text: &str) -> bool {
 
 /// Code that fetches or computes the value, such as `process.env.KEY`, `getpass()` or `ENV["KEY"]`.
 fn is_code(onwards: &str) -> bool {
-    let name = leading(onwards, |c| c.is_ascii_alphanumeric() || "_.:$&".contains(c));
-    let (after, name) = (&onwards[name.len()..], name.trim_start_matches(['$', '&']).trim_end_matches('.'));
+    let written = leading(onwards, |c| c.is_ascii_alphanumeric() || "_.:$&".contains(c));
+    let name = written.trim_start_matches(['$', '&']).trim_end_matches('.');
     if name.len() < 3 || !is_identifier(name) {
         return false;
     }
-    let is_call = match after.trim_prefix('!').strip_prefix(['(', '[', '<']) {
-        Some(arguments) => {
-            let first = leading(arguments, |c| c.is_ascii_alphanumeric() || "_.".contains(c));
-            let can_follow = if first.is_empty() { ")]\"'\\\n" } else { ")]>,( " };
-            is_identifier(first)
-                && arguments[first.len()..].chars().next().is_none_or(|c| can_follow.contains(c))
-        }
-        None => false,
-    };
     let is_member =
         name.split_once('.').is_some_and(|(root, _)| is_among(root, CODE_ROOTS) || has_secret_word(name));
-    is_call || is_member
+    is_member || begins_with_arguments(&onwards[written.len()..])
+}
+
+/// Whether `text` begins as the brackets of a call, a macro, an index or a generic type do.
+fn begins_with_arguments(text: &str) -> bool {
+    let Some(arguments) = text.trim_prefix('!').strip_prefix(['(', '[', '<']) else { return false };
+    let first = leading(arguments, |c| c.is_ascii_alphanumeric() || "_.".contains(c));
+    let can_follow = if first.is_empty() { ")]\"'\\\n" } else { ")]>,( " };
+    is_identifier(first) && arguments[first.len()..].chars().next().is_none_or(|c| can_follow.contains(c))
 }

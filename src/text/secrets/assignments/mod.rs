@@ -1,6 +1,6 @@
 //! A secret-sounding name with a value, in the syntax of a settings file, a program, a command or a sentence.
 
-mod further;
+mod long_values;
 mod sign;
 mod syntax;
 
@@ -22,6 +22,7 @@ struct Assignment<'a> {
     is_labelled: bool,
     /// Whether the sign has a space after it.
     is_spaced: bool,
+    /// From the start of the value to the end of the text.
     rest: &'a str,
 }
 
@@ -29,23 +30,26 @@ pub fn value_after(word: Word<'_>) -> Option<&str> {
     if word.text.eq_ignore_ascii_case("identified") {
         return sql_password(word);
     }
-    Assignment::read(word, Name::read(word.text, word.before())?)?.secret()
+    let name = Name::read(word.text, word.before())?;
+    Assignment::read(word, name)?.secret()
 }
 
+/// The pass over the words sees only ASCII, so these names are searched for one by one.
 pub fn after_names_in_other_scripts(source: &str) -> Vec<&str> {
     if source.is_ascii() {
         return Vec::new();
     }
-    let mut found: Vec<&str> = Vec::new();
-    for name in OTHER_PASSWORD_NAMES {
-        let mut done = 0;
-        for (start, text) in source.match_indices(name) {
+    let mut found = Vec::new();
+    for spelling in OTHER_PASSWORD_NAMES {
+        let mut end_of_last_secret = 0;
+        for (start, text) in source.match_indices(spelling) {
+            if start < end_of_last_secret {
+                continue;
+            }
             let name = Name { text, secrecy: Secrecy::Password, is_identifier: false, is_unqualified: true };
-            if start >= done
-                && let Some(secret) =
-                    Assignment::read(Word { source, start, text }, name).and_then(Assignment::secret)
-            {
-                done = span_in(source, secret).end;
+            let assignment = Assignment::read(Word { source, start, text }, name);
+            if let Some(secret) = assignment.and_then(Assignment::secret) {
+                end_of_last_secret = span_in(source, secret).end;
                 found.push(secret);
             }
         }
@@ -97,20 +101,22 @@ impl<'a> Assignment<'a> {
     /// In `Authorization: Basic x`, it is the scheme that names the value.
     fn skip_scheme(&mut self) {
         let unquoted = self.rest.trim_start_matches(['"', '\'', '`', '\\']);
-        if let Some((scheme, rest)) =
-            first_bytes(unquoted, 16).split_once(' ').map(|(it, _)| unquoted.split_at(it.len()))
-            && is_among(scheme, AUTHORIZATION_SCHEMES)
-        {
-            (self.rest, self.sign, self.is_spaced) = (rest.trim_start_matches(is_blank), Sign::Equals, true);
+        let Some((scheme, _)) = first_bytes(unquoted, 16).split_once(' ') else { return };
+        if is_among(scheme, AUTHORIZATION_SCHEMES) {
+            self.rest = unquoted[scheme.len()..].trim_start_matches(is_blank);
+            self.sign = Sign::Equals;
+            self.is_spaced = true;
         }
     }
 }
 
 /// All of a `Cookie:` header, since any of its values may be the session.
 fn cookies(rest: &str) -> Option<&str> {
-    let header = |text| leading(text, |c| !"\n\"'`".contains(c));
+    let is_in_header = |c: char| !"\n\"'`".contains(c);
     let is_session = |pair: &str| pair.split_once('=').is_some_and(|(_, value)| looks_generated(value));
-    header(first_bytes(rest, NEAR)).split("; ").any(is_session).then(|| header(rest))
+    let beginning = leading(first_bytes(rest, NEAR), is_in_header);
+    let has_session = beginning.split("; ").any(is_session);
+    has_session.then(|| leading(rest, is_in_header))
 }
 
 /// `IDENTIFIED BY 'x'`, and `IDENTIFIED WITH plugin BY 'x'`.

@@ -30,27 +30,16 @@ const SIGNS: &[(&str, Sign)] = &[
 ];
 
 impl<'a> Assignment<'a> {
+    /// `None` if nothing after the name could give it a value.
     pub fn read(word: Word<'a>, name: Name<'a>) -> Option<Self> {
         let after = word.after();
         if word.text.ends_with('.') || after.starts_with("::") || after.starts_with("://") {
             return None;
         }
+        // These close the quotes, brackets or emphasis that the name is in.
         let closers = leading(first_bytes(after, 8), |c| "\"'`*[]\\”’)".contains(c));
         let after_label = after_value_label(after);
-        let (is_labelled, is_name_quoted) = (after_label.is_some(), closers.contains(['"', '\'']));
-        let unclosed = after_label.unwrap_or(&after[closers.len()..]);
-        let unspaced = unclosed.trim_start_matches(is_blank);
-        // After a space, these are the first character of a password.
-        let signs = if unspaced.len() < unclosed.len() && unspaced.starts_with(['(', ',', '>']) {
-            &[]
-        } else {
-            SIGNS
-        };
-        let (sign, after_sign) = match signs.iter().find(|(text, _)| unspaced.starts_with(text)) {
-            Some((text, sign)) => (*sign, &unspaced[text.trim_end().len()..]),
-            None if unspaced.len() == unclosed.len() => return None,
-            None => after_linking_words(unspaced).map_or((Sign::Space, unclosed), |rest| (Sign::Words, rest)),
-        };
+        let (sign, after_sign) = split_off_sign(after_label.unwrap_or(&after[closers.len()..]))?;
         if matches!(sign, Sign::Space | Sign::Words) && !can_stand_without_sign(word, &name) {
             return None;
         }
@@ -61,11 +50,29 @@ impl<'a> Assignment<'a> {
             word,
             name,
             sign,
-            is_name_quoted,
-            is_labelled,
+            is_name_quoted: closers.contains(['"', '\'']),
+            is_labelled: after_label.is_some(),
             is_spaced: rest.len() < after_sign.len(),
             rest,
         })
+    }
+}
+
+/// The sign that `text` begins with, and what follows that.
+fn split_off_sign(text: &str) -> Option<(Sign, &str)> {
+    let trimmed = text.trim_start_matches(is_blank);
+    let has_space = trimmed.len() < text.len();
+    // After a space, these are no signs, but the first character of a password.
+    let begins_password = has_space && trimmed.starts_with(['(', ',', '>']);
+    if !begins_password && let Some((spelling, sign)) = SIGNS.iter().find(|(it, _)| trimmed.starts_with(it)) {
+        return Some((*sign, &trimmed[spelling.trim_end().len()..]));
+    }
+    if !has_space {
+        return None;
+    }
+    match after_linking_words(trimmed) {
+        Some(rest) => Some((Sign::Words, rest)),
+        None => Some((Sign::Space, text)),
     }
 }
 

@@ -36,6 +36,7 @@ impl Assignment<'_> {
             && value.onwards.starts_with([' ', ',', ')', '.'])
     }
 
+    /// Whether the name and `value` are written as a setting, or could be a part of a sentence.
     pub fn syntax(&self, value: &Value) -> Syntax {
         let name = &self.name;
         // What is not quoted, and has words after it, may be the start of a remark.
@@ -78,6 +79,7 @@ impl Assignment<'_> {
         self.name.is_identifier && self.word.before().ends_with(['.', '\'', '"']) && closes_call
     }
 
+    /// Whether the name is the first word on its line, apart from a shell's `export`.
     pub fn begins_line(&self) -> bool {
         !self.word.line_before().trim_start().trim_start_matches("export ").contains(char::is_alphanumeric)
     }

@@ -9,6 +9,8 @@ use crate::text::secrets::{NEAR, first_bytes, first_line, is_blank};
 
 /// What begins a text of several lines in YAML.
 const BLOCK_MARKERS: [&str; 6] = ["|", "|-", "|+", ">", ">-", ">+"];
+/// What languages put straight before the opening quote of a string.
+const STRING_PREFIXES: [&str; 8] = ["b", "r", "f", "u", "@", "L", "N", "E"];
 
 impl<'a> Assignment<'a> {
     /// What follows the name's line, if that ends with the sign or with the marker of a YAML block.
@@ -18,13 +20,14 @@ impl<'a> Assignment<'a> {
         (is_open && matches!(self.sign, Sign::Colon | Sign::Equals)).then(|| &self.rest[marker.len() + 1..])
     }
 
-    /// A YAML block, or a line that is a value and no more.
+    /// The secret in the lines below the name, which is a YAML block or a line that holds only a value.
     pub fn secret_in(&self, lines_below: &'a str) -> Option<&'a str> {
         let value = Value::at(lines_below.trim_start_matches(is_blank), None);
         if self.rest.starts_with(['|', '>']) {
-            let is_found = is_secret(&self.name, &value, Syntax::Setting);
-            let block =
-                if is_found { indented_lines(lines_below, self.word.line_before().len()) } else { "" };
+            if !is_secret(&self.name, &value, Syntax::Setting) {
+                return None;
+            }
+            let block = indented_lines(lines_below, self.word.line_before().len());
             return (!block.is_empty()).then_some(block);
         }
         let is_alone = !value.rest_of_line().contains(char::is_alphanumeric) && !is_next_setting(value.text);
@@ -34,21 +37,13 @@ impl<'a> Assignment<'a> {
     /// The text in quotes further on, where the value begins with a type or a call: `password: str = "x"`,
     /// `token = Secret("x")`, `key = env.KEY || "x"`.
     pub fn literal_in_code(&self, value: &Value<'a>) -> Option<&'a str> {
-        let line = first_line(first_bytes(self.rest, NEAR));
         if value.is_quoted || self.sign == Sign::Words {
             return None;
         }
+        let line = first_line(first_bytes(self.rest, NEAR));
         let (code, _) = line.split_once(['"', '\''])?;
-        let is_code_char = |c: char| c.is_ascii_alphanumeric() || " _.:&<>[](),=|?@!".contains(c);
-        let is_string_prefix = self.is_spaced && ["b", "r", "f", "u", "@", "L", "N", "E"].contains(&code);
-        let leads_to_literal = ["(", "= ", "|| ", "?? ", "or "].iter().any(|it| code.ends_with(it));
-        let is_one_expression = code.split_whitespace().count() <= 3 && !code.contains(", ");
-        let words_of_code = code.replace(|c: char| !c.is_alphanumeric(), " ");
-        let is_code = leads_to_literal
-            && is_one_expression
-            && code.chars().all(is_code_char)
-            && is_prose(&words_of_code);
-        if !(is_string_prefix || is_code) {
+        let is_string_prefix = self.is_spaced && STRING_PREFIXES.contains(&code);
+        if !is_string_prefix && !is_code_before_literal(code) {
             return None;
         }
         let literal = Value::at(&self.rest[code.len()..], None);
@@ -76,10 +71,21 @@ impl<'a> Assignment<'a> {
         let phrase = line.split(" #").next().unwrap_or(line).trim_end();
         // After `PGPASSWORD=x` may come a command, or another variable.
         let is_command = phrase.contains(" -") || (!self.is_spaced && !is_prose(value.text));
-        let rest = phrase.split_once(' ')?.1;
+        let (_, rest) = phrase.split_once(' ')?;
         let is_remark = is_sentence(phrase) || rest.contains(['=', ':', ',', '(']);
         (self.name.is_unqualified && !is_command && !is_remark).then_some(phrase)
     }
+}
+
+/// Whether `code` is one short expression that a literal would complete, such as `Secret(` or `env.KEY || `.
+fn is_code_before_literal(code: &str) -> bool {
+    let is_code_char = |c: char| c.is_ascii_alphanumeric() || " _.:&<>[](),=|?@!".contains(c);
+    let leads_to_literal = ["(", "= ", "|| ", "?? ", "or "].iter().any(|it| code.ends_with(it));
+    let is_one_expression = code.split_whitespace().count() <= 3 && !code.contains(", ");
+    leads_to_literal
+        && is_one_expression
+        && code.chars().all(is_code_char)
+        && is_prose(&code.replace(|c: char| !c.is_alphanumeric(), " "))
 }
 
 fn is_next_setting(word: &str) -> bool {
