@@ -1,6 +1,7 @@
 //! The git work tree around a directory, found without running git, which takes longer than `wake`.
 //!
-//! An archive can bring a `.git` that says anything, so a relation to another checkout counts only if that one agrees.
+//! A folder that was unpacked from an archive can have a `.git` that says anything. So its claim to belong to another
+//! checkout counts only if that checkout's own files agree.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,7 +16,10 @@ pub fn git_dirs_of(work_tree: &Path) -> Option<(PathBuf, PathBuf)> {
     // In a linked worktree or a submodule, `.git` is a file that says where the folder is.
     let Ok(pointer) = fs::read_to_string(&dot_git) else { return Some((dot_git.clone(), dot_git)) };
     let own = work_tree.join(pointer.strip_prefix("gitdir:")?.trim());
-    let common = fs::read_to_string(own.join("commondir")).map_or(own.clone(), |path| own.join(path.trim()));
+    let common = match fs::read_to_string(own.join("commondir")) {
+        Ok(path) => own.join(path.trim()),
+        Err(_) => own.clone(),
+    };
     Some((own, common))
 }
 
@@ -26,21 +30,30 @@ pub fn main_checkout_of(work_tree: &Path) -> Option<PathBuf> {
         return None;
     }
     let (own, common) = (dunce::canonicalize(own).ok()?, dunce::canonicalize(common).ok()?);
+    if !own.starts_with(common.join("worktrees")) || !common.ends_with(".git") {
+        return None;
+    }
     // Git notes where each worktree is. If nothing is there, this one was moved from there by hand.
-    let noted = dunce::canonicalize(own.join(fs::read_to_string(own.join("gitdir")).ok()?.trim()));
-    let is_its_worktree =
-        own.starts_with(common.join("worktrees")) && noted.ok().is_none_or(|it| it == work_tree.join(".git"));
-    if is_its_worktree && common.ends_with(".git") { common.parent().map(Path::to_owned) } else { None }
+    let noted = fs::read_to_string(own.join("gitdir")).ok()?;
+    if let Ok(noted) = dunce::canonicalize(own.join(noted.trim()))
+        && noted != work_tree.join(".git")
+    {
+        return None;
+    }
+    common.parent().map(Path::to_owned)
 }
 
 /// The work tree that lists `work_tree` as its submodule.
 pub fn superproject_of(work_tree: &Path) -> Option<&Path> {
     let outer = work_tree_around(work_tree.parent()?)?;
     let relative = work_tree.strip_prefix(outer).ok()?;
-    let names_it = |line: &str| {
-        line.split_once('=').is_some_and(|(key, path)| {
-            key.trim() == "path" && Path::new(path.trim().trim_matches('"')) == relative
-        })
-    };
-    fs::read_to_string(outer.join(".gitmodules")).ok()?.lines().any(names_it).then_some(outer)
+    let modules = fs::read_to_string(outer.join(".gitmodules")).ok()?;
+    let is_listed = modules.lines().filter_map(submodule_path_in).any(|path| path == relative);
+    is_listed.then_some(outer)
+}
+
+/// The value of a line such as `path = vendor/lib`.
+fn submodule_path_in(line: &str) -> Option<&Path> {
+    let (key, value) = line.split_once('=')?;
+    (key.trim() == "path").then(|| Path::new(value.trim().trim_matches('"')))
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
-use super::{Ledger, Privacy, replace_file};
+use super::{Ledger, Privacy, paths_in, replace_file};
 use crate::model::{self, Entry, Lid};
 use crate::text::{self, Limit};
 use crate::{Command, Problem, hint};
@@ -31,15 +31,10 @@ impl DraftFile {
         } else {
             text::read_bytes(&ledger.path(lid), Limit::ENTRY)?
         };
-        for old in DraftFile::all(ledger) {
-            let age = old.saved_at().and_then(|at| at.elapsed().ok());
-            if age.is_some_and(|age| age > KEPT_UNCHANGED) && !old.is_changed() && !old.is_in_use() {
-                old.discard();
-            }
-        }
+        DraftFile::discard_abandoned(ledger);
         // `$schema` is relative, and the editor should find it from here too.
         replace_file(
-            &dir_in(ledger).join(model::SCHEMA_PATH),
+            &drafts_dir(ledger).join(model::SCHEMA_PATH),
             model::schema().as_bytes(),
             Privacy::OwnerOnly,
         )?;
@@ -50,20 +45,28 @@ impl DraftFile {
         Ok(draft.taken_into_use())
     }
 
-    fn unused(ledger: &Ledger, lid: &Lid) -> Self {
-        let mut paths = (1..).map(|serial| dir_in(ledger).join(format!("{lid}.{serial}.json")));
-        DraftFile {
-            lid: lid.clone(),
-            path: paths.find(|path| !path.exists()).unwrap_or_default(),
-            in_use: None,
+    fn discard_abandoned(ledger: &Ledger) {
+        for draft in DraftFile::all(ledger) {
+            let age = draft.saved_at().and_then(|at| at.elapsed().ok());
+            if age.is_some_and(|age| age > KEPT_UNCHANGED) && !draft.is_changed() && !draft.is_in_use() {
+                draft.discard();
+            }
         }
+    }
+
+    /// A draft with a name, of the form `LID.SERIAL.json`, that no file has yet.
+    fn unused(ledger: &Ledger, lid: &Lid) -> Self {
+        let mut paths = (1..).map(|serial| drafts_dir(ledger).join(format!("{lid}.{serial}.json")));
+        let path = paths.find(|path| !path.exists()).unwrap_or_default();
+        DraftFile { lid: lid.clone(), path, in_use: None }
     }
 
     /// Makes the drafts of `old` those of the entry that has `names` now.
     pub(super) fn move_all(ledger: &Ledger, old: &Lid, names: &[Lid]) -> Result<()> {
-        for draft in
-            DraftFile::all(ledger).into_iter().filter(|draft| draft.lid == *old && !draft.is_in_use())
-        {
+        for draft in DraftFile::all(ledger) {
+            if draft.lid != *old || draft.is_in_use() {
+                continue;
+            }
             let moved = DraftFile::unused(ledger, &names[names.len() - 1]);
             for (from, to) in [(draft.base_path(), moved.base_path()), (draft.path, moved.path)] {
                 if fs::rename(&from, &to).is_ok() {
@@ -89,20 +92,18 @@ impl DraftFile {
     }
 
     fn all(ledger: &Ledger) -> Vec<Self> {
-        let draft = |path: PathBuf| {
-            let (lid, serial) = path.file_name()?.to_str()?.strip_suffix(".json")?.rsplit_once('.')?;
-            serial.parse::<u32>().ok()?;
-            Some(DraftFile { lid: Lid::from_stored(lid).ok()?, path, in_use: None })
-        };
-        dir_in(ledger)
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|file| draft(file.path()))
-            .collect()
+        paths_in(&drafts_dir(ledger)).filter_map(DraftFile::at).collect()
     }
 
+    /// `None` if the file is not named as a draft is.
+    fn at(path: PathBuf) -> Option<Self> {
+        let stem = path.file_name()?.to_str()?.strip_suffix(".json")?;
+        let (lid, serial) = stem.rsplit_once('.')?;
+        serial.parse::<u32>().ok()?;
+        Some(DraftFile { lid: Lid::from_stored(lid).ok()?, path, in_use: None })
+    }
+
+    /// Shows other processes that a `ulc edit` is waiting for this draft, until it is dropped.
     pub fn taken_into_use(self) -> Self {
         let base = File::open(self.base_path()).ok();
         DraftFile { in_use: base.filter(|base| base.try_lock_shared().is_ok()), ..self }
@@ -122,7 +123,7 @@ impl DraftFile {
         Command::new("edit").of(&self.lid).arg("--resume")
     }
 
-    /// Not there if the editor saved the draft again after it was discarded.
+    /// The version that the draft started from. It is missing if an editor has saved a draft that was discarded.
     pub fn base_path(&self) -> PathBuf {
         self.path.with_extension("base")
     }
@@ -147,6 +148,6 @@ impl DraftFile {
     }
 }
 
-fn dir_in(ledger: &Ledger) -> PathBuf {
+fn drafts_dir(ledger: &Ledger) -> PathBuf {
     ledger.local_dir().join("drafts")
 }

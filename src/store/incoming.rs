@@ -6,12 +6,12 @@ use foldhash::HashSet;
 use super::Transaction;
 use super::history::{Ancestor, Origin, Side};
 use super::overwritten::{Restored, restored};
-use super::tracked::{Stage, Tracked};
+use super::tracked_by_git::{Stage, Tracked};
 use super::transaction::OnDisk;
 use crate::change::erase;
-use crate::change::merge::{Prefer, merge};
+use crate::change::merge::{Merged, Prefer, merge};
 use crate::json::Edit;
-use crate::model::{Entry, Identified};
+use crate::model::{Entry, Identified, Revision};
 use crate::{Problem, text};
 
 /// What a merge has to tell.
@@ -22,11 +22,31 @@ pub struct Received {
     pub warnings: Vec<Problem>,
 }
 
+/// A version that a person edited, with any writes that it lacked merged into it.
+struct ReconciledEdit {
+    entry: Entry,
+    made_from: Revision,
+    received: Received,
+}
+
+impl ReconciledEdit {
+    fn unchanged(entry: Entry, made_from: Revision) -> Self {
+        ReconciledEdit { entry, made_from, received: Received::default() }
+    }
+
+    fn merged(merged: Merged, made_from: Revision) -> Self {
+        let received = Received { has_news: merged.has_news, warnings: merged.warnings };
+        ReconciledEdit { entry: merged.entry, made_from, received }
+    }
+}
+
 impl Transaction<'_> {
     /// Makes another machine's version the entry, to the byte.
     pub fn take(&mut self, theirs: Entry) -> Result<Received> {
-        let warnings =
-            self.on_disk.entry().map(|ours| losses(ours, &theirs)).transpose()?.unwrap_or_default();
+        let warnings = match self.on_disk.entry() {
+            Some(ours) => losses(ours, &theirs)?,
+            None => Vec::new(),
+        };
         self.commit(theirs, Origin::Taken)?;
         Ok(Received { has_news: true, warnings })
     }
@@ -34,12 +54,14 @@ impl Transaction<'_> {
     /// Merges another machine's version into the entry. `git_base` is where git says that the two parted.
     pub fn merge_in(&mut self, theirs: Entry, git_base: Option<&Entry>) -> Result<Received> {
         let Some(ours) = self.entry()? else { return self.take(theirs) };
-        let (ours, their_side) = (self.history.own_side(ours), Side::of(&theirs));
+        let ours = self.history.own_side(ours);
+        let their_side = Side::of(&theirs);
         let base = self.history.base_for(&ours, &their_side, git_base.map(Ancestor::of));
         let mut merged = merge(&base, ours.entry, &theirs, Prefer::Later)?;
         merged.warnings.extend(losses(ours.entry, &merged.entry)?);
         let has_new_writes = their_side.id.write.is_some_and(|write| !ours.revision.has_write(write));
-        // A sync tool may have made theirs the entry and ours the copy, and then that is what is new here.
+        // A sync tool may have put the other machine's version in the entry's place, and made ours the copy.
+        // Then the copy brings nothing, but the file itself is new to this machine's history.
         let is_new_here = self.history.latest().is_none_or(|latest| latest.id != ours.id);
         if merged.has_news || has_new_writes || is_new_here {
             let result = self.revised(&merged.entry, Edit::default(), Side::joined(&[&ours, &their_side]))?;
@@ -52,35 +74,36 @@ impl Transaction<'_> {
 
     /// Saves what a person edited, together with any write that has landed since `opened_as`.
     pub fn save_edited(&mut self, edited: Entry, opened_as: Option<&Entry>) -> Result<Received> {
-        let draft = Side::of(&edited);
-        let (merged, made_from) = match &self.on_disk {
-            OnDisk::Sound(_, id) if opened_as.is_some_and(|it| it.version_id() == *id) => {
-                (None, self.made_from_current())
-            }
-            OnDisk::Sound(current, _) => {
-                let current = self.history.own_side(current);
-                let opened_as = opened_as.map(Ancestor::of).or_else(|| self.history.opened_as(&draft));
-                let base = self.history.base_for(&current, &draft, opened_as);
-                (Some(merge(&base, &edited, current.entry, Prefer::Ours)?), Side::joined(&[&current]))
-            }
-            // A file that was broken may have been an older version besides.
-            OnDisk::Broken(_) | OnDisk::Nothing => match restored(self.ledger, &self.history, &edited)? {
-                Some(Restored { merged, made_from }) => (Some(merged), made_from),
-                None => (None, draft.revision.clone()),
-            },
-        };
-        let (result, received) = match merged {
-            Some(merged) => (merged.entry, Received { has_news: merged.has_news, warnings: merged.warnings }),
-            None => (edited, Received::default()),
-        };
-        // A file gets its first revision from a command, so what was typed into one without is saved to the byte.
-        let result = match made_from.last_write() {
-            Some(_) => self.revised(&result, Edit::default(), made_from)?,
-            None => result,
-        };
-        self.ledger.refuse_copy(&result)?;
-        self.commit(result, Origin::Written)?;
+        let ReconciledEdit { mut entry, made_from, received } = self.reconcile(edited, opened_as)?;
+        // Only a command gives a file its first revision. An edit of a file that has none is saved to the byte.
+        if made_from.last_write().is_some() {
+            entry = self.revised(&entry, Edit::default(), made_from)?;
+        }
+        self.ledger.refuse_copy(&entry)?;
+        self.commit(entry, Origin::Written)?;
         Ok(received)
+    }
+
+    fn reconcile(&self, edited: Entry, opened_as: Option<&Entry>) -> Result<ReconciledEdit> {
+        let OnDisk::Sound(current, current_id) = &self.on_disk else {
+            // A file that was broken may have been an older version besides.
+            return Ok(match restored(self.ledger, &self.history, &edited)? {
+                Some(Restored { merged, made_from }) => ReconciledEdit::merged(merged, made_from),
+                None => {
+                    let made_from = edited.revision();
+                    ReconciledEdit::unchanged(edited, made_from)
+                }
+            });
+        };
+        if opened_as.is_some_and(|it| it.version_id() == *current_id) {
+            return Ok(ReconciledEdit::unchanged(edited, self.made_from_current()));
+        }
+        let current = self.history.own_side(current);
+        let draft = Side::of(&edited);
+        let opened_as = opened_as.map(Ancestor::of).or_else(|| self.history.opened_as(&draft));
+        let base = self.history.base_for(&current, &draft, opened_as);
+        let merged = merge(&base, &edited, current.entry, Prefer::Ours)?;
+        Ok(ReconciledEdit::merged(merged, Side::joined(&[&current])))
     }
 
     /// Replaces a file that has git's conflict markers with the merge of their two sides.
@@ -117,7 +140,7 @@ impl Transaction<'_> {
     }
 }
 
-/// What the other side has taken away.
+/// Warnings about what `before` has and the other side has deleted or forgotten.
 fn losses(before: &Entry, after: &Entry) -> Result<Vec<Problem>> {
     let Some(erased) = erase::catch_up(before, after, &|_| true)? else {
         return Ok(Vec::from_iter(deleted_records(before, after)));
@@ -135,12 +158,16 @@ fn losses(before: &Entry, after: &Entry) -> Result<Vec<Problem>> {
 fn deleted_records(before: &Entry, after: &Entry) -> Option<Problem> {
     let ids: HashSet<_> = after.records().map(|record| record.id()).collect();
     let mut gone: Vec<_> = before.records().filter(|record| !ids.contains(&record.id())).collect();
-    if !gone.is_empty() {
-        let wordings: HashSet<_> = after.records().map(|record| record.wording()).collect();
-        gone.retain(|record| !wordings.contains(&record.wording()));
+    // Nearly always every id is still there, and the wordings need not be worked out.
+    if gone.is_empty() {
+        return None;
+    }
+    let wordings: HashSet<_> = after.records().map(|record| record.wording()).collect();
+    gone.retain(|record| !wordings.contains(&record.wording()));
+    if gone.is_empty() {
+        return None;
     }
     let lid = after.lid();
     let message = format!("{lid}: the other side deleted {}", text::count(gone.len(), "record"));
-    let hint = format!("the version that has them is in .local/history/{lid}");
-    (!gone.is_empty()).then(|| Problem::new(message).hint(hint))
+    Some(Problem::new(message).hint(format!("the version that has them is in .local/history/{lid}")))
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Ledger, ScratchFile, real_path};
+use super::{Ledger, ScratchFile, paths_in, real_path};
 use crate::model::Lid;
 use crate::model::time::Time;
 use crate::text::Redactor;
@@ -60,10 +60,9 @@ impl Ledger {
         _ = fs::remove_dir_all(self.last_words_dir(lid));
     }
 
-    /// An answer can repeat what was forgotten in any wording, so all from before then go.
+    /// An answer can repeat what was forgotten in any wording, so every answer from before that time is deleted.
     pub(super) fn drop_last_words_before(&self, lid: &Lid, forgotten_at: Time) {
-        for file in self.last_words_dir(lid).read_dir().into_iter().flatten().flatten() {
-            let file = ScratchFile(file.path());
+        for file in paths_in(&self.last_words_dir(lid)).map(ScratchFile) {
             if file.read::<LastWords>().is_none_or(|words| words.at <= forgotten_at) {
                 file.remove();
             }

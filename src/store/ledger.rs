@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use anyhow::Result;
 
 use super::history::{History, Keeper, mark_of_folder};
-use super::overwritten::restored;
+use super::overwritten::{Restored, restored};
 use crate::model::{Entry, Lid, SCHEMA_PATH};
 use crate::text::{self, Limit};
 use crate::{Command, Problem, hint};
@@ -65,7 +65,7 @@ impl Ledger {
         self.path(lid).exists()
     }
 
-    /// The profile is there from its first use.
+    /// The profile always passes, since its file is made on its first use.
     pub fn ensure_has(&self, lid: &Lid) -> Result<(), Problem> {
         if self.has(lid) || lid.is_profile() { Ok(()) } else { Err(self.no_such_entry(lid)) }
     }
@@ -76,37 +76,35 @@ impl Ledger {
             return Ok(Entry::new_profile());
         }
         loop {
-            // Before the file, so that a write which lands in between is not taken for a lost one.
+            // The history is listed before the file is read, so a write in between is not taken for a lost one.
             let history = History::of(self, lid);
             let file = self.read_as_saved(lid)?;
-            let Some(merged) = restored(self, &history, &file)?.map(|it| it.merged) else { return Ok(file) };
+            let Some(Restored { merged, .. }) = restored(self, &history, &file)? else { return Ok(file) };
+            // A reader holds no lock, so it starts again if the history has changed meanwhile.
             if History::of(self, lid).latest() != history.latest() {
                 continue;
             }
             if merged.has_news {
-                let message = format!(
-                    "{lid} was saved from an older version, and lacks later writes; they are read from its history"
-                );
-                let hint = hint![
-                    "the next write restores them and keeps your edits, and so does ",
-                    Command::new("merge").on(lid)
-                ];
-                self.notice(lid, [Problem::new(message).hint(hint)]);
+                self.notice(lid, [saved_from_an_older_version(lid)]);
             }
             return Ok(merged.entry);
         }
     }
 
     fn read_as_saved(&self, lid: &Lid) -> Result<Entry> {
-        let file = self.read_at(lid, &self.path(lid)).or_else(|error| {
-            // A link that leads nowhere is still listed, so the real cause is the better message.
-            if !self.path(lid).is_symlink() {
-                self.ensure_has(lid)?;
-            }
-            Err(error)
-        })?;
+        let file = self.read_file(lid);
+        // A link that leads nowhere is still listed, so for that the real cause is the better message.
+        if file.is_err() && !self.path(lid).is_symlink() {
+            self.ensure_has(lid)?;
+        }
+        let file = file?;
         self.refuse_copy(&file)?;
         Ok(file)
+    }
+
+    /// The entry's file as it is. Nothing is restored, and a copy is not refused.
+    pub(super) fn read_file(&self, lid: &Lid) -> Result<Entry> {
+        self.read_at(lid, &self.path(lid))
     }
 
     /// Reads another version of an entry, such as a draft or a conflict copy.
@@ -120,6 +118,7 @@ impl Ledger {
         notices.insert(lid.clone(), Vec::from_iter(warnings));
     }
 
+    /// Adds to what was noticed about an entry before.
     pub(super) fn notice_too(&self, lid: &Lid, warning: Problem) {
         let mut notices = self.notices.lock().unwrap_or_else(PoisonError::into_inner);
         let known = notices.entry(lid.clone()).or_default();
@@ -133,7 +132,7 @@ impl Ledger {
         std::mem::take(&mut self.notices.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// There once `ulc sync` has run, and held while it does.
+    /// The file that `ulc sync` locks while it runs. It stays, and so shows that sync is in use.
     pub fn sync_lock_path(&self) -> PathBuf {
         self.local_dir().join("sync.lock")
     }
@@ -142,6 +141,7 @@ impl Ledger {
         self.sync_lock_path().exists() && self.dir.join(".git").exists()
     }
 
+    /// A number that tells this machine from others which share the ledger's folder.
     pub(super) fn machine(&self) -> u32 {
         *self.machine.get_or_init(|| mark_of_folder(&self.home))
     }
@@ -149,6 +149,17 @@ impl Ledger {
     pub(super) fn keeper(&self) -> Keeper {
         Keeper { machine: self.machine(), folder: mark_of_folder(&self.local_dir()) }
     }
+}
+
+fn saved_from_an_older_version(lid: &Lid) -> Problem {
+    let message = format!(
+        "{lid} was saved from an older version, and lacks later writes; they are read from its history"
+    );
+    let hint = hint![
+        "the next write restores them and keeps your edits, and so does ",
+        Command::new("merge").on(lid)
+    ];
+    Problem::new(message).hint(hint)
 }
 
 pub fn config_dir(home: &Path) -> PathBuf {

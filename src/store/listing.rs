@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use anyhow::{Context, Result, bail};
 use foldhash::HashMap;
 
-use super::copies::marked_original;
+use super::conflict_copies::original_by_name;
 use super::{ConflictCopy, Ledger};
 use crate::model::Lid;
 use crate::{Problem, in_parallel};
@@ -24,7 +24,9 @@ pub struct CaseTwins(HashMap<String, Vec<Lid>>);
 impl CaseTwins {
     pub fn among(lids: &[Lid]) -> Self {
         let mut twins = CaseTwins::default();
-        lids.iter().for_each(|lid| twins.add(lid));
+        for lid in lids {
+            twins.add(lid);
+        }
         twins
     }
 
@@ -44,7 +46,11 @@ impl CaseTwins {
 impl Lid {
     /// The entry that a file is, going by its name alone.
     pub fn of_entry_file(name: &str) -> Option<Lid> {
-        Lid::from_stored(name.strip_suffix(".json").filter(|stem| marked_original(stem).is_none())?).ok()
+        let stem = name.strip_suffix(".json")?;
+        if original_by_name(stem).is_some() {
+            return None;
+        }
+        Lid::from_stored(stem).ok()
     }
 }
 
@@ -54,7 +60,8 @@ impl Ledger {
         Ok(self.with_copies_found(self.listing_by_name()?))
     }
 
-    /// For a caller that will [read](Self::read) each file anyway, which refuses the copies that are left in.
+    /// The same going by names alone, so some of the lids may be copies. It suits a caller that will
+    /// [read](Self::read) each file anyway, since reading refuses a copy.
     pub fn listing_by_name(&self) -> Result<Listing> {
         let cannot_list = || format!("cannot read the ledger {}", self.dir().display());
         let files = match self.dir().read_dir() {
@@ -66,10 +73,12 @@ impl Ledger {
             let file = file.with_context(cannot_list)?;
             let name = file.file_name();
             let Some(stem) = name.to_str().and_then(|name| name.strip_suffix(".json")) else { continue };
-            match marked_original(stem) {
-                Some(of) => listing.copies.push(ConflictCopy { of, path: file.path(), own_lid: None }),
-                None if file.file_type().is_ok_and(|kind| kind.is_dir()) => {}
-                None => listing.lids.extend(Lid::from_stored(stem)),
+            if let Some(of) = original_by_name(stem) {
+                listing.copies.push(ConflictCopy { of, path: file.path(), own_lid: None });
+            } else if !file.file_type().is_ok_and(|kind| kind.is_dir())
+                && let Ok(lid) = Lid::from_stored(stem)
+            {
+                listing.lids.push(lid);
             }
         }
         listing.lids.sort_unstable();
@@ -84,6 +93,7 @@ impl Ledger {
         self.with_copies_found(listing).copies.into_iter().filter(|copy| copy.of == *lid).collect()
     }
 
+    /// Looks inside each file, and moves those that are copies from the lids to the copies.
     fn with_copies_found(&self, by_name: Listing) -> Listing {
         let mut listing = Listing { lids: Vec::new(), copies: by_name.copies };
         let copies = in_parallel(&by_name.lids, |lid| self.copy_named(lid));
@@ -107,7 +117,7 @@ impl Ledger {
                 Problem::new(format!("the lid {lid} would be taken for a flag")).hint("leave out the dash")
             );
         }
-        if marked_original(lid.as_str()).is_some() {
+        if original_by_name(lid.as_str()).is_some() {
             bail!(
                 Problem::new(format!("\"{lid}\" is how sync tools name a conflict copy"))
                     .hint("choose another lid")

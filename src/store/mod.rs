@@ -1,21 +1,22 @@
 //! The ledger folder: finding entries in it, their history, and the only code that writes them.
 
 mod checkout;
-mod copies;
+mod conflict_copies;
 mod draft;
+mod folder;
 mod forget;
 mod history;
 mod incoming;
 mod last_words;
 mod ledger;
 mod listing;
+mod missing_entry;
 mod overwritten;
-mod private;
+mod private_entries;
 mod rename;
 mod replace;
 mod scratch;
-mod suggest;
-mod tracked;
+mod tracked_by_git;
 mod transaction;
 mod undo;
 mod update;
@@ -23,14 +24,15 @@ mod vector_files;
 mod writer;
 
 pub use checkout::{git_dirs_of, main_checkout_of, superproject_of, work_tree_around};
-pub use copies::ConflictCopy;
+pub use conflict_copies::ConflictCopy;
 pub use draft::DraftFile;
+pub(crate) use folder::paths_in;
 pub use forget::{Described, Forgetting, GitHistory, Leftover};
 pub use incoming::Received;
 pub use last_words::{Answer, LastWords};
 pub use ledger::{Ledger, config_dir, is_part_of_a_ledger};
 pub use listing::{CaseTwins, Listing};
-pub use private::mentions_privacy;
+pub use private_entries::mentions_privacy;
 pub use replace::{Privacy, real_path, replace_file};
 pub use scratch::ScratchFile;
 pub use transaction::Transaction;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Ledger;
 use super::history::{Ancestor, History, Side};
-use super::tracked::Tracked;
+use super::tracked_by_git::Tracked;
 use crate::change::merge::{Merged, Prefer, merge};
 use crate::model::{Entry, Revision};
 
@@ -16,35 +16,40 @@ pub(super) struct Restored {
     pub made_from: Revision,
 }
 
-/// `None` if `file` lacks nothing, or if it was put there on purpose.
+/// `file` with the writes that it lacks. `None` if it lacks none, or if it was put there on purpose.
 pub(super) fn restored(ledger: &Ledger, history: &History, file: &Entry) -> Result<Option<Restored>> {
-    let Some(latest) = saved_over_from_elsewhere(history, file).or_else(|| saved_over_here(history, file))
-    else {
-        return Ok(None);
-    };
-    let (file, latest) = (Side::of(file), history.own_side(&latest));
-    // A person copies an undone version back to have it again.
-    let is_redo = history.undone().any(|it| it.id == file.id) && file.revision.descends_from(latest.id);
-    if is_redo || !is_same_entry(&file, &latest) {
+    let saved_over = saved_over_from_elsewhere(history, file).or_else(|| saved_over_here(history, file));
+    let Some(latest) = saved_over else { return Ok(None) };
+    let lid = file.lid();
+    let file = Side::of(file);
+    let latest = history.own_side(&latest);
+    if is_redo(history, &file, &latest) || !is_same_entry(&file, &latest) {
         return Ok(None);
     }
-    // One that has writes from elsewhere was not opened here.
+    // A file that has writes from elsewhere was not opened on this machine.
     let has_only_our_writes = file.id.write.is_none_or(|write| latest.revision.has_write(write));
-    let opened_as = if has_only_our_writes { history.opened_as(&file) } else { None };
+    let mut opened_as = if has_only_our_writes { history.opened_as(&file) } else { None };
     if is_latest_without_its_revision(&file, &latest, opened_as.as_ref()) {
         return Ok(None);
     }
-    if Tracked::of(ledger, file.entry.lid())
-        .is_some_and(|git| git.has_replaced(latest.entry, file.entry, history))
+    if let Some(git) = Tracked::of(ledger, lid)
+        && git.has_replaced(latest.entry, file.entry, history)
     {
         return Ok(None);
     }
     // Where a sync tool has left a copy, the file is from another machine, which may not have had our hand edits.
-    let opened_as = opened_as
-        .filter(|it| !it.id.is_hand_edited || ledger.copies_named_after(file.entry.lid()).is_empty());
+    let is_from_hand_edit = opened_as.as_ref().is_some_and(|it| it.id.is_hand_edited);
+    if is_from_hand_edit && !ledger.copies_named_after(lid).is_empty() {
+        opened_as = None;
+    }
     let base = history.base_for(&latest, &file, opened_as);
     let merged = merge(&base, file.entry, latest.entry, Prefer::Ours)?;
     Ok(Some(Restored { merged, made_from: Side::joined(&[&file, &latest]) }))
+}
+
+/// Whether a person has copied an undone version back, to have it again.
+fn is_redo(history: &History, file: &Side, latest: &Side) -> bool {
+    history.undone().any(|it| it.id == file.id) && file.revision.descends_from(latest.id)
 }
 
 /// This machine's latest version, if `file` may lack some of it.
@@ -52,8 +57,8 @@ fn saved_over_here(history: &History, file: &Entry) -> Option<Entry> {
     if may_lack_writes(history, file) { history.read(history.latest()?) } else { None }
 }
 
-/// A later version still, which a sync tool brought with its history, if an editor has saved over that.
-/// A file that no one has edited is only waiting for the sync tool to replace it.
+/// Another machine's later version, which a sync tool brought with its history, if an editor has saved over that.
+/// If no one has edited the file, it is only waiting for the sync tool to replace it.
 fn saved_over_from_elsewhere(history: &History, file: &Entry) -> Option<Entry> {
     let version = history.latest_from_elsewhere()?;
     if !file.revision().lacks_write(version.id.write?) || !file.version_id().is_hand_edited {
@@ -67,15 +72,14 @@ fn saved_over_from_elsewhere(history: &History, file: &Entry) -> Option<Entry> {
 /// Every read asks this, so it goes by the names of the history's files alone.
 fn may_lack_writes(history: &History, file: &Entry) -> bool {
     let revision = file.revision();
+    let files_write = revision.last_write();
     let latest_write = history.latest().and_then(|latest| latest.id.write);
-    match revision.last_write() {
-        own if own == latest_write => false,
-        None => true,
-        own => {
-            latest_write.is_some_and(|latest| revision.lacks_write(latest))
-                || history.undone().any(|version| version.id.write == own)
-        }
+    if files_write == latest_write {
+        return false;
     }
+    files_write.is_none()
+        || latest_write.is_some_and(|latest| revision.lacks_write(latest))
+        || history.undone().any(|version| version.id.write == files_write)
 }
 
 /// An entry that was deleted and made again has only its name in common with the old one.
@@ -84,7 +88,8 @@ fn is_same_entry(file: &Side, latest: &Side) -> bool {
         || !file.revision.writes_shared_with(&latest.revision).is_empty()
 }
 
-/// Someone may delete the line. Dates are to the second, so an older version can have the same ones.
+/// Whether someone has only deleted the `$revision` line from the latest version. Dates are to the second, so an
+/// `older` version can have the same ones, and then the content decides.
 fn is_latest_without_its_revision(file: &Side, latest: &Side, older: Option<&Ancestor>) -> bool {
     file.id.write.is_none()
         && file.entry.modified_at().is_some_and(|at| Some(at) == latest.entry.modified_at())

@@ -1,10 +1,12 @@
 //! Giving an entry another lid. Its history, drafts and merged copies go with it.
 //!
-//! The file is relabelled and moved first. All the rest follows from its `$names` whenever it is next opened, so
-//! that also happens after a crash, and where a sync tool or git has brought the entry under its new name.
+//! The file is relabelled and moved first. The rest is moved when the entry is next opened, going by the former lids
+//! in its `$names`. So it is also moved after a crash, and where a sync tool or git has brought the renamed entry.
+//!
+//! Once that is done, a forwarding file in `.local/renamed` says which lid each former one has become.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
@@ -22,7 +24,7 @@ impl Ledger {
         self.ensure_has(old)?;
         new.ensure_is_portable()?;
         self.ensure_name_is_free_of_others(new, Some(old))?;
-        // Where case does not count, the entry itself is found under a name that differs only in that.
+        // This goes by the listing, since where the file system ignores case, `has` would find `shop` as `Shop`.
         if self.listing_by_name()?.lids.contains(new) {
             bail!(Problem::new(format!("the entry {new} already exists")).hint("choose another lid"));
         }
@@ -46,21 +48,27 @@ impl Ledger {
 
     /// The entry that used to be called `old`, if there is just one.
     pub(super) fn renamed_from(&self, old: &Lid) -> Option<Lid> {
+        let lids = self.listing_by_name().ok()?.lids;
         let had_that_name =
-            |lid: &Lid| self.read_at(lid, &self.path(lid)).ok()?.names().contains(old).then(|| lid.clone());
-        let found: Vec<_> =
-            in_parallel(&self.listing_by_name().ok()?.lids, had_that_name).into_iter().flatten().collect();
-        <[Lid; 1]>::try_from(found).ok().map(|[only]| only)
+            in_parallel(&lids, |lid| self.read_file(lid).is_ok_and(|it| it.names().contains(old)));
+        let mut found = lids.into_iter().zip(had_that_name).filter_map(|(lid, had_it)| had_it.then_some(lid));
+        let first = found.next()?;
+        if found.next().is_some() { None } else { Some(first) }
     }
 
     /// The entry that `file` is an older version of, if an editor or a sync tool has put it back under a former name.
     pub(super) fn successor_of(&self, file: &Entry) -> Option<Lid> {
-        let is_its_successor = |new: &Lid| {
-            let (own, successor) =
-                (file.lineage(), self.read_at(new, &self.path(new)).map(|it| it.lineage()));
-            new != file.lid() && successor.is_ok_and(|it| it.is_same_entry_as(&own) && !own.continues(&it))
-        };
-        self.forwarded_from(file.lid()).into_iter().find(is_its_successor)
+        for new in self.forwarded_from(file.lid()) {
+            if new == *file.lid() {
+                continue;
+            }
+            let Ok(successor) = self.read_file(&new) else { continue };
+            let (own, theirs) = (file.lineage(), successor.lineage());
+            if theirs.is_same_entry_as(&own) && !own.continues(&theirs) {
+                return Some(new);
+            }
+        }
+        None
     }
 
     /// The lids that the entries which were called `old` have been given.
@@ -76,35 +84,48 @@ impl Ledger {
     /// Brings along what is still kept under the former names of `entry`.
     pub(super) fn finish_renaming(&self, entry: &Entry) -> Result<()> {
         let (lid, names) = (entry.lid(), entry.names());
-        let is_forwarded = |old: &Lid| self.forwarded_from(old).contains(lid);
-        let Some(last) = names.iter().rev().nth(1).filter(|last| !is_forwarded(last)) else { return Ok(()) };
-        // What is kept under a name that has a file again belongs to that.
+        let [.., previous, _] = &names[..] else { return Ok(()) };
+        let is_finished = self.forwarded_from(previous).contains(lid);
+        if is_finished {
+            return Ok(());
+        }
         let listed = self.listing_by_name()?.lids;
         let former: Vec<_> = names.iter().filter(|old| *old != lid).collect();
-        for old in former.iter().filter(|old| !listed.contains(old)) {
-            let history = History::of(self, old);
-            let last_version = history.latest().and_then(|version| history.read(version));
-            if last_version.is_some_and(|it| it.lineage().is_same_entry_as(&entry.lineage())) {
-                self.move_history(old, lid)?;
-            }
-            DraftFile::move_all(self, old, &names)?;
-            for path in self.merged_copies_of(old) {
-                self.relabel_file(&path, &names)?;
+        for old in &former {
+            // If a name has a file again, what is kept under that name belongs to that file.
+            if !listed.contains(old) {
+                self.bring_along(old, entry, &names)?;
             }
         }
         History::of(self, lid).relabel(&names)?;
-        // The one that is checked for comes last, so that a crash before it has all this done again.
-        for old in former.into_iter().filter(|old| *old != last).chain([last]) {
-            let lines: String = self
-                .forwarded_from(old)
-                .iter()
-                .filter(|it| *it != lid)
-                .chain([lid])
-                .map(|it| format!("{it}\n"))
-                .collect();
-            replace_file(&self.forwarding_path(old), lines.as_bytes(), Privacy::OwnerOnly)?;
+        // Forwarding the previous name marks the work as finished. It comes last, so a crash has it all done again.
+        for old in former.into_iter().filter(|old| *old != previous) {
+            self.forward(old, lid)?;
+        }
+        self.forward(previous, lid)
+    }
+
+    /// Gives `entry`, which has `names`, the history, drafts and merged copies that are kept under `old`.
+    fn bring_along(&self, old: &Lid, entry: &Entry, names: &[Lid]) -> Result<()> {
+        let history = History::of(self, old);
+        let last_version = history.latest().and_then(|version| history.read(version));
+        if last_version.is_some_and(|it| it.lineage().is_same_entry_as(&entry.lineage())) {
+            self.move_history(old, entry.lid())?;
+        }
+        DraftFile::move_all(self, old, names)?;
+        for path in self.merged_copies_of(old) {
+            self.relabel_file(&path, names)?;
         }
         Ok(())
+    }
+
+    /// Makes `new` the last line of the forwarding file of `old`.
+    fn forward(&self, old: &Lid, new: &Lid) -> Result<()> {
+        let mut lids = self.forwarded_from(old);
+        lids.retain(|lid| lid != new);
+        lids.push(new.clone());
+        let lines: String = lids.iter().map(|lid| format!("{lid}\n")).collect();
+        replace_file(&self.forwarding_path(old), lines.as_bytes(), Privacy::OwnerOnly)
     }
 
     fn move_history(&self, old: &Lid, new: &Lid) -> Result<()> {
@@ -113,7 +134,8 @@ impl Ledger {
         if !from.exists() {
             return Ok(());
         }
-        // It is that of a deleted entry, which `undo` can still bring back under this other name.
+        // A history that is in the way is that of a deleted entry. It gets another name, under which `undo` can
+        // still bring that entry back.
         if to.exists() && old.folded() != new.folded() {
             let mut names = (1..).map(|serial| self.history_dir().join(format!("{new}-deleted-{serial}")));
             fs::rename(&to, names.find(|path| !path.exists()).unwrap_or_default())?;
@@ -121,10 +143,13 @@ impl Ledger {
         fs::rename(&from, &to).with_context(|| format!("cannot move {}", from.display()))
     }
 
-    /// One that does not parse is left as it is.
-    pub(super) fn relabel_file(&self, path: &std::path::Path, names: &[Lid]) -> Result<()> {
+    /// Gives the version at `path` these `names`. A file that does not parse is left as it is.
+    pub(super) fn relabel_file(&self, path: &Path, names: &[Lid]) -> Result<()> {
         let Ok(version) = self.read_at(&names[0], path) else { return Ok(()) };
-        relabelled(&version, names)?.map_or(Ok(()), |it| replace_file(path, &it.bytes(), Privacy::OwnerOnly))
+        match relabelled(&version, names)? {
+            Some(changed) => replace_file(path, &changed.bytes(), Privacy::OwnerOnly),
+            None => Ok(()),
+        }
     }
 }
 
@@ -145,8 +170,9 @@ impl Writer<'_> {
                 .with_context(|| format!("cannot rename {}", ledger.path(old).display()))?;
             ledger.move_history(old, new)?;
         }
-        // What was brought along for the names that it had is not done for these.
+        // A forwarding file from an earlier renaming would make this one look finished. Opening the entry finishes it.
         _ = fs::remove_file(ledger.forwarding_path(&names[names.len() - 2]));
-        self.open(new).map(drop)
+        self.open(new)?;
+        Ok(())
     }
 }

@@ -20,6 +20,13 @@ pub enum Undone {
     Nothing,
 }
 
+/// Where the last change came from, if it was not a command on this machine and so cannot be taken back.
+enum UndoObstacle {
+    HandEdit,
+    SyncOrMerge,
+    AnotherMachine,
+}
+
 impl Ledger {
     /// Takes back the last write. An entry that was deleted comes back.
     pub fn undo(&self, lid: &Lid) -> Result<Undone> {
@@ -32,22 +39,17 @@ impl Ledger {
 
 impl Transaction<'_> {
     fn undo(mut self) -> Result<Undone> {
-        // Or a `forget` that was cut short could be taken back.
+        // A `forget` that was cut short has to be finished first, or this could bring back what it erased.
         self.sweep()?;
-        let line: Vec<_> = self.history.line().take(2).collect();
-        let (latest, previous) = (line.first().copied(), line.get(1).copied());
+        let latest = self.history.latest();
+        let previous = self.history.line().nth(1);
         if let OnDisk::Nothing = self.on_disk {
             let latest = latest.ok_or_else(|| self.ledger.no_such_entry(&self.lid))?;
             self.replace_with(&self.read_kept(latest)?)?;
             return Ok(Undone::Deletion);
         }
-        if let Some(reason) = self.reason_to_refuse(latest, previous) {
-            let mut hint = hint!["use ", Command::new("edit").of(&self.lid)];
-            if let Some(previous) = previous {
-                hint =
-                    hint.then(format!("; an earlier version is {}", self.history.path(previous).display()));
-            }
-            bail!(Problem::new(reason).hint(hint));
+        if let Some(obstacle) = self.obstacle_to_undo(latest, previous) {
+            bail!(self.refusal(obstacle, previous));
         }
         let (Some(latest), Some(previous)) = (latest, previous) else {
             let path = self.ledger.path(&self.lid);
@@ -56,6 +58,10 @@ impl Transaction<'_> {
                     .hint(format!("to be rid of the entry, delete {}", path.display()))
             );
         };
+        self.go_back(latest, previous)
+    }
+
+    fn go_back(&mut self, latest: Version, previous: Version) -> Result<Undone> {
         let earlier = self.read_kept(previous)?;
         // In this order, a reader never finds the entry without a write that the history says it should have.
         let undone = self.history.change_origin(latest, Origin::Undone)?;
@@ -71,28 +77,44 @@ impl Transaction<'_> {
         Ok(Undone::Write(self.history.path(undone)))
     }
 
-    fn reason_to_refuse(&self, latest: Option<Version>, previous: Option<Version>) -> Option<String> {
-        let lid = &self.lid;
-        let by_hand =
-            format!("{lid} was edited by hand, or by git, after ulc last wrote it, and undo would lose that");
-        let from_elsewhere = |how: &str| {
-            format!(
-                "the last write to {lid} came from {how}, and undoing it could delete another machine's work everywhere"
-            )
-        };
-        let OnDisk::Sound(_, current) = self.on_disk else { return Some(by_hand) };
+    fn obstacle_to_undo(&self, latest: Option<Version>, previous: Option<Version>) -> Option<UndoObstacle> {
+        let OnDisk::Sound(_, current) = self.on_disk else { return Some(UndoObstacle::HandEdit) };
         let is_foreign = current.write.is_some_and(|write| !self.history.made_or_received(write));
         match latest {
             Some(latest) if latest.id == current => match latest.origin {
-                Origin::Merged | Origin::Taken => Some(from_elsewhere("a sync or a merge")),
-                Origin::Found if is_foreign => Some(from_elsewhere("another machine")),
-                Origin::Found | Origin::Settled if previous.is_some() => Some(by_hand),
+                Origin::Merged | Origin::Taken => Some(UndoObstacle::SyncOrMerge),
+                Origin::Found if is_foreign => Some(UndoObstacle::AnotherMachine),
+                Origin::Found | Origin::Settled if previous.is_some() => Some(UndoObstacle::HandEdit),
                 _ => None,
             },
-            _ if is_foreign => Some(from_elsewhere("another machine")),
-            Some(_) => Some(by_hand),
+            // From here on, the file is not the version that ulc last saw.
+            _ if is_foreign => Some(UndoObstacle::AnotherMachine),
+            Some(_) => Some(UndoObstacle::HandEdit),
             None => None,
         }
+    }
+
+    fn refusal(&self, obstacle: UndoObstacle, previous: Option<Version>) -> Problem {
+        let lid = &self.lid;
+        let came_from = |source: &str| {
+            format!(
+                "the last write to {lid} came from {source}, and undoing it could delete another machine's work everywhere"
+            )
+        };
+        let message = match obstacle {
+            UndoObstacle::HandEdit => {
+                format!(
+                    "{lid} was edited by hand, or by git, after ulc last wrote it, and undo would lose that"
+                )
+            }
+            UndoObstacle::SyncOrMerge => came_from("a sync or a merge"),
+            UndoObstacle::AnotherMachine => came_from("another machine"),
+        };
+        let mut hint = hint!["use ", Command::new("edit").of(lid)];
+        if let Some(previous) = previous {
+            hint = hint.then(format!("; an earlier version is {}", self.history.path(previous).display()));
+        }
+        Problem::new(message).hint(hint)
     }
 
     fn read_kept(&self, version: Version) -> Result<Entry, Problem> {

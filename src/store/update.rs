@@ -31,8 +31,8 @@ impl<T> Preview<T> {
         author: Author,
         build: impl FnOnce(&mut Patch) -> Result<T>,
     ) -> Result<Self> {
-        let (edit, outcome) = built(&before, &History::of(ledger, before.lid()), author, build)?;
-        let after = outcome.is_changed.then(|| before.edited(&edit)).transpose()?;
+        let (edit, outcome) = build_patch(&before, &History::of(ledger, before.lid()), author, build)?;
+        let after = if outcome.is_changed { Some(before.edited(&edit)?) } else { None };
         Ok(Preview { outcome, before, after })
     }
 }
@@ -82,7 +82,7 @@ impl Transaction<'_> {
         let new_profile = self.lid.is_profile().then(Entry::new_profile);
         let before =
             self.entry()?.or(new_profile.as_ref()).ok_or_else(|| self.ledger.no_such_entry(&self.lid))?;
-        let (edit, outcome) = built(before, &self.history, author, build)?;
+        let (edit, outcome) = build_patch(before, &self.history, author, build)?;
         if outcome.is_changed {
             let after = self.revised(before, edit, self.made_from_current())?;
             // The only change that a copy may have is the one that makes it an entry.
@@ -105,9 +105,9 @@ impl Transaction<'_> {
         let was_private = replaced.is_some_and(Entry::is_private);
         self.ledger.refresh_schema()?;
         let blank = Entry::blank(lid.clone());
-        let (edit, outcome) = built(&blank, &self.history, author, |patch| {
+        let (edit, outcome) = build_patch(&blank, &self.history, author, |patch| {
             let value = build(patch)?;
-            // Starting again is no decision to share it.
+            // Someone who starts a private entry again has not decided to share it.
             if was_private {
                 patch.apply(Operation::Set { path: "private".into(), value: Value::of(&true) })?;
             }
@@ -121,7 +121,7 @@ impl Transaction<'_> {
 }
 
 /// For a write, this runs under the lock, so that ids and times are in the order of the writes.
-fn built<T>(
+fn build_patch<T>(
     entry: &Entry,
     history: &History,
     author: Author,

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::forget::digest_of_tombstones;
+use super::paths_in;
 use crate::model::{Digest, Entry};
 
 /// `None` if the user has no cache folder.
@@ -18,8 +19,8 @@ pub fn vector_file_of(entry: &Entry) -> Option<PathBuf> {
 
 pub(super) fn delete_outdated_vector_files(entry: &Entry) -> Result<()> {
     let current = vector_file_of(entry);
-    let Some(Ok(files)) = folder_of(entry).map(fs::read_dir) else { return Ok(()) };
-    for path in files.flatten().map(|file| file.path()).filter(|path| Some(path) != current.as_ref()) {
+    let Some(folder) = folder_of(entry) else { return Ok(()) };
+    for path in paths_in(&folder).filter(|path| Some(path) != current.as_ref()) {
         fs::remove_file(&path)
             .with_context(|| format!("cannot delete the cached vectors in {}", path.display()))?;
     }

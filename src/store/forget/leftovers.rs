@@ -36,27 +36,33 @@ impl Ledger {
 }
 
 pub(super) fn find(ledger: &Ledger, lid: &Lid, entry: Option<&Entry>, traces: &Traces) -> Vec<Leftover> {
-    let things =
-        entry.into_iter().flat_map(Entry::erasables).filter(|it| traces.are_in(it.node.source().as_bytes()));
-    let mut leftovers: Vec<_> = things.map(|thing| Leftover::Thing(Described::of(&thing))).collect();
-    let is_explained = !leftovers.is_empty();
-    let mut other_entries = IndexSet::new();
-    let files = WalkDir::new(ledger.dir())
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|it| it.file_name() != ".git");
-    for path in files.flatten().map(|file| file.into_path()) {
-        if !text::read_bytes(&path, Limit::ENTRY).is_ok_and(|bytes| traces.are_in(&bytes)) {
-            continue;
+    let mut leftovers = Vec::new();
+    for thing in entry.into_iter().flat_map(Entry::erasables) {
+        if traces.are_in(thing.node.source().as_bytes()) {
+            leftovers.push(Leftover::Thing(Described::of(&thing)));
         }
+    }
+    // If the entry still has the words, its own file and its history have them too, and need no mention.
+    let is_still_in_entry = !leftovers.is_empty();
+    let mut other_entries = IndexSet::new();
+    for path in files_with(traces, ledger.dir()) {
         match entry_of(ledger, &path) {
-            Some(own) if own == *lid && is_explained => {}
-            Some(other) if other != *lid && ledger.has(&other) => _ = other_entries.insert(other),
+            Some(own) if own == *lid && is_still_in_entry => {}
+            Some(other) if other != *lid && ledger.has(&other) => {
+                other_entries.insert(other);
+            }
             _ => leftovers.push(Leftover::File(path)),
         }
     }
     leftovers.extend(other_entries.into_iter().map(Leftover::Entry));
     leftovers
+}
+
+/// The files below `dir`, apart from git's own, that have `traces` in them.
+fn files_with(traces: &Traces, dir: &Path) -> impl Iterator<Item = PathBuf> {
+    let walk = WalkDir::new(dir).sort_by_file_name().into_iter().filter_entry(|it| it.file_name() != ".git");
+    let paths = walk.filter_map(Result::ok).map(|file| file.into_path());
+    paths.filter(|path| text::read_bytes(path, Limit::ENTRY).is_ok_and(|bytes| traces.are_in(&bytes)))
 }
 
 /// The entry that a file is, or is in the history of.
@@ -65,5 +71,6 @@ fn entry_of(ledger: &Ledger, path: &Path) -> Option<Lid> {
     if folder == ledger.dir() {
         return Lid::of_entry_file(path.file_name()?.to_str()?);
     }
-    Lid::from_stored(folder.strip_prefix(ledger.history_dir()).ok()?.to_str()?).ok()
+    let name = folder.strip_prefix(ledger.history_dir()).ok()?;
+    Lid::from_stored(name.to_str()?).ok()
 }

@@ -1,16 +1,19 @@
 //! `ulc forget`: erasing something from an entry, and from every other file that ulc keeps of it.
 //!
-//! [`choose`] works out what a name means, [`sweep`] rewrites the kept files, and [`leftovers`] looks for
+//! [`plan`] works out what the names mean, [`sweep`] rewrites the kept files, and [`leftovers`] looks for
 //! what is out of reach.
 
-mod choose;
+mod candidates;
+mod described;
+mod kept_files;
 mod leftovers;
+mod plan;
 mod sweep;
 mod traces;
 
 use anyhow::Result;
 
-pub use self::choose::Described;
+pub use self::described::Described;
 pub use self::leftovers::{GitHistory, Leftover};
 pub(super) use self::sweep::digest_of_tombstones;
 use self::traces::Traces;
@@ -28,7 +31,7 @@ pub struct Forgetting {
     pub in_entry: Vec<Described>,
     /// What is only in earlier versions, drafts or copies.
     pub elsewhere: Vec<Described>,
-    /// What those had replaced, which stays ended.
+    /// The records that an erased one had ended. They stay ended.
     pub kept_ended: Vec<Described>,
 }
 
@@ -38,11 +41,12 @@ impl Ledger {
         let mut writer = self.lock()?;
         let mut transaction = writer.open(&plan.lid)?;
         let before = transaction.entry()?.ok_or_else(|| self.no_such_entry(&plan.lid))?;
-        let (now, mut edit) = (time::now(), Edit::default());
+        let now = time::now();
+        let mut edit = Edit::default();
         edit.set(&Path::dotted("modified_at"), Value::of(&time::format(now)))?;
         let erased = erase::forget(before, &plan.marks, now)?.entry;
         let after = transaction.revised(&erased, edit, transaction.made_from_current())?;
-        // Any other commit only warns if it cannot sweep. Here, that is the job.
+        // Any other commit only warns if it cannot sweep. Here the sweep is the job, so its failure is an error.
         transaction.commit_without_sweep(after, Origin::Written)?;
         transaction.sweep().map_err(|error| transaction.unfinished_sweep(error))?;
         Ok(leftovers::find(self, &plan.lid, transaction.entry()?, &plan.traces))

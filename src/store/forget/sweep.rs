@@ -1,44 +1,15 @@
-//! Bringing every file that ulc keeps of an entry up to that entry's tombstones.
-
-use std::path::PathBuf;
+//! Erasing what an entry has forgotten from every file that ulc keeps of it.
 
 use anyhow::Result;
 
+use super::kept_files::{KeptFile, kept_files};
 use super::traces::{Traces, credentials_in_bytes};
 use crate::change::erase;
-use crate::model::{Digest, Entry, Lid, Mark, VersionId};
-use crate::store::history::{History, Version};
+use crate::model::{Digest, Entry, Mark, VersionId};
+use crate::store::Transaction;
+use crate::store::history::History;
 use crate::store::vector_files::delete_outdated_vector_files;
-use crate::store::{DraftFile, Ledger, Privacy, Transaction, replace_file};
-use crate::text::{self, Limit};
 use crate::{Problem, json};
-
-/// A file other than the entry that holds a version of it.
-pub(super) struct KeptFile {
-    pub path: PathBuf,
-    kind: Kind,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    InHistory(Version),
-    /// A draft, a copy that was merged, or what a killed write left.
-    SetAside,
-    /// It has another machine's work, which no one has seen here yet.
-    ConflictCopy,
-}
-
-pub(super) fn kept_files(ledger: &Ledger, history: &History, lid: &Lid) -> Vec<KeptFile> {
-    let in_history = history.all().map(|version| (history.path(version), Kind::InHistory(version)));
-    let set_aside =
-        history.loose_files().chain(DraftFile::files_of(ledger, lid)).chain(ledger.merged_copies_of(lid));
-    let copies = ledger.listing().unwrap_or_default().copies.into_iter().filter(|copy| copy.of == *lid);
-    in_history
-        .chain(set_aside.map(|path| (path, Kind::SetAside)))
-        .chain(copies.map(|copy| (copy.path, Kind::ConflictCopy)))
-        .map(|(path, kind)| KeptFile { path, kind })
-        .collect()
-}
 
 pub fn digest_of_tombstones(entry: &Entry) -> Digest {
     Digest::of(json::Value::of(&Vec::from_iter(entry.tombstones())).as_json().as_bytes())
@@ -48,37 +19,16 @@ impl Transaction<'_> {
     /// Costs nothing unless a tombstone, or a version from elsewhere, has arrived since the last sweep.
     pub(in crate::store) fn sweep(&mut self) -> Result<()> {
         let Some(entry) = self.on_disk.entry() else { return Ok(()) };
-        let tombstones: Vec<_> = entry.tombstones().collect();
+        let Some(last_forgotten_at) = entry.tombstones().map(|tombstone| tombstone.at).max() else {
+            return Ok(());
+        };
         let digest = digest_of_tombstones(entry);
-        if tombstones.is_empty() || self.history.is_swept_for(digest) {
+        if self.history.is_swept_for(digest) {
             return Ok(());
         }
-        if let Some(latest) = tombstones.iter().map(|tombstone| tombstone.at).max() {
-            self.ledger.drop_last_words_before(&self.lid, latest);
-        }
-        let (mut traces, mut unparsable) = (Vec::new(), Vec::new());
-        for file in kept_files(self.ledger, &self.history, &self.lid) {
-            let Ok(bytes) = file.read() else { continue };
-            let Ok(version) = Entry::from_bytes(&self.lid, bytes, "") else {
-                unparsable.push(file);
-                continue;
-            };
-            if let Some(erased) = erase::catch_up(&version, entry, &|_| file.kind != Kind::ConflictCopy)? {
-                traces.extend(erased.gone.iter().map(Traces::of));
-                file.replace(&mut self.history, &erased.entry.bytes(), erased.entry.version_id())?;
-            }
-        }
-        let traces = Traces::joined(&traces);
-        let is_forgotten =
-            |it: &String| tombstones.iter().any(|tombstone| tombstone.mark == Mark::of_credential(it));
-        for file in unparsable {
-            let bytes = file.read()?;
-            let own = Traces::of_credentials(credentials_in_bytes(&bytes).into_iter().filter(is_forgotten));
-            let blanked = own.blanked_in(traces.blanked_in(bytes.clone()));
-            if blanked != bytes {
-                file.replace(&mut self.history, &blanked, VersionId::without_revision(&blanked))?;
-            }
-        }
+        self.ledger.drop_last_words_before(&self.lid, last_forgotten_at);
+        let files = kept_files(self.ledger, &self.history, &self.lid);
+        erase_from(files, entry, &mut self.history)?;
         delete_outdated_vector_files(entry)?;
         self.history.mark_swept_for(digest);
         Ok(())
@@ -107,15 +57,39 @@ impl Transaction<'_> {
     }
 }
 
-impl KeptFile {
-    pub fn read(&self) -> Result<Vec<u8>> {
-        text::read_bytes(&self.path, Limit::ENTRY)
-    }
-
-    fn replace(&self, history: &mut History, bytes: &[u8], id: VersionId) -> Result<()> {
-        match self.kind {
-            Kind::InHistory(version) => history.rewrite(version, bytes, id),
-            Kind::SetAside | Kind::ConflictCopy => replace_file(&self.path, bytes, Privacy::OwnerOnly),
+fn erase_from(files: Vec<KeptFile>, entry: &Entry, history: &mut History) -> Result<()> {
+    let mut traces = Vec::new();
+    let mut unparsable = Vec::new();
+    for file in files {
+        let Ok(bytes) = file.read() else { continue };
+        let Ok(version) = Entry::from_bytes(entry.lid(), bytes, "") else {
+            unparsable.push(file);
+            continue;
+        };
+        // In a conflict copy, a record with a forgotten id and other words may be another machine's own.
+        if let Some(erased) = erase::catch_up(&version, entry, &|_| !file.is_conflict_copy())? {
+            traces.extend(erased.gone.iter().map(Traces::of));
+            file.replace(history, &erased.entry.bytes(), erased.entry.version_id())?;
         }
     }
+    // A tombstone holds no text, so the words to blank are known only from the files that did parse.
+    let traces = Traces::joined(&traces);
+    for file in unparsable {
+        blank_in(&file, &traces, entry, history)?;
+    }
+    Ok(())
+}
+
+/// Blanks `traces`, and each credential that `entry` has forgotten, in a file that does not parse.
+fn blank_in(file: &KeptFile, traces: &Traces, entry: &Entry, history: &mut History) -> Result<()> {
+    let bytes = file.read()?;
+    let forgotten: Vec<_> = entry.tombstones().map(|tombstone| tombstone.mark).collect();
+    let mut credentials = credentials_in_bytes(&bytes);
+    credentials.retain(|it| forgotten.contains(&Mark::of_credential(it)));
+    let blanked = traces.blanked_in(bytes.clone());
+    let blanked = Traces::of_credentials(credentials).blanked_in(blanked);
+    if blanked != bytes {
+        file.replace(history, &blanked, VersionId::without_revision(&blanked))?;
+    }
+    Ok(())
 }

@@ -61,24 +61,26 @@ impl Traces {
     /// Whether a file has one of the credentials or, if there were none, one of the texts.
     pub fn are_in(&self, bytes: &[u8]) -> bool {
         let sought = if self.credentials.is_empty() { &self.texts } else { &self.credentials };
-        let telling = sought.iter().filter(|text| text.len() >= TELLING_BYTES);
-        let mut spellings = telling.flat_map(|text| [text.clone(), as_in_json(text)]);
-        spellings
-            .any(|text| Encoding::ALL.iter().any(|it| memmem::find(bytes, &it.encode_part(&text)).is_some()))
+        let mut telling = sought.iter().filter(|text| text.len() >= TELLING_BYTES);
+        telling.any(|text| has_in_any_encoding(bytes, text) || has_in_any_encoding(bytes, &as_in_json(text)))
     }
 
     /// A file that does not parse, with each text and credential blanked.
     pub fn blanked_in(&self, mut bytes: Vec<u8>) -> Vec<u8> {
         for text in self.texts.iter().chain(&self.sentences) {
-            // It may be the closing quote that is missing.
+            // What broke the file may be a missing closing quote, so that is required only after a short text.
             let end = if text.len() < TELLING_BYTES { "\"" } else { "" };
             for spelling in [as_in_json(text), text.clone()] {
-                bytes = replaced(bytes, &format!("\"{spelling}{end}"), &format!("\"{BLANKED}{end}"));
+                bytes = replaced_in_any_encoding(
+                    bytes,
+                    &format!("\"{spelling}{end}"),
+                    &format!("\"{BLANKED}{end}"),
+                );
             }
         }
         for credential in &self.credentials {
             for spelling in [as_in_json(credential), credential.clone()] {
-                bytes = replaced(bytes, &spelling, BLANKED);
+                bytes = replaced_in_any_encoding(bytes, &spelling, BLANKED);
             }
         }
         bytes
@@ -96,12 +98,17 @@ fn as_in_json(text: &str) -> String {
     quoted[1..quoted.len() - 1].to_owned()
 }
 
-fn replaced(mut bytes: Vec<u8>, old: &str, new: &str) -> Vec<u8> {
+fn has_in_any_encoding(bytes: &[u8], text: &str) -> bool {
+    Encoding::ALL.iter().any(|encoding| memmem::find(bytes, &encoding.encode_part(text)).is_some())
+}
+
+fn replaced_in_any_encoding(mut bytes: Vec<u8>, old: &str, new: &str) -> Vec<u8> {
     for encoding in Encoding::ALL {
         let (old, new) = (encoding.encode_part(old), encoding.encode_part(new));
         let (mut result, mut done) = (Vec::new(), 0);
         for at in memmem::find_iter(&bytes, &old) {
-            result.extend([&bytes[done..at], &new].concat());
+            result.extend_from_slice(&bytes[done..at]);
+            result.extend_from_slice(&new);
             done = at + old.len();
         }
         if done > 0 {

@@ -2,7 +2,7 @@
 
 use super::{History, Origin, Version};
 use crate::change::merge::Base;
-use crate::model::{Digest, Entry, Revision, VersionId};
+use crate::model::{Digest, Entry, Revision, VersionId, WriteId};
 
 /// A version that is about to be merged.
 pub struct Side<'a> {
@@ -15,6 +15,7 @@ pub struct Side<'a> {
 pub struct Ancestor {
     pub id: VersionId,
     pub(super) revision: Revision,
+    /// What [`dates_of`] gives for it.
     pub(super) dates: u64,
     pub(super) base: Base,
 }
@@ -61,10 +62,14 @@ impl Ancestor {
 impl CommonPast {
     pub fn base(&self) -> Base {
         let mut base = Base::default();
-        self.0.iter().for_each(|ancestor| base.add(&ancestor.base));
+        for ancestor in &self.0 {
+            base.add(&ancestor.base);
+        }
         base
     }
 
+    /// Adds the version `id`, unless it or a later one is here, and drops those that it was made from. `read` is
+    /// called only if the version is needed.
     fn consider(&mut self, id: VersionId, read: impl FnOnce() -> Option<Ancestor>) {
         if self.0.iter().any(|known| known.id == id || known.revision.descends_from(id)) {
             return;
@@ -77,15 +82,23 @@ impl CommonPast {
 
     /// Whether the very version at which the two sides parted is here.
     fn is_complete_for(&self, a: &Side, b: &Side) -> bool {
-        let is_here = |write| self.0.iter().any(|ancestor| ancestor.revision.has_write(write));
+        if self.0.is_empty() {
+            return false;
+        }
+        let has_shared_writes =
+            a.revision.writes_shared_with(&b.revision).into_iter().all(|it| self.has_write(it));
         // A sync tool may have carried off a hand edit that was half done, and that no revision names.
-        let has_hand_edits = |side: &Side| {
-            side.id.is_hand_edited
-                || self.0.iter().all(|ancestor| side.revision.has_hand_edits_beyond(&ancestor.revision))
-        };
-        !self.0.is_empty()
-            && a.revision.writes_shared_with(&b.revision).into_iter().all(is_here)
-            && !(has_hand_edits(a) && has_hand_edits(b))
+        let may_share_a_hand_edit = self.lacks_hand_edits_of(a) && self.lacks_hand_edits_of(b);
+        has_shared_writes && !may_share_a_hand_edit
+    }
+
+    fn has_write(&self, write: WriteId) -> bool {
+        self.0.iter().any(|ancestor| ancestor.revision.has_write(write))
+    }
+
+    fn lacks_hand_edits_of(&self, side: &Side) -> bool {
+        side.id.is_hand_edited
+            || self.0.iter().all(|ancestor| side.revision.has_hand_edits_beyond(&ancestor.revision))
     }
 }
 
@@ -99,7 +112,8 @@ impl History<'_> {
         side
     }
 
-    /// `known` is a version that git or an editor is known to have started from.
+    /// The kept versions that `a` and `b` were both made from. `known` is one that git or an editor is known to
+    /// have started from.
     pub fn common_past(&self, a: &Side, b: &Side, known: Option<Ancestor>) -> CommonPast {
         let is_common = |id| a.is_or_descends_from(id) && b.is_or_descends_from(id);
         let mut past = CommonPast(Vec::from_iter(known));
@@ -129,14 +143,15 @@ impl History<'_> {
         for outline in self.outlines() {
             let id = outline.version.id;
             let is_from_before_revisions = id.write.is_none() && self.was_the_entry_here(outline.version);
-            let unseen_by = match (own.is_or_descends_from(id), other.is_or_descends_from(id)) {
-                (true, false) => &other_values,
-                (false, true) => &own_values,
-                (false, false) if is_from_before_revisions => &other_values,
-                _ => continue,
-            };
+            let is_others = other.is_or_descends_from(id);
+            let is_own = own.is_or_descends_from(id) || (is_from_before_revisions && !is_others);
+            if is_own == is_others {
+                continue;
+            }
+            // If the opposite side has a value that this version had too, the opposite side has not just added it.
+            let opposite_values = if is_own { &other_values } else { &own_values };
             if let Some(ancestor) = self.read_outline(&outline) {
-                base.add_shared(&ancestor.base, unseen_by);
+                base.add_shared(&ancestor.base, opposite_values);
             }
         }
         base
@@ -145,17 +160,14 @@ impl History<'_> {
     /// The kept version that an editor had open, to save `file`. Hand edits share the revision of what they
     /// were made from, so of those that fit it is the one that differs least, and then the newest.
     pub fn opened_as(&self, file: &Side) -> Option<Ancestor> {
-        let fits = |version: &Version| version.id.write == file.id.write && self.was_the_entry_here(*version);
-        let whole = self.versions.iter().rev().filter(|it| fits(it)).filter_map(|it| self.read_ancestor(*it));
-        let outlines = self.outlines();
-        let older = outlines.iter().filter(|it| fits(&it.version)).filter_map(|it| self.read_outline(it));
         let (values, dates) = (Base::of(file.entry), dates_of(file.entry));
-        let has_its_dates = |ancestor: &Ancestor| file.id.write.is_some() || ancestor.dates == dates;
-        let mut nearest =
-            whole.chain(older).filter(has_its_dates).min_by_key(|it| it.base.distance_to(&values))?;
+        // A file that has no revision can be matched only by its dates.
+        let fits = |ancestor: &Ancestor| file.id.write.is_some() || ancestor.dates == dates;
+        let candidates = self.ancestors_with_write(file.id.write).filter(fits);
+        let mut nearest = candidates.min_by_key(|it| it.base.distance_to(&values))?;
         // An editor that has saved over a write before is still open, and this may be a change of mind in it.
         // Then only what both versions have can be called unchanged.
-        if let Some(last_save) = self.last_save_over_a_write(file).filter(has_its_dates) {
+        if let Some(last_save) = self.last_save_over_a_write(file).filter(fits) {
             let mut shared = Base::default();
             shared.add_shared(&nearest.base, &last_save.base);
             nearest.base = shared;
@@ -163,13 +175,27 @@ impl History<'_> {
         Some(nearest)
     }
 
+    /// The versions that were the entry here with `write` as their last: first the whole ones, then the outlines.
+    fn ancestors_with_write(&self, write: Option<WriteId>) -> impl Iterator<Item = Ancestor> {
+        let has_it = move |version: Version| version.id.write == write && self.was_the_entry_here(version);
+        let whole = self.all().filter(move |version| has_it(*version));
+        let outlines = self.outlines().into_iter().filter(move |outline| has_it(outline.version));
+        whole
+            .filter_map(|version| self.read_ancestor(version))
+            .chain(outlines.filter_map(|outline| self.read_outline(&outline)))
+    }
+
+    /// The newest version that has the same last write as `file`, and that an editor saved over another write.
     fn last_save_over_a_write(&self, file: &Side) -> Option<Ancestor> {
-        let (saved, _) = self.line().zip(self.line().skip(1)).find(|(saved, replaced)| {
-            saved.origin == Origin::Found
+        for (saved, replaced) in self.line().zip(self.line().skip(1)) {
+            if saved.origin == Origin::Found
                 && saved.id.write == file.id.write
                 && replaced.id.write != file.id.write
-        })?;
-        self.read_ancestor(saved)
+            {
+                return self.read_ancestor(saved);
+            }
+        }
+        None
     }
 
     fn was_the_entry_here(&self, version: Version) -> bool {
@@ -181,7 +207,7 @@ impl History<'_> {
     }
 }
 
-/// All that a file with no revision says about which version it is.
+/// A digest of when the entry was created and modified. In a file with no revision, nothing else tells the version.
 pub(super) fn dates_of(entry: &Entry) -> u64 {
     Digest::of(format!("{} {}", entry.created_at(), entry.modified_at().unwrap_or_default()).as_bytes()).0
 }

@@ -24,12 +24,17 @@ impl History<'_> {
 
     /// Gives `version` other bytes, and keeps its place among the rest.
     pub fn rewrite(&mut self, version: Version, bytes: &[u8], id: VersionId) -> Result<()> {
-        let (rewritten, pending) = (Version { id, ..version }, self.prepare(bytes)?);
+        let rewritten = Version { id, ..version };
+        let pending = self.prepare(bytes)?;
         // In this order, the old bytes are gone even if only the first step happens.
         fs::rename(&pending.0, self.path(version))
             .and_then(|()| fs::rename(self.path(version), self.path(rewritten)))
             .with_context(|| format!("cannot write to {}", self.dir.display()))?;
-        self.versions.iter_mut().filter(|own| **own == version).for_each(|own| *own = rewritten);
+        for kept in &mut self.versions {
+            if *kept == version {
+                *kept = rewritten;
+            }
+        }
         Ok(())
     }
 
@@ -45,6 +50,7 @@ impl History<'_> {
         Ok(())
     }
 
+    /// Whether the kept files have been swept for these tombstones, going by an empty file that marks that.
     /// `tombstones` is a digest of all that the entry has.
     pub fn is_swept_for(&self, tombstones: Digest) -> bool {
         self.other_names.contains(&self.marker_for(tombstones))

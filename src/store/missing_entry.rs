@@ -30,28 +30,38 @@ impl Ledger {
         }
     }
 
-    /// By its lid, then by its project's name, then by a word of either or the start of one.
+    /// The entry that `typed` comes close to: by its lid, then by its project's name, then by the words of either.
     fn closest<'a>(&self, typed: &str, lids: &'a [Lid]) -> Option<&'a Lid> {
         if let Some(meant) = text::near_miss(typed, lids) {
             return Some(meant);
         }
-        let project_of = |lid: &Lid| {
-            self.read_at(lid, &self.path(lid)).map(|it| it.project().into_owned()).unwrap_or_default()
-        };
-        let named: Vec<_> = lids.iter().zip(in_parallel(lids, project_of)).collect();
+        let projects = in_parallel(lids, |lid| self.project_name(lid));
         let typed = text::words(typed);
-        let is_the_name =
-            |project: &str| text::near_miss(&typed.concat(), [text::words(project).concat()]).is_some();
-        let has_the_words = |lid: &Lid, project: &str| {
-            let own = text::words(&format!("{lid} {project}"));
-            let has = |word: &String| {
-                own.iter().any(|it| it.starts_with(word)) || text::near_miss(word, &own).is_some()
-            };
-            typed.concat().len() >= 3 && typed.iter().all(has)
-        };
-        let by_name = named.iter().find(|(_, project)| is_the_name(project));
-        by_name
-            .or_else(|| named.iter().find(|(lid, project)| has_the_words(lid, project)))
-            .map(|(lid, _)| *lid)
+        let entries = || lids.iter().zip(&projects);
+        let by_name = entries().find(|(_, project)| is_nearly(&typed, project));
+        let (lid, _) =
+            by_name.or_else(|| entries().find(|(lid, project)| are_all_in(&typed, lid, project)))?;
+        Some(lid)
     }
+
+    /// It is empty if the entry cannot be read.
+    fn project_name(&self, lid: &Lid) -> String {
+        self.read_file(lid).map(|entry| entry.project().into_owned()).unwrap_or_default()
+    }
+}
+
+/// Whether the typed words nearly spell the project's name, wherever the spaces are.
+fn is_nearly(typed: &[String], project: &str) -> bool {
+    text::near_miss(&typed.concat(), [text::words(project).concat()]).is_some()
+}
+
+/// Whether each typed word begins, or nearly is, a word of the lid or of the project's name.
+fn are_all_in(typed: &[String], lid: &Lid, project: &str) -> bool {
+    if typed.concat().len() < 3 {
+        return false;
+    }
+    let own = text::words(&format!("{lid} {project}"));
+    typed
+        .iter()
+        .all(|word| own.iter().any(|it| it.starts_with(word)) || text::near_miss(word, &own).is_some())
 }

@@ -1,5 +1,7 @@
-//! A team's ledger lies in the project's own repository. There, `git checkout`, `stash` and `revert` put older
-//! versions in an entry's place on purpose, and another branch's writes must not be restored into them.
+//! What git knows of an entry in a team's ledger, which lies in the project's own repository.
+//!
+//! There, `git checkout`, `stash` and `revert` put older versions in an entry's place on purpose, and another
+//! branch's writes must not be restored into them.
 
 use super::history::History;
 use super::{Ledger, work_tree_around};
@@ -28,7 +30,8 @@ impl<'a> Tracked<'a> {
     }
 
     pub fn version_at(&self, stage: Stage) -> Option<Entry> {
-        let bytes = self.ask_git(&["cat-file", "blob", &format!(":{}:{}", stage as u8, self.path())], b"")?;
+        let name_in_index = format!(":{}:{}", stage as u8, self.path());
+        let bytes = self.ask_git(&["cat-file", "blob", &name_in_index], b"")?;
         Entry::from_bytes(self.lid, bytes, &self.path()).ok()
     }
 
@@ -45,7 +48,8 @@ impl<'a> Tracked<'a> {
             // Either someone saved and then staged it, or it is another branch's.
             return self.blob_of(latest).is_some_and(|blob| !self.is_on_this_branch(&blob));
         }
-        // If it was edited since, and git never had the latest write, it was not git that took that away.
+        // Git put the file there if it is just what is staged. If it has been edited since, git can only have
+        // taken the latest write away if it ever had that.
         staged.root().fingerprint() == file.root().fingerprint() || self.blob_of(latest).is_some()
     }
 
@@ -53,7 +57,8 @@ impl<'a> Tracked<'a> {
     fn blob_of(&self, version: &Entry) -> Option<String> {
         let id = self.ask_git(&["hash-object", "--stdin", "--path", &self.path()], &version.bytes())?;
         let id = String::from_utf8(id).ok()?.trim().to_owned();
-        self.ask_git(&["cat-file", "-e", &id], b"").map(|_| id)
+        self.ask_git(&["cat-file", "-e", &id], b"")?;
+        Some(id)
     }
 
     fn is_on_this_branch(&self, blob: &str) -> bool {
@@ -68,6 +73,7 @@ impl<'a> Tracked<'a> {
         format!("./{}", self.lid.file_name())
     }
 
+    /// What git prints, or `None` if it fails.
     fn ask_git(&self, args: &[&str], input: &[u8]) -> Option<Vec<u8>> {
         let mut command = git::command_in(self.ledger.dir());
         // A repository can name a program to run as its file monitor.

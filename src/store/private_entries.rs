@@ -16,7 +16,8 @@ impl Ledger {
         }
     }
 
-    /// A file that does not parse cannot say, so it goes by its words, and by the last version that did.
+    /// A file that does not parse cannot say whether it is private. So this goes by the last version that did
+    /// parse, and by the words in the file.
     fn may_be_private(&self, lid: &Lid) -> bool {
         let history = History::of(self, lid);
         let was_private =
@@ -28,12 +29,14 @@ impl Ledger {
 
 /// Whether the bytes of a file that does not parse have a key `private` whose value is not `false`.
 pub fn mentions_privacy(bytes: &[u8]) -> bool {
+    // Spaces and quotes are dropped, since any of them may be what is broken.
     // Without its zero bytes, UTF-16 reads like any other encoding.
     let is_telling = |byte: &u8| !byte.is_ascii_whitespace() && byte.is_ascii() && !b"\0\"'".contains(byte);
     let letters: String =
         bytes.iter().filter(|byte| is_telling(byte)).map(|byte| byte.to_ascii_lowercase() as char).collect();
     letters.split("private").skip(1).any(|rest| {
         let value = rest.trim_start_matches([':', '=']);
-        (value.len() < rest.len() || value.starts_with("true")) && !value.starts_with("false")
+        let has_sign = value.len() < rest.len();
+        (has_sign || value.starts_with("true")) && !value.starts_with("false")
     })
 }
