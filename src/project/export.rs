@@ -44,19 +44,22 @@ impl Workspace {
     }
 
     fn is_ledger_file(&self, target: &Path) -> Result<bool> {
-        let (ledger, dir) = (&self.ledger, real_path(self.ledger.dir())?);
+        let dir = real_path(self.ledger.dir())?;
         let is_json = target.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
-        let is_linked_to = |lid: &Lid| {
-            ledger.path(lid).is_symlink() && real_path(&ledger.path(lid)).is_ok_and(|it| it == target)
-        };
-        let is_another_ledgers = || {
-            let entry = ledger.read_at(&"any".parse().ok()?, target).ok()?;
-            entry.is_recognisable().then_some(())
-        };
-        Ok((is_json && target.parent().is_some_and(|parent| parent == dir || parent == self.config_dir()))
-            || target.starts_with(dir.join(".local"))
-            || ledger.listing_by_name()?.lids.iter().any(is_linked_to)
-            || is_another_ledgers().is_some())
+        let is_in_own_folder =
+            target.parent().is_some_and(|parent| parent == dir || parent == self.config_dir());
+        if (is_json && is_in_own_folder) || target.starts_with(dir.join(".local")) {
+            return Ok(true);
+        }
+        for lid in self.ledger.listing_by_name()?.lids {
+            let path = self.ledger.path(&lid);
+            if path.is_symlink() && real_path(&path).is_ok_and(|real| real == target) {
+                return Ok(true);
+            }
+        }
+        // It may be an entry of another ledger. Which lid it is read under makes no difference to that.
+        let any_lid: Lid = "any".parse()?;
+        Ok(self.ledger.read_at(&any_lid, target).is_ok_and(|entry| entry.is_recognisable()))
     }
 }
 
@@ -75,9 +78,14 @@ fn is_earlier_block(target: &Path, new_block: &str, written: &WrittenBlocks) -> 
         let inside = old.strip_circumfix(start, end);
         inside.is_some_and(|inside| !inside.contains(start))
     };
-    let frame_of_new =
-        new.split_once('\n').zip(new.rsplit_once('\n')).map(|((first, _), (_, last))| (first, last));
-    FRAMES.into_iter().chain(frame_of_new).any(is_framed_by)
+    FRAMES.into_iter().chain(first_and_last_line(&new)).any(is_framed_by)
+}
+
+/// `None` if `text` has only one line.
+fn first_and_last_line(text: &str) -> Option<(&str, &str)> {
+    let (first, _) = text.split_once('\n')?;
+    let (_, last) = text.rsplit_once('\n')?;
+    Some((first, last))
 }
 
 /// A text without what git or an editor does to it unasked.

@@ -10,6 +10,7 @@ use crate::store::real_path;
 use crate::text::{self, Limit};
 use crate::{Command, Problem, hint};
 
+/// The folder of a project, which the names of its grounding docs are relative to.
 pub struct ProjectDir(PathBuf);
 
 impl ProjectDir {
@@ -44,26 +45,28 @@ impl ProjectDir {
                 .hint("name a document instead")
             );
         }
-        // The doc keeps its own name even if it is a link, since that is the name that agents know.
-        let named =
-            path.parent().zip(path.file_name()).map(|(dir, name)| real_path(dir).map(|dir| dir.join(name)));
-        let named = named.transpose()?.filter(|named| named.starts_with(&self.0)).unwrap_or(real.clone());
-        match named
-            .strip_prefix(&self.0)
-            .ok()
-            .filter(|inside| is_plain(inside))
-            .filter(|_| real.starts_with(&self.0))
+        let named = self.named_path(path, &real)?;
+        if real.starts_with(&self.0)
+            && let Ok(inside) = named.strip_prefix(&self.0)
+            && is_plain(inside)
         {
-            Some(inside) => Ok(text::with_forward_slashes(inside)),
-            None => bail!(
-                Problem::new(format!(
-                    "the grounding doc {} is outside the project {}",
-                    path.display(),
-                    self.0.display()
-                ))
-                .hint("copy it into the project")
-            ),
+            return Ok(text::with_forward_slashes(inside));
         }
+        let message =
+            format!("the grounding doc {} is outside the project {}", path.display(), self.0.display());
+        bail!(Problem::new(message).hint("copy it into the project"))
+    }
+
+    /// A doc that is a link in the project keeps its own name, since that is the name that agents know.
+    /// Any other goes by its `real` path.
+    fn named_path(&self, path: &Path, real: &Path) -> Result<PathBuf> {
+        if let (Some(dir), Some(name)) = (path.parent(), path.file_name()) {
+            let named = real_path(dir)?.join(name);
+            if named.starts_with(&self.0) {
+                return Ok(named);
+            }
+        }
+        Ok(real.to_owned())
     }
 
     /// Whether a stored name stays inside any project, as far as its spelling tells.
@@ -71,6 +74,7 @@ impl ProjectDir {
         !stored.starts_with('~') && is_plain(Path::new(&stored.replace('\\', "/")))
     }
 
+    /// Whether a stored name stays inside this project once its links are followed, and is no place for credentials.
     pub fn holds(&self, stored: &str) -> bool {
         !stored.starts_with('~') && self.stored_name(&self.join(stored)).is_ok()
     }
@@ -109,6 +113,7 @@ impl ProjectDir {
     }
 }
 
+/// Whether a path is relative, and has no `..` in it.
 fn is_plain(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }

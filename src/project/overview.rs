@@ -24,16 +24,20 @@ impl Workspace {
         let current = Current::of(&log, repository.as_ref().map(|it| it as &dyn Branches));
         let count =
             |record_type| current.open.iter().filter(|index| log.get(**index).is(record_type)).count();
-        // A record that is typed by hand moves no timestamp.
-        let newest_record = log.newest_first().next().and_then(|logged| time::parse(&logged.record.at()?));
-        let written = [entry.modified_at(), entry.as_of(), Some(entry.created_at())].into_iter().flatten();
-        let times = written.filter_map(|it| time::parse(&it)).chain(newest_record.filter(|at| *at <= now));
+        let newest_record_at = log.newest_first().next().and_then(|logged| time::parse(&logged.record.at()?));
         Overview {
-            active_at: times.max(),
+            active_at: active_at(entry, newest_record_at, now),
             next: current.handoff.and_then(|index| log.get(index).record.next_step()).map(String::from),
             next_may_be_done: current.has_work_after_handoff,
             blockers: count(RecordType::Blocked),
             questions: count(RecordType::Question),
         }
     }
+}
+
+fn active_at(entry: &Entry, newest_record_at: Option<Time>, now: Time) -> Option<Time> {
+    let stamps = [entry.modified_at(), entry.as_of(), Some(entry.created_at())];
+    let written = stamps.into_iter().flatten().filter_map(|it| time::parse(&it));
+    // A record that is typed by hand moves none of the entry's timestamps, so its own time counts too.
+    written.chain(newest_record_at.filter(|at| *at <= now)).max()
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::similar::SimilarityCheck;
+use super::similar_decisions::SimilarityCheck;
 use super::{Recorded, Workspace};
 use crate::Problem;
 use crate::change::{Author, Effect, Patch, Report};
@@ -16,21 +16,19 @@ impl Workspace {
         author: Author,
         build: impl FnOnce(&mut Patch) -> Result<T>,
     ) -> Result<Outcome<T>> {
-        let outcome = self.ledger.update(lid, author, |patch| self.built_here(patch, build))?;
+        let outcome = self.ledger.update(lid, author, |patch| self.build_patch_here(patch, build))?;
         self.bring_binding_up_to_date();
         self.tell_sessions(lid, &outcome.report);
-        Ok(self.checked(outcome))
+        Ok(self.with_similarity_warnings(outcome))
     }
 
     /// A write answers the reminder of the session that made it, and a handoff takes the place of any last words.
     fn tell_sessions(&self, lid: &Lid, report: &Report) {
-        let is_handoff =
-            |it: &Effect| matches!(it, Effect::Recorded { record_type: RecordType::Handoff, .. });
-        let recorded = match &report.effects[..] {
-            [] => return,
-            effects if effects.iter().any(is_handoff) => Recorded::Handoff,
-            _ => Recorded::Something,
-        };
+        if report.effects.is_empty() {
+            return;
+        }
+        let recorded =
+            if report.effects.iter().any(is_handoff) { Recorded::Handoff } else { Recorded::Something };
         if recorded == Recorded::Handoff {
             self.ledger.drop_last_words_for_handoff(lid, self.branch_here(lid).as_deref());
         }
@@ -47,11 +45,11 @@ impl Workspace {
         build: impl FnOnce(&mut Patch) -> Result<T>,
     ) -> Result<Preview<T>> {
         let Preview { outcome, before, after } =
-            self.ledger.preview(lid, author, |patch| self.built_here(patch, build))?;
-        Ok(Preview { outcome: self.checked(outcome), before, after })
+            self.ledger.preview(lid, author, |patch| self.build_patch_here(patch, build))?;
+        Ok(Preview { outcome: self.with_similarity_warnings(outcome), before, after })
     }
 
-    fn built_here<T>(
+    fn build_patch_here<T>(
         &self,
         patch: &mut Patch,
         build: impl FnOnce(&mut Patch) -> Result<T>,
@@ -65,7 +63,7 @@ impl Workspace {
         Ok((value, SimilarityCheck::of(patch)))
     }
 
-    fn checked<T>(&self, outcome: Outcome<(T, Option<SimilarityCheck>)>) -> Outcome<T> {
+    fn with_similarity_warnings<T>(&self, outcome: Outcome<(T, Option<SimilarityCheck>)>) -> Outcome<T> {
         let Outcome { is_changed, mut report, value: (value, check) } = outcome;
         if let Some(check) = check {
             report.warnings.extend(check.warnings(self));
@@ -74,24 +72,33 @@ impl Workspace {
     }
 }
 
+fn is_handoff(effect: &Effect) -> bool {
+    matches!(effect, Effect::Recorded { record_type: RecordType::Handoff, .. })
+}
+
 /// The session that the last new record gives as its own.
 fn session_named_in(report: &Report) -> Option<String> {
     let Effect::Recorded { record, .. } = report.effects.last()? else { return None };
-    Some(record.parse().ok()?.root().get(field::SESSION.name)?.as_str()?.into_owned())
+    let document = record.parse().ok()?;
+    Some(document.root().get(field::SESSION.name)?.as_str()?.into_owned())
 }
 
+/// A warning, if the patch adds something to the profile that no project's block will show.
 fn unseen_in_profile(patch: &Patch) -> Option<Problem> {
-    let joins_no_block = |effect: &Effect| match effect {
+    if !patch.entry().lid().is_profile() || !patch.report().effects.iter().any(joins_no_block) {
+        return None;
+    }
+    let message =
+        "of the profile, only the style, instructions, constraints and facts join a project's block";
+    Some(Problem::new(message).hint("add it as one of those, if every project should have it"))
+}
+
+fn joins_no_block(effect: &Effect) -> bool {
+    match effect {
         Effect::Added(list, _) => ![List::Constraints, List::Instructions].contains(list),
         Effect::Recorded { record_type, .. } => {
             ![RecordType::Fact, RecordType::Retired].contains(record_type)
         }
         _ => false,
-    };
-    (patch.entry().lid().is_profile() && patch.report().effects.iter().any(joins_no_block)).then(|| {
-        Problem::new(
-            "of the profile, only the style, instructions, constraints and facts join a project's block",
-        )
-        .hint("add it as one of those, if every project should have it")
-    })
+    }
 }

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Workspace;
 use crate::model::Lid;
 use crate::platform::ProcessId;
-use crate::store::ScratchFile;
+use crate::store::{ScratchFile, paths_in};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const DAYS_KEPT: u32 = 30;
@@ -108,13 +108,14 @@ impl Sessions {
     pub fn tidy(&self) {
         let age = |path: &Path| fs::metadata(path).ok()?.modified().ok()?.elapsed().ok();
         let marker = ScratchFile(self.dir.join("tidied"));
-        if age(&marker.0).is_some_and(|age| age < DAY) || marker.write(&true).is_err() {
+        let has_looked_today = age(&marker.0).is_some_and(|age| age < DAY);
+        if has_looked_today || marker.write(&true).is_err() {
             return;
         }
-        for file in self.dir.read_dir().into_iter().flatten().flatten() {
-            if age(&file.path()).is_some_and(|age| age > DAY * DAYS_KEPT) {
+        for path in paths_in(&self.dir) {
+            if age(&path).is_some_and(|age| age > DAY * DAYS_KEPT) {
                 // This leaves the folder of last words, which stay until a handoff.
-                _ = fs::remove_file(file.path());
+                _ = fs::remove_file(path);
             }
         }
     }

@@ -1,10 +1,9 @@
-//! Where the user stands, and which ledger and entry that means. It never guesses: the wrong
-//! project's block in a chat is a leak.
+//! Where the user stands, and the ledger and the bindings that apply there.
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::ProjectDir;
 use super::bindings::{Binding, Bindings, Precedence, is_same_ledger};
@@ -12,7 +11,7 @@ use crate::change::Caller;
 use crate::meaning::{Meaning, ModelDir, RankBy, Wait};
 use crate::model::{Lid, split_position};
 use crate::store::{Ledger, config_dir, work_tree_around};
-use crate::{Command, Hint, Problem, hint, in_parallel};
+use crate::{Command, Hint, Problem, hint, text};
 
 pub struct Workspace {
     pub ledger: Ledger,
@@ -26,35 +25,29 @@ pub struct Workspace {
     /// With every link resolved, as bound directories are.
     cwd: PathBuf,
     bindings: Result<Bindings, Problem>,
-    /// Those that apply here, in any ledger.
+    /// The bindings that apply here, in any ledger, nearest first.
     around: Vec<Binding>,
+    /// The nearest of those in this ledger, once it has been asked for.
     binding: OnceLock<Option<Binding>>,
-}
-
-/// The entry to use when none was named.
-pub enum Choice {
-    Bound {
-        lid: Lid,
-        dir: PathBuf,
-    },
-    Only(Lid),
-    /// It takes a person to pick one of these.
-    Undecided(Vec<Lid>),
 }
 
 impl Workspace {
     pub fn new(home: PathBuf, ledger_dir: Option<PathBuf>, cwd: PathBuf) -> Self {
         let ledger = Ledger::new(usual_ledger_dir(&home), home.clone());
-        Workspace::with(&ledger, home, ledger_dir, cwd)
+        Workspace::beside(&ledger, home, ledger_dir, cwd)
     }
 
     /// `sibling` is any ledger of this run, whose notices the new one shares.
-    fn with(sibling: &Ledger, home: PathBuf, named_dir: Option<PathBuf>, cwd: PathBuf) -> Self {
+    fn beside(sibling: &Ledger, home: PathBuf, named_dir: Option<PathBuf>, cwd: PathBuf) -> Self {
         let usual = usual_ledger_dir(&home);
         let bindings = Bindings::read(&config_dir(&home), &usual).map_err(Problem::from);
         let around = bindings.as_ref().map(|all| all.around(&cwd)).unwrap_or_default();
         let is_ledger_named = named_dir.is_some();
-        let dir = named_dir.or_else(|| Some(around.first()?.ledger_dir.clone())).unwrap_or(usual);
+        let dir = match (named_dir, around.first()) {
+            (Some(named), _) => named,
+            (None, Some(nearest)) => nearest.ledger_dir.clone(),
+            (None, None) => usual,
+        };
         Workspace {
             ledger: sibling.at(dir),
             caller: None,
@@ -76,22 +69,28 @@ impl Workspace {
     }
 
     fn moved(&self, named_dir: Option<PathBuf>, cwd: PathBuf) -> Self {
-        let moved = Workspace::with(&self.ledger, self.home.clone(), named_dir, cwd);
+        let moved = Workspace::beside(&self.ledger, self.home.clone(), named_dir, cwd);
         Workspace { caller: self.caller.clone(), rank_by: self.rank_by, ..moved }
     }
 
-    /// The same place with the usual ledger, if that and not this one is where `lid` is.
+    /// The same place with the usual ledger, if `lid` is to be found there and not in this ledger.
     ///
-    /// The profile is always there. Any other entry is looked for there if it was only a binding that chose this ledger.
-    /// The bound lid is not: on a branch that lacks the team's entry, it would open a namesake of the user's own.
+    /// The profile is always there. Another entry is looked for there if this ledger lacks it, and was chosen only
+    /// by a binding. The bound lid itself is never looked for there: on a branch that lacks the team's entry, that
+    /// would open the user's own entry of the same name.
     pub fn holding(&self, lid: &Lid) -> Option<Self> {
+        if self.has_usual_ledger() {
+            return None;
+        }
         let is_bound = self.around.first().is_some_and(|binding| binding.lid == *lid);
-        let is_there = lid.is_profile()
-            || (!self.is_ledger_named && !is_bound && !self.ledger.has(lid) && self.usual_ledger().has(lid));
-        (is_there && !self.has_usual_ledger()).then(|| self.with_usual_ledger())
+        let may_look_there = !self.is_ledger_named && !is_bound;
+        let is_there =
+            lid.is_profile() || (may_look_there && !self.ledger.has(lid) && self.usual_ledger().has(lid));
+        is_there.then(|| self.with_usual_ledger())
     }
 
-    /// The same place with the usual ledger, if this is a team's that only a binding chose. Their own git carries that.
+    /// The same place with the usual ledger, if this is a team's ledger that only a binding chose. Such a ledger
+    /// travels with the team's own repository, so it is not what `ulc sync` means.
     pub fn for_sync(&self) -> Option<Self> {
         let is_the_teams =
             !self.is_ledger_named && !self.has_usual_ledger() && !self.ledger.has_sync_repository();
@@ -111,7 +110,7 @@ impl Workspace {
         ModelDir::under(&self.config_dir())
     }
 
-    /// `None` if words are to rank alone. Its wait begins now.
+    /// `None` if words are to rank alone. The time that a search may wait for the model is counted from this call.
     pub fn meaning(&self) -> Option<Meaning> {
         let RankBy::WordsAndMeaning(wait) = self.rank_by else { return None };
         let model = self.model_dir();
@@ -121,13 +120,14 @@ impl Workspace {
     /// For a search that found nothing: how to get the model, if that is all that kept it to words.
     pub fn hint_at_model(&self) -> Option<Hint> {
         let wants_meaning = cfg!(feature = "meaning") && matches!(self.rank_by, RankBy::WordsAndMeaning(_));
-        (wants_meaning && !self.model_dir().is_installed()).then(|| {
-            let install = Command::new("recall --install-model");
-            hint![
-                "this search was by words; to search by meaning too, download a small model once: ",
-                install
-            ]
-        })
+        if !wants_meaning || self.model_dir().is_installed() {
+            return None;
+        }
+        let install = Command::new("recall --install-model");
+        Some(hint![
+            "this search was by words; to search by meaning too, download a small model once: ",
+            install
+        ])
     }
 
     pub fn cwd(&self) -> &Path {
@@ -148,84 +148,33 @@ impl Workspace {
 
     /// Whether a `ulc` that starts here with no flags and no variables would find this ledger.
     pub fn has_default_ledger(&self) -> bool {
-        self.around
-            .first()
-            .map_or(self.has_usual_ledger(), |it| is_same_ledger(&it.ledger_dir, self.ledger.dir()))
+        match self.around.first() {
+            Some(nearest) => is_same_ledger(&nearest.ledger_dir, self.ledger.dir()),
+            None => self.has_usual_ledger(),
+        }
     }
 
-    fn bindings(&self) -> Result<&Bindings, Problem> {
+    pub(super) fn bindings(&self) -> Result<&Bindings, Problem> {
         self.bindings.as_ref().map_err(Problem::clone)
     }
 
-    /// The nearest binding in this ledger: one of this work tree, its main checkout, or the repository around a submodule.
+    /// The nearest binding in this ledger: one of this work tree, its main checkout, or the repository around a
+    /// submodule.
     pub fn binding(&self) -> Result<Option<Binding>> {
-        self.bindings()?;
-        let find = || {
-            let mut binding =
-                self.around.iter().find(|it| is_same_ledger(&it.ledger_dir, self.ledger.dir()))?.clone();
-            // A teammate or a sync tool may have brought the entry under a new name.
-            binding.lid = self.ledger.lid_now(binding.lid);
-            // Until the new place is noted, a copy would pass for the repository that has moved.
-            if binding.has_moved() {
-                _ = self.bindings().map(|all| all.bring_up_to_date(&binding));
-            }
-            Some(binding)
-        };
-        Ok(self.binding.get_or_init(find).clone())
+        let bindings = self.bindings()?;
+        Ok(self.binding.get_or_init(|| self.find_binding(bindings)).clone())
     }
 
-    /// The entry that someone chose, as opposed to one that merely is the only one.
-    pub fn named_or_bound(&self, named: Option<Lid>) -> Result<Option<Lid>> {
-        named.map_or_else(|| Ok(self.binding()?.map(|binding| binding.lid)), |lid| Ok(Some(lid)))
-    }
-
-    pub fn choose(&self) -> Result<Choice> {
-        if let Some(binding) = self.binding()? {
-            if !self.ledger.has(&binding.lid) {
-                let message = format!("{} is bound to {}, which is gone", binding.dir.display(), binding.lid);
-                let hint = hint![
-                    Command::new("use LID"),
-                    " binds another entry; ",
-                    Command::new("list"),
-                    " shows them"
-                ];
-                bail!(Problem::new(message).hint(hint));
-            }
-            return Ok(Choice::Bound { lid: binding.lid, dir: binding.dir });
+    fn find_binding(&self, bindings: &Bindings) -> Option<Binding> {
+        let nearest = self.around.iter().find(|it| is_same_ledger(&it.ledger_dir, self.ledger.dir()))?;
+        let mut binding = nearest.clone();
+        // A teammate or a sync tool may have brought the entry under a new name.
+        binding.lid = self.ledger.lid_now(binding.lid);
+        // Until the new place is noted, a copy would pass for the repository that has moved.
+        if binding.has_moved() {
+            _ = bindings.bring_up_to_date(&binding);
         }
-        let lids = self.lids_to_offer()?;
-        // An agent in a repository that names no entry would otherwise be handed a private one.
-        let is_private = |lid: &Lid| self.ledger.read(lid).is_ok_and(|entry| entry.is_private());
-        Ok(match &lids[..] {
-            [] => bail!(
-                Problem::new(format!("there are no entries in {}", self.ledger.dir().display()))
-                    .hint(Command::new("init"))
-            ),
-            [only]
-                if work_tree_around(&self.cwd).is_none()
-                    || !(self.was_ever_bound(only) || is_private(only)) =>
-            {
-                Choice::Only(only.clone())
-            }
-            _ => Choice::Undecided(lids),
-        })
-    }
-
-    /// The projects that are not archived, or all of them if each is.
-    fn lids_to_offer(&self) -> Result<Vec<Lid>> {
-        let mut lids = self.ledger.listing()?.lids;
-        lids.retain(|lid| !lid.is_profile());
-        if lids.len() <= 1 {
-            return Ok(lids);
-        }
-        let unless_archived =
-            |lid: &Lid| (!self.ledger.read(lid).is_ok_and(|it| it.is_archived())).then(|| lid.clone());
-        let in_use: Vec<_> = in_parallel(&lids, unless_archived).into_iter().flatten().collect();
-        Ok(if in_use.is_empty() { lids } else { in_use })
-    }
-
-    fn was_ever_bound(&self, lid: &Lid) -> bool {
-        self.bindings().is_ok_and(|all| all.has_any_for(lid, self.ledger.dir()))
+        Some(binding)
     }
 
     /// The git work tree around here. The home folder does not count even if dotfiles make it one:
@@ -240,7 +189,8 @@ impl Workspace {
 
     /// The git work tree, or else the current directory.
     pub fn bindable_dir(&self) -> Result<&Path, Problem> {
-        self.existing_cwd().map(|cwd| self.work_tree().unwrap_or(cwd))
+        let cwd = self.existing_cwd()?;
+        Ok(self.work_tree().unwrap_or(cwd))
     }
 
     pub fn existing_cwd(&self) -> Result<&Path, Problem> {
@@ -265,13 +215,19 @@ impl Workspace {
 
     /// Whether the user stands in some project, and nothing says that it is the one of `lid`.
     pub fn is_in_another_project_than(&self, lid: &Lid) -> Result<bool> {
-        Ok(self.binding()?.map_or(!self.around.is_empty() || self.work_tree().is_some(), |it| it.lid != *lid))
+        Ok(match self.binding()? {
+            Some(binding) => binding.lid != *lid,
+            None => !self.around.is_empty() || self.work_tree().is_some(),
+        })
     }
 
     /// The entries in the usual place for a team's ledger, if no one has chosen anything here yet.
     pub fn unchosen_team_ledger(&self) -> Option<(PathBuf, Vec<Lid>)> {
-        let dir =
-            self.work_tree().filter(|_| self.around.is_empty() && !self.is_ledger_named)?.join(".ledger");
+        if self.is_ledger_named || !self.around.is_empty() {
+            return None;
+        }
+        let dir = self.work_tree()?.join(".ledger");
+        // A link does not count, since it could lead to the user's own ledger.
         let is_folder = dir.symlink_metadata().ok()?.is_dir();
         let lids = self.ledger.at(dir.clone()).listing_by_name().ok()?.lids;
         (is_folder && !lids.is_empty()).then_some((dir, lids))
@@ -296,14 +252,21 @@ impl Workspace {
 
     /// A file named from where the user stands, as the bound project knows it. Any other name stays as it is.
     pub fn file_in_project(&self, typed: &str) -> String {
-        let from_top = || {
-            let (top, (path, position)) = (self.binding().ok()??.dir, split_position(typed));
-            let here = dunce::canonicalize(self.cwd.join(path))
-                .ok()
-                .filter(|_| Path::new(path).is_absolute() || !top.join(path).exists())?;
-            Some(crate::text::with_forward_slashes(here.strip_prefix(top).ok()?) + position)
-        };
-        from_top().filter(|name| !name.is_empty()).unwrap_or_else(|| typed.to_owned())
+        match self.named_from_top(typed) {
+            Some(name) if !name.is_empty() => name,
+            _ => typed.to_owned(),
+        }
+    }
+
+    fn named_from_top(&self, typed: &str) -> Option<String> {
+        let Ok(Some(Binding { dir: top, .. })) = self.binding() else { return None };
+        let (path, position) = split_position(typed);
+        let is_from_top_already = Path::new(path).is_relative() && top.join(path).exists();
+        if is_from_top_already {
+            return None;
+        }
+        let real = dunce::canonicalize(self.cwd.join(path)).ok()?;
+        Some(text::with_forward_slashes(real.strip_prefix(top).ok()?) + position)
     }
 
     /// Of the directories bound to an entry, the one that the user stands in, or else the first.

@@ -5,9 +5,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use serde::Serialize;
 
 use super::is_same_ledger;
+use super::stored::StoredBinding;
 use crate::json::{self, Document, Edit, Node, Value};
 use crate::model::Lid;
 use crate::store::{Privacy, replace_file, work_tree_around};
@@ -16,32 +16,10 @@ use crate::{Problem, platform};
 
 const LIST: &str = "bindings";
 
-#[derive(Clone, PartialEq, Serialize)]
-pub(super) struct Stored {
-    /// With every link resolved.
-    pub dir: PathBuf,
-    pub lid: Lid,
-    /// `None` for the usual ledger. A relative path starts at the top of the repository.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub ledger: Option<PathBuf>,
-    /// The top of the repository, if `dir` is a folder inside one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub top: Option<PathBuf>,
-    /// The repository's [stamp](super::stamp). Without one, the binding goes by its path alone.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stamp: Option<String>,
-}
-
 #[derive(Clone)]
 pub(super) struct BindingsFile {
     path: PathBuf,
     usual_ledger: PathBuf,
-}
-
-impl Stored {
-    pub fn top(&self) -> &Path {
-        self.top.as_deref().unwrap_or(&self.dir)
-    }
 }
 
 impl BindingsFile {
@@ -49,23 +27,24 @@ impl BindingsFile {
         BindingsFile { path: config_dir.join("bindings.json"), usual_ledger: usual_ledger.to_owned() }
     }
 
-    pub fn read(&self) -> Result<Vec<Stored>> {
-        Ok(self.stored_in(&self.document()?.0)?)
+    pub fn read(&self) -> Result<Vec<StoredBinding>> {
+        let (document, _) = self.document()?;
+        Ok(self.stored_in(&document)?)
     }
 
     /// Reads the file again under its lock, and saves what `change` makes of it.
-    pub fn change(&self, change: impl FnOnce(&mut Vec<Stored>)) -> Result<()> {
+    pub fn change(&self, change: impl FnOnce(&mut Vec<StoredBinding>)) -> Result<()> {
         let _lock = platform::create_private_dir(self.path.parent().unwrap_or(&self.path))
             .and_then(|()| platform::lock(&self.path.with_extension("lock")))
             .with_context(|| format!("cannot write {}", self.path.display()))?;
         let (document, encoding) = self.document()?;
         let mut all = self.stored_in(&document)?;
         change(&mut all);
-        let mut paths = all.iter().flat_map(|it| [Some(&it.dir), it.ledger.as_ref()]).flatten();
-        if let Some(path) = paths.find(|path| path.to_str().is_none()) {
-            bail!(
-                Problem::new(format!("{} is not a UTF-8 path", path.display())).hint("set ULC_LID instead")
-            );
+        for stored in &all {
+            ensure_is_utf8(&stored.dir)?;
+            if let Some(ledger) = &stored.ledger {
+                ensure_is_utf8(ledger)?;
+            }
         }
         let mut edit = Edit::default();
         for ledger in old_ledgers(&document) {
@@ -84,15 +63,26 @@ impl BindingsFile {
         Ok((Document::parse(text, &self.path.to_string_lossy())?, encoding))
     }
 
-    fn stored_in(&self, document: &Document) -> Result<Vec<Stored>, Problem> {
+    fn stored_in(&self, document: &Document) -> Result<Vec<StoredBinding>, Problem> {
         let mut all = Vec::new();
         for item in document.root().get(LIST).into_iter().flat_map(Node::items) {
             let path = |key| Some(PathBuf::from(&*item.get(key)?.text()?));
             if let (Some(dir), Some(lid)) = (path("dir"), item.get("lid")) {
                 let stamp = item.get("stamp").and_then(Node::text).map(String::from);
-                all.push(Stored { dir, lid: lid_in(lid)?, ledger: path("ledger"), top: path("top"), stamp });
+                all.push(StoredBinding {
+                    dir,
+                    lid: lid_in(lid)?,
+                    ledger: path("ledger"),
+                    top: path("top"),
+                    stamp,
+                });
             }
         }
+        all.extend(self.stored_by_release_1(document)?);
+        Ok(all)
+    }
+
+    fn stored_by_release_1(&self, document: &Document) -> Result<Vec<StoredBinding>, Problem> {
         let mut old = Vec::new();
         for ledger in old_ledgers(document) {
             let ledger_dir = PathBuf::from(&*ledger.key());
@@ -100,22 +90,35 @@ impl BindingsFile {
             for binding in ledger.members().filter(|it| it.text().is_some()) {
                 let dir = PathBuf::from(&*binding.key());
                 let ledger = (!is_usual).then(|| as_seen_from(&dir, &ledger_dir));
-                old.push(Stored { dir, lid: lid_in(binding)?, ledger, top: None, stamp: None });
+                old.push(StoredBinding { dir, lid: lid_in(binding)?, ledger, top: None, stamp: None });
             }
         }
-        // With no flag and no variable, that release used the usual ledger.
+        // With no flag and no variable, that release used the usual ledger, so the bindings there come first.
         old.sort_by_key(|stored| stored.ledger.is_some());
-        Ok([all, old].concat())
+        Ok(old)
     }
 }
 
+/// JSON cannot hold any other path.
+fn ensure_is_utf8(path: &Path) -> Result<()> {
+    if path.to_str().is_none() {
+        bail!(Problem::new(format!("{} is not a UTF-8 path", path.display())).hint("set ULC_LID instead"));
+    }
+    Ok(())
+}
+
+/// The members that release 1.0.0 wrote, each named by a ledger's path.
 fn old_ledgers(document: &Document) -> impl Iterator<Item = Node<'_>> {
     document.root().members().filter(|member| Path::new(&*member.key()).is_absolute())
 }
 
+/// `ledger` as it is stored for `dir`: relative, if `dir` is the top of a repository that has the ledger in it.
 fn as_seen_from(dir: &Path, ledger: &Path) -> PathBuf {
     let is_top = work_tree_around(dir) == Some(dir);
-    ledger.strip_prefix(dir).ok().filter(|_| is_top).unwrap_or(ledger).to_owned()
+    match ledger.strip_prefix(dir) {
+        Ok(relative) if is_top => relative.to_owned(),
+        _ => ledger.to_owned(),
+    }
 }
 
 fn lid_in(node: Node) -> Result<Lid, Problem> {

@@ -3,12 +3,14 @@
 
 mod file;
 mod stamp;
+mod stored;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use self::file::{BindingsFile, Stored};
+use self::file::BindingsFile;
+use self::stored::StoredBinding;
 use crate::model::Lid;
 use crate::store::{main_checkout_of, real_path, superproject_of, work_tree_around};
 
@@ -21,7 +23,7 @@ pub struct Binding {
     pub ledger_dir: PathBuf,
     /// False if it is that of a main checkout, or of the repository around a submodule.
     pub is_own: bool,
-    stored: Stored,
+    stored: StoredBinding,
 }
 
 impl Binding {
@@ -30,7 +32,7 @@ impl Binding {
     }
 }
 
-/// Which ledger a folder means by default, where it is bound in several.
+/// Where a new binding goes among those that the folder has in other ledgers. The first is the one used by default.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Precedence {
     First,
@@ -41,7 +43,7 @@ pub(super) struct Bindings {
     file: BindingsFile,
     usual_ledger: PathBuf,
     /// Of two for one folder, the earlier counts.
-    stored: Vec<Stored>,
+    stored: Vec<StoredBinding>,
 }
 
 impl Bindings {
@@ -55,94 +57,111 @@ impl Bindings {
         if self.stored.is_empty() {
             return Vec::new();
         }
-        let Some(top) = work_tree_around(dir) else {
-            let outside_git = self.stored.iter().filter(|it| it.stamp.is_none() && dir.starts_with(&it.dir));
-            return nearest_first(
-                outside_git.map(|stored| self.placed(stored, stored.dir.clone(), None, true)),
-            );
-        };
+        let Some(top) = work_tree_around(dir) else { return self.outside_git(dir) };
         let mut found = self.in_checkout(top, top, dir);
         if let Some(main) = main_checkout_of(top) {
             found.extend(self.in_checkout(&main, top, dir));
-        } else if let (Some(_), Some(parent)) = (superproject_of(top), top.parent()) {
+        } else if superproject_of(top).is_some()
+            && let Some(parent) = top.parent()
+        {
             found.extend(self.around(parent).into_iter().map(|binding| Binding { is_own: false, ..binding }));
         }
         found
     }
 
-    /// Those made in `checkout` that cover `dir`, as they apply in `top`, which is it or one of its worktrees.
-    fn in_checkout(&self, checkout: &Path, top: &Path, dir: &Path) -> Vec<Binding> {
-        let own_stamp = stamp::of(checkout);
-        let here = |stored: &Stored| {
-            let bound = join(top, stored.folder_in(checkout, own_stamp.as_deref())?);
-            dir.starts_with(&bound)
-                .then(|| self.placed(stored, bound, Some((checkout, top)), checkout == top))
-        };
-        // A link that a later commit puts in the place of a team's ledger must not lead to the user's own.
-        let stays_inside = |it: &Binding| {
-            let is_inside = |real: PathBuf| real.starts_with(top) || real.starts_with(checkout);
-            it.stored
-                .ledger
-                .as_ref()
-                .is_none_or(|ledger| ledger.is_absolute() || real_path(&it.ledger_dir).is_ok_and(is_inside))
-        };
-        nearest_first(self.stored.iter().filter_map(here).filter(stays_inside))
-    }
-
-    fn placed(
-        &self,
-        stored: &Stored,
-        dir: PathBuf,
-        checkouts: Option<(&Path, &Path)>,
-        is_own: bool,
-    ) -> Binding {
-        let ledger_dir = match (&stored.ledger, checkouts) {
-            (None, _) => self.usual_ledger.clone(),
-            // Each worktree has its own copy of a team's ledger, once that is committed.
-            (Some(relative), Some((checkout, top))) if relative.is_relative() => {
-                let holder = [top, checkout].into_iter().find(|it| it.join(relative).exists());
-                holder.unwrap_or(top).join(relative)
+    /// The bindings that cover `dir`, which is in no repository.
+    fn outside_git(&self, dir: &Path) -> Vec<Binding> {
+        let mut found = Vec::new();
+        for stored in &self.stored {
+            if stored.stamp.is_none() && dir.starts_with(&stored.dir) {
+                found.push(Binding {
+                    dir: stored.dir.clone(),
+                    lid: stored.lid.clone(),
+                    ledger_dir: self.ledger_of(stored),
+                    is_own: true,
+                    stored: stored.clone(),
+                });
             }
-            (Some(ledger), _) => stored.top().join(ledger),
-        };
-        Binding { dir, lid: stored.lid.clone(), ledger_dir, is_own, stored: stored.clone() }
+        }
+        nearest_first(found)
     }
 
-    /// Even if its folder is gone.
+    /// The bindings that were made in `checkout` and cover `dir`, as they apply in the work tree `top`.
+    /// That is `checkout` itself, or one of its linked worktrees.
+    fn in_checkout(&self, checkout: &Path, top: &Path, dir: &Path) -> Vec<Binding> {
+        let checkouts_stamp = stamp::of(checkout);
+        let mut found = Vec::new();
+        for stored in &self.stored {
+            let Some(folder) = stored.folder_in(checkout, checkouts_stamp.as_deref()) else { continue };
+            let bound = join(top, folder);
+            if !dir.starts_with(&bound) {
+                continue;
+            }
+            let ledger_dir = match &stored.ledger {
+                Some(relative) if relative.is_relative() => team_ledger_dir(relative, checkout, top),
+                _ => Some(self.ledger_of(stored)),
+            };
+            let Some(ledger_dir) = ledger_dir else { continue };
+            let is_own = checkout == top;
+            found.push(Binding {
+                dir: bound,
+                lid: stored.lid.clone(),
+                ledger_dir,
+                is_own,
+                stored: stored.clone(),
+            });
+        }
+        nearest_first(found)
+    }
+
+    /// Whether any folder is bound to `lid`, even one that is gone.
     pub fn has_any_for(&self, lid: &Lid, ledger: &Path) -> bool {
-        self.stored.iter().any(|it| it.lid == *lid && is_same_ledger(&self.ledger_of(it), ledger))
+        self.stored.iter().any(|stored| self.is_for(stored, lid, ledger))
     }
 
     /// The folders that are bound to `lid`, and are still there.
     pub fn dirs_of<'a>(&'a self, lid: &'a Lid, ledger: &'a Path) -> impl Iterator<Item = &'a Path> {
-        let named = self.stored.iter().filter(move |it| it.lid == *lid && it.is_in_place());
-        named.filter(move |it| is_same_ledger(&self.ledger_of(it), ledger)).map(|it| &*it.dir)
+        let bound = self.stored.iter().filter(move |it| self.is_for(it, lid, ledger) && it.is_in_place());
+        bound.map(|it| &*it.dir)
     }
 
     pub fn dirs(&self) -> impl Iterator<Item = &Path> {
         self.stored.iter().map(|it| &*it.dir)
     }
 
-    fn ledger_of(&self, stored: &Stored) -> PathBuf {
-        stored.ledger.as_ref().map_or(self.usual_ledger.clone(), |ledger| stored.top().join(ledger))
+    fn ledger_of(&self, stored: &StoredBinding) -> PathBuf {
+        match &stored.ledger {
+            Some(ledger) => stored.top().join(ledger),
+            None => self.usual_ledger.clone(),
+        }
+    }
+
+    fn is_for(&self, stored: &StoredBinding, lid: &Lid, ledger: &Path) -> bool {
+        stored.lid == *lid && is_same_ledger(&self.ledger_of(stored), ledger)
     }
 
     /// Binds `dir` in `ledger`, in place of what it was bound to there.
     pub fn bind(&self, dir: &Path, lid: &Lid, ledger: &Path, precedence: Precedence) -> Result<()> {
         let new = self.stored_for(dir, lid, ledger)?;
-        let is_replaced =
-            |it: &&Binding| it.is_own && it.dir == dir && is_same_ledger(&it.ledger_dir, ledger);
         self.file.change(|all| {
+            // Another process may have changed the file since it was read.
             let now = Bindings {
                 stored: all.clone(),
                 file: self.file.clone(),
                 usual_ledger: self.usual_ledger.clone(),
             };
-            let around = now.around(dir);
-            all.retain(|stored| around.iter().filter(is_replaced).all(|it| it.stored != *stored));
-            let rival =
-                all.iter().position(|stored| around.iter().any(|it| it.dir == dir && it.stored == *stored));
-            all.insert(rival.filter(|_| precedence == Precedence::First).unwrap_or(all.len()), new);
+            let mut of_dir = now.around(dir);
+            of_dir.retain(|binding| binding.dir == dir);
+            for binding in &of_dir {
+                if binding.is_own && is_same_ledger(&binding.ledger_dir, ledger) {
+                    all.retain(|stored| *stored != binding.stored);
+                }
+            }
+            let first_rival = all.iter().position(|stored| of_dir.iter().any(|it| it.stored == *stored));
+            match (precedence, first_rival) {
+                (Precedence::First, Some(index)) => all.insert(index, new),
+                _ => all.push(new),
+            }
         })
     }
 
@@ -150,11 +169,11 @@ impl Bindings {
         self.file.change(|all| all.retain(|stored| *stored != binding.stored))
     }
 
-    /// Returns the folders that are no longer bound to `lid`, less those that are gone.
+    /// Unbinds each folder from `lid`, apart from those of `kept`. Returns the unbound folders that are still
+    /// there.
     pub fn unbind_all_but(&self, kept: &[Binding], lid: &Lid, ledger: &Path) -> Result<Vec<PathBuf>> {
-        let has_to_go = |stored: &Stored| {
-            stored.lid == *lid
-                && is_same_ledger(&self.ledger_of(stored), ledger)
+        let has_to_go = |stored: &StoredBinding| {
+            self.is_for(stored, lid, ledger)
                 && kept.iter().all(|binding| binding.stored != *stored && binding.dir != stored.dir)
         };
         let going: Vec<_> = self.stored.iter().filter(|it| has_to_go(it)).collect();
@@ -176,13 +195,18 @@ impl Bindings {
         if new == binding.stored {
             return Ok(());
         }
-        self.file
-            .change(|all| all.iter_mut().filter(|it| **it == binding.stored).for_each(|it| *it = new.clone()))
+        self.file.change(|all| {
+            for stored in all {
+                if *stored == binding.stored {
+                    *stored = new.clone();
+                }
+            }
+        })
     }
 
     /// Follows entries of `ledger` from their old lids to their new ones.
     pub fn follow(&self, renamed: &[(Lid, Lid)], ledger: &Path) -> Result<()> {
-        let new_lid = |stored: &Stored| {
+        let new_lid = |stored: &StoredBinding| {
             let (_, new) = renamed.iter().find(|(old, _)| *old == stored.lid)?;
             is_same_ledger(&self.ledger_of(stored), ledger).then(|| new.clone())
         };
@@ -191,18 +215,20 @@ impl Bindings {
         }
         self.file.change(|all| {
             for stored in all {
-                stored.lid = new_lid(stored).unwrap_or(stored.lid.clone());
+                if let Some(new) = new_lid(stored) {
+                    stored.lid = new;
+                }
             }
         })
     }
 
-    fn stored_for(&self, dir: &Path, lid: &Lid, ledger: &Path) -> Result<Stored> {
+    fn stored_for(&self, dir: &Path, lid: &Lid, ledger: &Path) -> Result<StoredBinding> {
         let top = work_tree_around(dir);
         let real_ledger = real_path(ledger)?;
         // A ledger inside the repository moves with it.
         let inside = top.and_then(|top| real_ledger.strip_prefix(top).ok());
         let is_usual = is_same_ledger(ledger, &self.usual_ledger);
-        Ok(Stored {
+        Ok(StoredBinding {
             dir: dir.to_owned(),
             lid: lid.clone(),
             ledger: (!is_usual).then(|| inside.unwrap_or(ledger).to_owned()),
@@ -212,35 +238,32 @@ impl Bindings {
     }
 }
 
-impl Stored {
-    /// The folder that this binds, relative to `checkout`, if it belongs to the repository that is there.
-    fn folder_in(&self, checkout: &Path, stamp_there: Option<&str>) -> Option<&Path> {
-        let Some(own_stamp) = &self.stamp else { return self.dir.strip_prefix(checkout).ok() };
-        // A copy has the stamp too, but the original is still where it was.
-        let is_this_one = stamp_there == Some(own_stamp)
-            && (self.top() == checkout
-                || (stamp::is_its_own(checkout) && stamp::of(self.top()).as_ref() != Some(own_stamp)));
-        if is_this_one { self.dir.strip_prefix(self.top()).ok() } else { None }
-    }
-
-    fn is_in_place(&self) -> bool {
-        self.dir.is_dir() && (self.stamp.is_none() || stamp::of(self.top()) == self.stamp)
-    }
-}
-
 /// Whether two paths lead to one ledger. One that is committed in a repository is the same in each of its worktrees.
 pub(super) fn is_same_ledger(a: &Path, b: &Path) -> bool {
-    let in_main_checkout = |ledger: &Path| {
-        let real = real_path(ledger).ok()?;
-        let moved = work_tree_around(&real)
-            .and_then(|top| Some(main_checkout_of(top)?.join(real.strip_prefix(top).ok()?)));
-        Some(moved.unwrap_or(real))
-    };
-    a == b || in_main_checkout(a).is_some_and(|a| Some(a) == in_main_checkout(b))
+    if a == b {
+        return true;
+    }
+    let (Ok(a), Ok(b)) = (real_path(a), real_path(b)) else { return false };
+    in_main_checkout(&a).unwrap_or(a) == in_main_checkout(&b).unwrap_or(b)
 }
 
-fn nearest_first(bindings: impl Iterator<Item = Binding>) -> Vec<Binding> {
-    let mut bindings: Vec<_> = bindings.collect();
+/// The same place in the main checkout, if `path` is in a linked worktree.
+fn in_main_checkout(path: &Path) -> Option<PathBuf> {
+    let top = work_tree_around(path)?;
+    Some(main_checkout_of(top)?.join(path.strip_prefix(top).ok()?))
+}
+
+/// Where a ledger that is inside a repository is, as seen from the work tree `top`. `None` if it leads out.
+fn team_ledger_dir(relative: &Path, checkout: &Path, top: &Path) -> Option<PathBuf> {
+    // Each worktree has its own copy of a team's ledger, once that is committed.
+    let holder = [top, checkout].into_iter().find(|it| it.join(relative).exists()).unwrap_or(top);
+    let dir = holder.join(relative);
+    // A link that a later commit puts in the place of a team's ledger must not lead to the user's own.
+    let real = real_path(&dir).ok()?;
+    (real.starts_with(top) || real.starts_with(checkout)).then_some(dir)
+}
+
+fn nearest_first(mut bindings: Vec<Binding>) -> Vec<Binding> {
     bindings.sort_by_key(|binding| std::cmp::Reverse(binding.dir.components().count()));
     bindings
 }

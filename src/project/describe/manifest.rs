@@ -25,19 +25,28 @@ const GENERATED: [&str; 6] = [
 ];
 
 pub fn description_in(dir: &Path, warnings: &mut Vec<Problem>) -> Option<Summary> {
-    MANIFESTS.iter().find_map(|(name, keys)| {
-        let file = read(dir, name, warnings)?;
+    for (name, keys) in MANIFESTS {
+        let Some(file) = read(dir, name, warnings) else { continue };
         let found =
             if name.ends_with(".json") { in_json(file, name, keys) } else { in_toml(&file, name, keys) };
-        let text = found.map_err(|problem| warnings.push(problem.about("passed over"))).ok()??;
-        let text = text::one_line(&text, usize::MAX);
-        says_something(&text).then(|| Summary { text, source: (*name).to_owned() })
-    })
+        match found {
+            Ok(Some(description)) => {
+                let text = text::one_line(&description, usize::MAX);
+                if says_something(&text) {
+                    return Some(Summary { text, source: name.to_owned() });
+                }
+            }
+            Ok(None) => {}
+            Err(problem) => warnings.push(problem.about("passed over")),
+        }
+    }
+    None
 }
 
 fn in_json(file: String, name: &str, keys: &[&str]) -> Result<Option<String>, Problem> {
     let document = Document::parse(file, name)?;
-    Ok(keys.iter().find_map(|key| Some(JsonPath::dotted(key).find(document.root())?.as_str()?.into_owned())))
+    let text_at = |dotted: &&str| JsonPath::dotted(dotted).find(document.root())?.as_str();
+    Ok(keys.iter().find_map(text_at).map(String::from))
 }
 
 fn in_toml(file: &str, name: &str, keys: &[&str]) -> Result<Option<String>, Problem> {

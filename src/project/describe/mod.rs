@@ -1,6 +1,8 @@
 //! What a project's folder already says about itself, so that `init` need not ask.
 
+mod html;
 mod manifest;
+mod paragraph;
 mod readme;
 
 use std::path::Path;
@@ -49,11 +51,11 @@ pub fn agent_notes_in(dir: &Path) -> Vec<&'static str> {
 
 /// A file of the project. A link in a repository from someone else must not bring in a file from outside it.
 fn read(dir: &Path, name: &str, warnings: &mut Vec<Problem>) -> Option<String> {
-    if !dir.join(name).is_file() {
+    let path = dir.join(name);
+    if !path.is_file() || !ProjectDir::new(dir.to_owned()).holds(name) {
         return None;
     }
-    let read = || text::read_file(&dir.join(name), Limit::INPUT);
-    match ProjectDir::new(dir.to_owned()).holds(name).then(read)? {
+    match text::read_file(&path, Limit::INPUT) {
         Ok(file) => Some(file.text),
         Err(error) => {
             warnings.push(Problem::from(error).about("passed over"));

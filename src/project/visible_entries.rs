@@ -27,7 +27,7 @@ impl<'a> Reach<'a> {
         Ok(Reach { ledger, lids: listing.lids, chosen, warnings })
     }
 
-    /// No more than `lids`, and of those no private one but `chosen`.
+    /// Reaches only `lids`. A private entry among them is left out, unless it is `chosen`.
     pub fn all_of(ledger: &'a Ledger, lids: Vec<Lid>, chosen: Option<Lid>) -> Self {
         Reach { ledger, lids, chosen, warnings: Vec::new() }
     }
@@ -40,12 +40,13 @@ impl<'a> Reach<'a> {
         self.chosen.as_ref() == Some(lid)
     }
 
-    /// `None` for an entry that is private, and someone else's.
+    /// `None` for an entry that is private, and is not the chosen one.
     pub fn open(&self, lid: &Lid) -> Result<Option<Entry>> {
-        Ok(Some(self.read(lid)?).filter(|entry| self.may_show(entry)))
+        let entry = self.read(lid)?;
+        Ok(self.may_show(&entry).then_some(entry))
     }
 
-    /// Even an entry whose text may not be shown. An error quotes none of such an entry.
+    /// Reads an entry even if its text may not be shown. An error quotes nothing from such an entry.
     pub fn read(&self, lid: &Lid) -> Result<Entry, Problem> {
         self.ledger.read(lid).map_err(|error| self.discreet(lid, error.into()))
     }
@@ -59,37 +60,51 @@ impl<'a> Reach<'a> {
         if self.is_chosen(lid) { problem } else { self.ledger.without_private_text(lid, problem) }
     }
 
-    /// The entry in which to look for `ending`: the chosen one, unless only another has it.
+    /// The entry in which to look for the record whose id has this `ending`: the chosen one, unless only another
+    /// has it.
     pub fn entry_with_record(&self, ending: &str) -> Result<Entry> {
-        let chosen = self
-            .chosen
-            .as_ref()
-            .filter(|lid| self.lids.contains(lid))
-            .map(|lid| self.ledger.read(lid))
-            .transpose()?;
-        let miss =
-            chosen.as_ref().filter(|_| self.lids.len() > 1).and_then(|entry| entry.log().find(ending).err());
-        if let Some(entry) = chosen.filter(|_| miss.is_none()) {
-            return Ok(entry);
+        let mut problem_in_chosen = None;
+        if let Some(lid) = &self.chosen
+            && self.lids.contains(lid)
+        {
+            let chosen = self.ledger.read(lid)?;
+            if self.lids.len() == 1 {
+                return Ok(chosen);
+            }
+            problem_in_chosen = chosen.log().find(ending).err();
+            if problem_in_chosen.is_none() {
+                return Ok(chosen);
+            }
         }
-        let has_it = |lid: &Lid| {
-            (!self.is_chosen(lid))
-                .then(|| self.open(lid).ok()?)?
-                .filter(|entry| entry.log().find(ending).is_ok())
-        };
-        let mut found: Vec<_> = in_parallel(&self.lids, has_it).into_iter().flatten().collect();
-        let lids: Vec<_> = found.iter().map(|entry| entry.lid().to_string()).collect();
-        match found.pop() {
-            Some(entry) if found.is_empty() => Ok(entry),
-            Some(_) => bail!(
+        let mut found = self.others_with_record(ending);
+        if found.len() > 1 {
+            let lids: Vec<_> = found.iter().map(|entry| entry.lid().as_str()).collect();
+            bail!(
                 Problem::new(format!("\"{ending}\" names a record in each of {}", lids.join(", ")))
                     .hint("give the lid too")
-            ),
-            None => bail!(miss.unwrap_or_else(|| {
+            );
+        }
+        match (found.pop(), problem_in_chosen) {
+            (Some(entry), _) => Ok(entry),
+            (None, Some(problem)) => bail!(problem),
+            (None, None) => bail!(
                 Problem::new(format!("no record has an id that ends in \"{ending}\""))
                     .hint(hint![Command::new("log --all"), " shows the ids"])
-            })),
+            ),
         }
+    }
+
+    /// An entry that cannot be read is passed over.
+    fn others_with_record(&self, ending: &str) -> Vec<Entry> {
+        let open_if_it_has_it = |lid: &Lid| {
+            if self.is_chosen(lid) {
+                return None;
+            }
+            let Ok(Some(entry)) = self.open(lid) else { return None };
+            let has_it = entry.log().find(ending).is_ok();
+            has_it.then_some(entry)
+        };
+        in_parallel(&self.lids, open_if_it_has_it).into_iter().flatten().collect()
     }
 
     /// Every entry within reach, and what kept each broken one from being read.

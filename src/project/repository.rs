@@ -19,16 +19,24 @@ pub struct Repository {
     head_reflog: PathBuf,
     /// Where the branches are kept, which the worktrees of one repository share.
     common_dir: PathBuf,
+    /// The branches in `packed-refs`.
     packed: OnceCell<HashSet<String>>,
+    /// When the current branch was created.
     since: OnceCell<Option<Time>>,
+    /// What the current branch was called before.
     former_names: OnceCell<HashSet<String>>,
+    /// Whether each branch that has been asked about exists.
     asked: RefCell<HashMap<String, bool>>,
 }
 
 impl Workspace {
     /// The repository of an entry's project: the one around here, or else the one that the entry is bound to.
     pub fn repository(&self, lid: &Lid) -> Option<Repository> {
-        self.repository_here(lid).or_else(|| Repository::around(self.project_dir(lid).ok()??.path()))
+        if let Some(here) = self.repository_here(lid) {
+            return Some(here);
+        }
+        let Ok(Some(project)) = self.project_dir(lid) else { return None };
+        Repository::around(project.path())
     }
 
     /// The branch that a new record is made on. Another project's branch means nothing to this entry.
@@ -36,16 +44,19 @@ impl Workspace {
         self.repository_here(lid)?.current
     }
 
+    /// The repository that the user stands in, unless that is another project's.
     fn repository_here(&self, lid: &Lid) -> Option<Repository> {
-        let work_tree = self.work_tree().filter(|_| !lid.is_profile())?;
-        match self.binding().ok()? {
-            // In a submodule, that is the repository around it.
-            Some(binding) if binding.lid == *lid => Repository::around(&binding.dir),
-            None if self.project_dir(lid).ok()?.is_none_or(|it| it.path().starts_with(work_tree)) => {
-                Repository::around(work_tree)
-            }
-            _ => None,
+        if lid.is_profile() {
+            return None;
         }
+        let work_tree = self.work_tree()?;
+        if let Some(binding) = self.binding().ok()? {
+            // In a submodule, the bound folder is in the repository around it.
+            return if binding.lid == *lid { Repository::around(&binding.dir) } else { None };
+        }
+        let is_bound_elsewhere =
+            self.project_dir(lid).ok()?.is_some_and(|it| !it.path().starts_with(work_tree));
+        if is_bound_elsewhere { None } else { Repository::around(work_tree) }
     }
 }
 
@@ -77,14 +88,11 @@ impl Repository {
     /// Whether a commit was made in this work tree. A checkout or a pull also moves HEAD, and is no work.
     pub fn has_commit_after(&self, reflog_end: u64) -> bool {
         let Ok(mut file) = File::open(&self.head_reflog) else { return false };
-        let is_commit = |line: Vec<u8>| {
-            let line = String::from_utf8_lossy(&line);
-            let action = line.split_once('\t').map_or("", |(_, action)| action);
-            ["commit", "revert:", "cherry-pick:"].iter().any(|verb| action.starts_with(verb))
-                || (action.starts_with("merge ") && !action.ends_with("Fast-forward"))
-        };
-        file.seek(SeekFrom::Start(reflog_end)).is_ok()
-            && BufReader::new(file).split(b'\n').map_while(Result::ok).any(is_commit)
+        if file.seek(SeekFrom::Start(reflog_end)).is_err() {
+            return false;
+        }
+        let mut lines = BufReader::new(file).split(b'\n').map_while(Result::ok);
+        lines.any(|line| is_commit(&String::from_utf8_lossy(&line)))
     }
 
     /// The current branch's reflog, oldest first. Each line is `OLD NEW WHO SECONDS ZONE`, a tab, and a message.
@@ -96,28 +104,34 @@ impl Repository {
         file.into_iter().flat_map(|file| BufReader::new(file).lines().map_while(Result::ok))
     }
 
+    /// When the current branch was created, if its reflog goes back that far.
     fn read_start(&self) -> Option<Time> {
         let first = self.reflog().next()?;
         let (details, start) = first.split_once("\tbranch: Created from ")?;
-        // One that comes from a remote's branch of the same name goes on from that, which may be older.
+        // A branch that comes from a remote's branch of the same name goes on from that, which may be older.
         if start.ends_with(&format!("/{}", self.current.as_ref()?)) {
             return None;
         }
-        Some(DateTime::from_timestamp(details.rsplit(' ').nth(1)?.parse().ok()?, 0)?.fixed_offset())
+        let seconds = details.rsplit(' ').nth(1)?.parse().ok()?;
+        Some(DateTime::from_timestamp(seconds, 0)?.fixed_offset())
     }
 
     fn has_ref(&self, name: &str) -> bool {
-        let packed = || {
-            let text = fs::read_to_string(self.common_dir.join("packed-refs")).unwrap_or_default();
-            text.lines().filter_map(|line| Some(line.split_once(" refs/heads/")?.1.to_owned())).collect()
-        };
         // The name comes from an entry, and must not lead out of the folder.
-        let is_plain = name
-            .split(['/', '\\'])
-            .all(|part| !part.is_empty() && !part.starts_with('.') && !part.contains(':'));
-        is_plain
-            && (self.common_dir.join("refs/heads").join(name).is_file()
-                || self.packed.get_or_init(packed).contains(name))
+        let is_plain = |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains(':');
+        if !name.split(['/', '\\']).all(is_plain) {
+            return false;
+        }
+        self.common_dir.join("refs/heads").join(name).is_file()
+            || self.packed.get_or_init(|| self.read_packed()).contains(name)
+    }
+
+    fn read_packed(&self) -> HashSet<String> {
+        let text = fs::read_to_string(self.common_dir.join("packed-refs")).unwrap_or_default();
+        text.lines()
+            .filter_map(|line| line.split_once(" refs/heads/"))
+            .map(|(_, name)| name.to_owned())
+            .collect()
     }
 }
 
@@ -131,16 +145,27 @@ impl Branches for Repository {
     }
 
     fn was_renamed_to_current(&self, name: &str) -> bool {
-        let old_name = |line: String| {
-            Some(line.split_once("\tBranch: renamed refs/heads/")?.1.split(' ').next()?.to_owned())
-        };
-        self.former_names.get_or_init(|| self.reflog().filter_map(old_name).collect()).contains(name)
+        let read = || self.reflog().filter_map(|line| name_before_renaming(&line)).collect();
+        self.former_names.get_or_init(read).contains(name)
     }
 
     fn exists(&self, name: &str) -> bool {
         if let Some(answer) = self.asked.borrow().get(name) {
             return *answer;
         }
-        *self.asked.borrow_mut().entry(name.to_owned()).or_insert(self.has_ref(name))
+        let answer = self.has_ref(name);
+        self.asked.borrow_mut().insert(name.to_owned(), answer);
+        answer
     }
+}
+
+fn is_commit(reflog_line: &str) -> bool {
+    let Some((_, action)) = reflog_line.split_once('\t') else { return false };
+    ["commit", "revert:", "cherry-pick:"].iter().any(|verb| action.starts_with(verb))
+        || (action.starts_with("merge ") && !action.ends_with("Fast-forward"))
+}
+
+fn name_before_renaming(reflog_line: &str) -> Option<String> {
+    let (_, names) = reflog_line.split_once("\tBranch: renamed refs/heads/")?;
+    names.split(' ').next().map(String::from)
 }

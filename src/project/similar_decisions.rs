@@ -17,12 +17,13 @@ const MOST_CHECKED: usize = 20;
 pub(super) struct SimilarityCheck {
     lid: Lid,
     vector_file: Option<PathBuf>,
+    /// The texts of the decisions and facts that the patch adds.
     new: Vec<String>,
-    staying: Vec<Settled>,
+    staying: Vec<StandingDecision>,
 }
 
-/// A decision or fact in force.
-struct Settled {
+/// A decision or fact that is in force, and that the patch does not end.
+struct StandingDecision {
     id: String,
     record_type: RecordType,
     text: String,
@@ -31,31 +32,12 @@ struct Settled {
 impl SimilarityCheck {
     /// `None` if the patch adds no decision or fact.
     pub fn of(patch: &Patch) -> Option<Self> {
-        let (mut new, mut ended) = (Vec::new(), HashSet::default());
-        for effect in &patch.report().effects {
-            let Effect::Recorded { record_type, record, ends, .. } = effect else { continue };
-            ended.extend(ends.iter().map(|it| it.id.as_str()));
-            if record_type.is_settled()
-                && new.len() < MOST_CHECKED
-                && let Ok(document) = record.parse()
-            {
-                new.extend(Record::new(document.root()).map(|record| record.text().into_owned()));
-            }
-        }
+        let new = texts_added_by(patch);
         if new.is_empty() {
             return None;
         }
-        let mut staying = Vec::new();
-        for logged in patch.log().newest_first().filter(is_settled_and_in_force) {
-            let (id, text) = (logged.record.id(), logged.record.text());
-            if let Some(record_type) = logged.record_type
-                && !ended.contains(&*id)
-                && !patch.has_retired(logged)
-            {
-                staying.push(Settled { id: id.into(), record_type, text: text.into() });
-            }
-        }
         let entry = patch.entry();
+        let staying = left_standing_by(patch);
         Some(SimilarityCheck { lid: entry.lid().clone(), vector_file: vector_file_of(entry), new, staying })
     }
 
@@ -64,10 +46,9 @@ impl SimilarityCheck {
         let old: Vec<_> = self.staying.iter().map(|it| it.text.as_str()).collect();
         let most_alike = rank::most_alike(&new, &old, workspace.meaning().as_ref(), self.vector_file);
         let mut warnings = Vec::new();
-        for (text, place) in new.iter().zip(most_alike) {
-            let Some(Settled { id, record_type, text: old }) = place.map(|it| &self.staying[it]) else {
-                continue;
-            };
+        for (text, index) in new.iter().zip(most_alike) {
+            let Some(index) = index else { continue };
+            let StandingDecision { id, record_type, text: old } = &self.staying[index];
             let message = format!(
                 "\"{}\" resembles the {} {id}, which is still in force: \"{}\"",
                 text::excerpt(text, 100),
@@ -90,6 +71,41 @@ impl Workspace {
         let most_alike = rank::most_alike(&[text], &old, self.meaning().as_ref(), vector_file_of(entry));
         Some(settled[most_alike[0]?])
     }
+}
+
+fn texts_added_by(patch: &Patch) -> Vec<String> {
+    let mut texts = Vec::new();
+    for effect in &patch.report().effects {
+        if let Effect::Recorded { record_type, record, .. } = effect
+            && record_type.is_settled()
+            && texts.len() < MOST_CHECKED
+            && let Ok(document) = record.parse()
+            && let Some(record) = Record::new(document.root())
+        {
+            texts.push(record.text().into_owned());
+        }
+    }
+    texts
+}
+
+fn left_standing_by(patch: &Patch) -> Vec<StandingDecision> {
+    let mut ended = HashSet::default();
+    for effect in &patch.report().effects {
+        if let Effect::Recorded { ends, .. } = effect {
+            ended.extend(ends.iter().map(|it| it.id.as_str()));
+        }
+    }
+    let mut standing = Vec::new();
+    for logged in patch.log().newest_first().filter(is_settled_and_in_force) {
+        let (id, text) = (logged.record.id(), logged.record.text());
+        if let Some(record_type) = logged.record_type
+            && !ended.contains(&*id)
+            && !patch.has_retired(logged)
+        {
+            standing.push(StandingDecision { id: id.into(), record_type, text: text.into() });
+        }
+    }
+    standing
 }
 
 fn is_settled_and_in_force(logged: &Logged) -> bool {
