@@ -122,10 +122,17 @@ impl Record<'_> {
 pub(super) fn plain_form(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for word in text.split_whitespace() {
-        plain.extend([word, " "]);
+        plain.push_str(word);
+        plain.push(' ');
     }
-    let plain = plain.trim_end();
-    let plain = plain.trim_suffix(['.', '。']).to_lowercase();
+    let length = plain.trim_end().trim_suffix(['.', '。']).len();
+    plain.truncate(length);
+    // Most text is ASCII, which needs no copy and has one spelling.
+    if plain.is_ascii() {
+        plain.make_ascii_lowercase();
+        return plain;
+    }
+    let plain = plain.to_lowercase();
     if is_nfc(&plain) { plain } else { plain.nfc().collect() }
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use foldhash::HashSet;
 
 use super::Transaction;
-use super::history::{Ancestor, Origin, Side};
+use super::history::{Ancestor, MergeInput, Origin};
 use super::overwritten::{Restored, restored};
 use super::tracked_by_git::{Stage, Tracked};
 use super::transaction::OnDisk;
@@ -55,7 +55,7 @@ impl Transaction<'_> {
     pub fn merge_in(&mut self, theirs: Entry, git_base: Option<&Entry>) -> Result<Received> {
         let Some(ours) = self.entry()? else { return self.take(theirs) };
         let ours = self.history.own_side(ours);
-        let their_side = Side::of(&theirs);
+        let their_side = MergeInput::of(&theirs);
         let base = self.history.base_for(&ours, &their_side, git_base.map(Ancestor::of));
         let mut merged = merge(&base, ours.entry, &theirs, Prefer::Later)?;
         merged.warnings.extend(losses(ours.entry, &merged.entry)?);
@@ -64,7 +64,8 @@ impl Transaction<'_> {
         // Then the copy brings nothing, but the file itself is new to this machine's history.
         let is_new_here = self.history.latest().is_none_or(|latest| latest.id != ours.id);
         if merged.has_news || has_new_writes || is_new_here {
-            let result = self.revised(&merged.entry, Edit::default(), Side::joined(&[&ours, &their_side]))?;
+            let result =
+                self.revised(&merged.entry, Edit::default(), MergeInput::joined(&[&ours, &their_side]))?;
             // The next version from that machine will have been made from this one.
             self.history.keep(&theirs, their_side.id, Origin::Seen)?;
             self.commit(result, Origin::Merged)?;
@@ -99,11 +100,11 @@ impl Transaction<'_> {
             return Ok(ReconciledEdit::unchanged(edited, self.made_from_current()));
         }
         let current = self.history.own_side(current);
-        let draft = Side::of(&edited);
+        let draft = MergeInput::of(&edited);
         let opened_as = opened_as.map(Ancestor::of).or_else(|| self.history.opened_as(&draft));
         let base = self.history.base_for(&current, &draft, opened_as);
         let merged = merge(&base, &edited, current.entry, Prefer::Ours)?;
-        Ok(ReconciledEdit::merged(merged, Side::joined(&[&current])))
+        Ok(ReconciledEdit::merged(merged, MergeInput::joined(&[&current])))
     }
 
     /// Replaces a file that has git's conflict markers with the merge of their two sides.
@@ -117,11 +118,11 @@ impl Transaction<'_> {
         let git_base = Tracked::of(self.ledger, &self.lid)
             .and_then(|git| git.version_at(Stage::BaseOfConflict))
             .or(marked_base);
-        let (ours, theirs) = (Side::of(ours), Side::of(theirs));
+        let (ours, theirs) = (MergeInput::of(ours), MergeInput::of(theirs));
         // The history has both branches in it, so only what both sides were made from says anything.
         let base = self.history.common_past(&ours, &theirs, git_base.as_ref().map(Ancestor::of)).base();
         let merged = merge(&base, ours.entry, theirs.entry, Prefer::Later)?;
-        let result = self.revised(&merged.entry, Edit::default(), Side::joined(&[&ours, &theirs]))?;
+        let result = self.revised(&merged.entry, Edit::default(), MergeInput::joined(&[&ours, &theirs]))?;
         self.commit(result, Origin::Merged)?;
         Ok(Received { has_news: merged.has_news, warnings: merged.warnings })
     }

@@ -5,7 +5,7 @@
 use anyhow::Result;
 
 use super::Ledger;
-use super::history::{Ancestor, History, Side};
+use super::history::{Ancestor, History, MergeInput};
 use super::tracked_by_git::Tracked;
 use crate::change::merge::{Merged, Prefer, merge};
 use crate::model::{Entry, Revision};
@@ -21,7 +21,7 @@ pub(super) fn restored(ledger: &Ledger, history: &History, file: &Entry) -> Resu
     let saved_over = saved_over_from_elsewhere(history, file).or_else(|| saved_over_here(history, file));
     let Some(latest) = saved_over else { return Ok(None) };
     let lid = file.lid();
-    let file = Side::of(file);
+    let file = MergeInput::of(file);
     let latest = history.own_side(&latest);
     if is_redo(history, &file, &latest) || !is_same_entry(&file, &latest) {
         return Ok(None);
@@ -44,11 +44,11 @@ pub(super) fn restored(ledger: &Ledger, history: &History, file: &Entry) -> Resu
     }
     let base = history.base_for(&latest, &file, opened_as);
     let merged = merge(&base, file.entry, latest.entry, Prefer::Ours)?;
-    Ok(Some(Restored { merged, made_from: Side::joined(&[&file, &latest]) }))
+    Ok(Some(Restored { merged, made_from: MergeInput::joined(&[&file, &latest]) }))
 }
 
 /// Whether a person has copied an undone version back, to have it again.
-fn is_redo(history: &History, file: &Side, latest: &Side) -> bool {
+fn is_redo(history: &History, file: &MergeInput, latest: &MergeInput) -> bool {
     history.undone().any(|it| it.id == file.id) && file.revision.descends_from(latest.id)
 }
 
@@ -83,14 +83,14 @@ fn may_lack_writes(history: &History, file: &Entry) -> bool {
 }
 
 /// An entry that was deleted and made again has only its name in common with the old one.
-fn is_same_entry(file: &Side, latest: &Side) -> bool {
+fn is_same_entry(file: &MergeInput, latest: &MergeInput) -> bool {
     file.entry.created_at() == latest.entry.created_at()
         || !file.revision.writes_shared_with(&latest.revision).is_empty()
 }
 
 /// Whether someone has only deleted the `$revision` line from the latest version. Dates are to the second, so an
 /// `older` version can have the same ones, and then the content decides.
-fn is_latest_without_its_revision(file: &Side, latest: &Side, older: Option<&Ancestor>) -> bool {
+fn is_latest_without_its_revision(file: &MergeInput, latest: &MergeInput, older: Option<&Ancestor>) -> bool {
     file.id.write.is_none()
         && file.entry.modified_at().is_some_and(|at| Some(at) == latest.entry.modified_at())
         && older.is_none_or(|older| !older.is_nearer_to(file.entry, latest.entry))

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 
-use super::history::{History, Origin, Side};
+use super::history::{History, MergeInput, Origin};
 use super::overwritten::{Restored, restored};
 use super::replace::{Replacement, remove_temporary_files, size_and_age};
 use super::{Ledger, Privacy, real_path, replace_file};
@@ -90,7 +90,9 @@ impl<'a> Transaction<'a> {
     /// What a version that is made from the one on disk includes.
     pub(super) fn made_from_current(&self) -> Revision {
         match &self.on_disk {
-            OnDisk::Sound(entry, id) => Side::joined(&[&Side { entry, id: *id, revision: entry.revision() }]),
+            OnDisk::Sound(entry, id) => {
+                MergeInput::joined(&[&MergeInput { entry, id: *id, revision: entry.revision() }])
+            }
             _ => Revision::default(),
         }
     }

@@ -70,9 +70,10 @@ impl<'a> Log<'a> {
         let numbered = self.outlines.iter().enumerate();
         let mut endings: Vec<_> =
             numbered.map(|(index, outline)| IdEnding { packed: outline.id_ending, index }).collect();
-        endings.sort_by(|a, b| {
-            a.packed.cmp(&b.packed).then_with(|| cmp_backwards(&self.id_of(a), &self.id_of(b)))
-        });
+        endings.sort_unstable_by_key(|ending| (ending.packed, ending.index));
+        for alike in endings.chunk_by_mut(|a, b| a.packed == b.packed) {
+            alike.sort_by(|a, b| cmp_backwards(&self.id_of(a), &self.id_of(b)));
+        }
         endings
     }
 

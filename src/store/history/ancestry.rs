@@ -5,7 +5,7 @@ use crate::change::merge::Base;
 use crate::model::{Digest, Entry, Revision, VersionId, WriteId};
 
 /// A version that is about to be merged.
-pub struct Side<'a> {
+pub struct MergeInput<'a> {
     pub entry: &'a Entry,
     pub id: VersionId,
     pub revision: Revision,
@@ -23,13 +23,13 @@ pub struct Ancestor {
 /// The newest kept versions that two sides were both made from. Where merges have crossed there are several.
 pub struct CommonPast(Vec<Ancestor>);
 
-impl<'a> Side<'a> {
+impl<'a> MergeInput<'a> {
     pub fn of(entry: &'a Entry) -> Self {
-        Side { entry, id: entry.version_id(), revision: entry.revision() }
+        MergeInput { entry, id: entry.version_id(), revision: entry.revision() }
     }
 
     /// What a version that is made from all of `sides` includes.
-    pub fn joined(sides: &[&Side]) -> Revision {
+    pub fn joined(sides: &[&MergeInput]) -> Revision {
         let mut revision = Revision::default();
         for side in sides {
             revision.include(side.id, &side.revision);
@@ -81,7 +81,7 @@ impl CommonPast {
     }
 
     /// Whether the very version at which the two sides parted is here.
-    fn is_complete_for(&self, a: &Side, b: &Side) -> bool {
+    fn is_complete_for(&self, a: &MergeInput, b: &MergeInput) -> bool {
         if self.0.is_empty() {
             return false;
         }
@@ -96,7 +96,7 @@ impl CommonPast {
         self.0.iter().any(|ancestor| ancestor.revision.has_write(write))
     }
 
-    fn lacks_hand_edits_of(&self, side: &Side) -> bool {
+    fn lacks_hand_edits_of(&self, side: &MergeInput) -> bool {
         side.id.is_hand_edited
             || self.0.iter().all(|ancestor| side.revision.has_hand_edits_beyond(&ancestor.revision))
     }
@@ -104,8 +104,8 @@ impl CommonPast {
 
 impl History<'_> {
     /// The entry as this machine has it. It has seen the writes that were undone here, and must not take them for news.
-    pub fn own_side<'e>(&self, entry: &'e Entry) -> Side<'e> {
-        let mut side = Side::of(entry);
+    pub fn own_side<'e>(&self, entry: &'e Entry) -> MergeInput<'e> {
+        let mut side = MergeInput::of(entry);
         for write in self.undone().filter_map(|version| version.id.write) {
             side.revision.include_write(write);
         }
@@ -114,7 +114,7 @@ impl History<'_> {
 
     /// The kept versions that `a` and `b` were both made from. `known` is one that git or an editor is known to
     /// have started from.
-    pub fn common_past(&self, a: &Side, b: &Side, known: Option<Ancestor>) -> CommonPast {
+    pub fn common_past(&self, a: &MergeInput, b: &MergeInput, known: Option<Ancestor>) -> CommonPast {
         let is_common = |id| a.is_or_descends_from(id) && b.is_or_descends_from(id);
         let mut past = CommonPast(Vec::from_iter(known));
         for side in [a, b].into_iter().filter(|side| is_common(side.id)) {
@@ -133,7 +133,7 @@ impl History<'_> {
     ///
     /// If the version at which they parted is not kept, the versions of each side still show what that side
     /// has removed or replaced. They cannot show that the other side deleted anything.
-    pub fn base_for(&self, own: &Side, other: &Side, known: Option<Ancestor>) -> Base {
+    pub fn base_for(&self, own: &MergeInput, other: &MergeInput, known: Option<Ancestor>) -> Base {
         let past = self.common_past(own, other, known);
         let mut base = past.base();
         if past.is_complete_for(own, other) {
@@ -159,7 +159,7 @@ impl History<'_> {
 
     /// The kept version that an editor had open, to save `file`. Hand edits share the revision of what they
     /// were made from, so of those that fit it is the one that differs least, and then the newest.
-    pub fn opened_as(&self, file: &Side) -> Option<Ancestor> {
+    pub fn opened_as(&self, file: &MergeInput) -> Option<Ancestor> {
         let (values, dates) = (Base::of(file.entry), dates_of(file.entry));
         // A file that has no revision can be matched only by its dates.
         let fits = |ancestor: &Ancestor| file.id.write.is_some() || ancestor.dates == dates;
@@ -186,7 +186,7 @@ impl History<'_> {
     }
 
     /// The newest version that has the same last write as `file`, and that an editor saved over another write.
-    fn last_save_over_a_write(&self, file: &Side) -> Option<Ancestor> {
+    fn last_save_over_a_write(&self, file: &MergeInput) -> Option<Ancestor> {
         for (saved, replaced) in self.line().zip(self.line().skip(1)) {
             if saved.origin == Origin::Found
                 && saved.id.write == file.id.write

@@ -17,7 +17,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use chrono::{DateTime, Local};
 
-pub use self::ancestry::{Ancestor, Side};
+pub use self::ancestry::{Ancestor, MergeInput};
 pub use self::version::{Keeper, Origin, Version, mark_of_folder};
 use super::Ledger;
 use crate::change::Past;

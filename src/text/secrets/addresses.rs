@@ -2,7 +2,7 @@
 
 use super::rules::WEBHOOKS;
 use super::spelling::looks_generated;
-use super::value::Value;
+use super::value::PossibleSecret;
 use super::verdict::stands_for_a_secret;
 use super::{NEAR, Word, first_bytes, is_word_char, last_bytes, leading};
 
@@ -80,7 +80,7 @@ fn oracle_password(rest: &str) -> Option<&str> {
 }
 
 fn unless_reference(password: &str) -> Option<&str> {
-    (!stands_for_a_secret(&Value::whole(password))).then_some(password)
+    (!stands_for_a_secret(&PossibleSecret::whole(password))).then_some(password)
 }
 
 fn webhook_path(host: Word<'_>) -> Option<&str> {

@@ -2,7 +2,7 @@
 
 use super::rules::{CALLS_WITH_SECRET, COMMANDS_WITH_SECRET, READERS_OF_SECRET, is_among};
 use super::spelling::{is_prose, parts};
-use super::value::Value;
+use super::value::PossibleSecret;
 use super::verdict::{is_identifier, stands_for_a_secret};
 use super::{NEAR, Word, first_bytes, first_line, is_blank, span_in};
 
@@ -21,13 +21,13 @@ pub fn credential_after(word: Word<'_>) -> Option<&str> {
 }
 
 /// As in `login("me", "x")`. The first argument is a user, an address or what is to be signed.
-fn last_literal_of_call<'a>(callee: &str, arguments: &'a str) -> Option<Value<'a>> {
+fn last_literal_of_call<'a>(callee: &str, arguments: &'a str) -> Option<PossibleSecret<'a>> {
     if !is_among(parts(callee).last()?, CALLS_WITH_SECRET) {
         return None;
     }
     let line = first_line(first_bytes(arguments, NEAR));
     for (comma, _) in line.match_indices(',') {
-        let value = Value::at(arguments[comma + 1..].trim_start_matches(is_blank), None);
+        let value = PossibleSecret::at(arguments[comma + 1..].trim_start_matches(is_blank), None);
         // The rest of the line begins with the closing quote.
         if value.is_quoted && value.rest_of_line().get(1..).is_some_and(|rest| rest.starts_with(')')) {
             return Some(value);
@@ -37,19 +37,19 @@ fn last_literal_of_call<'a>(callee: &str, arguments: &'a str) -> Option<Value<'a
 }
 
 /// As in `echo "x" | docker login --password-stdin`.
-fn piped_to_a_reader(arguments: &str) -> Option<Value<'_>> {
+fn piped_to_a_reader(arguments: &str) -> Option<PossibleSecret<'_>> {
     let (_, reader) = first_line(first_bytes(arguments, NEAR)).rsplit_once("| ")?;
     let is_reader = reader.split_whitespace().any(|word| READERS_OF_SECRET.contains(&word));
     if is_reader { nth_argument(arguments, 0) } else { None }
 }
 
 /// The argument after `skipped` others, not counting flags.
-fn nth_argument(arguments: &str, skipped: usize) -> Option<Value<'_>> {
+fn nth_argument(arguments: &str, skipped: usize) -> Option<PossibleSecret<'_>> {
     if !arguments.starts_with(is_blank) {
         return None;
     }
     let is_flag = |word: &str| word.starts_with('-') && is_prose(word);
     let words = first_line(first_bytes(arguments, NEAR)).split_whitespace();
     let word = words.filter(|word| !is_flag(word)).nth(skipped)?;
-    Some(Value::at(&arguments[span_in(arguments, word).start..], None))
+    Some(PossibleSecret::at(&arguments[span_in(arguments, word).start..], None))
 }

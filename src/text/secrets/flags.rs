@@ -2,7 +2,7 @@
 
 use super::rules::{PASSWORD_FLAGS, PasswordFlag, Takes};
 use super::spelling::{is_prose, is_sentence, looks_generated};
-use super::value::Value;
+use super::value::PossibleSecret;
 use super::verdict::stands_for_a_secret;
 use super::{NEAR, Word, is_blank, is_word_char, last_bytes};
 
@@ -18,7 +18,7 @@ fn password_by_rule<'a>(word: Word<'a>, rule: &PasswordFlag) -> Option<&'a str> 
     if !rule.programs.is_empty() && !command_before(word).any(|it| rule.programs.contains(&it)) {
         return None;
     }
-    let value = Value::at(argument_of(word, rule, after_flag)?, None);
+    let value = PossibleSecret::at(argument_of(word, rule, after_flag)?, None);
     match rule.takes {
         Takes::Login => password_of_login(value),
         Takes::Password | Takes::AttachedPassword => password(value),
@@ -36,7 +36,7 @@ fn argument_of<'a>(word: Word<'a>, rule: &PasswordFlag, after_flag: &'a str) -> 
     }
     // Another flag may begin with the same letters, as `-key` does with `-k`.
     let is_another_flag =
-        is_long || (rule.takes == Takes::Password && is_prose(Value::at(word.onwards(), None).text));
+        is_long || (rule.takes == Takes::Password && is_prose(PossibleSecret::at(word.onwards(), None).text));
     if is_another_flag { None } else { Some(after_flag) }
 }
 
@@ -48,7 +48,7 @@ fn command_before(word: Word<'_>) -> impl Iterator<Item = &str> {
     near[start..].split(|c| !is_word_char(c))
 }
 
-fn password(value: Value<'_>) -> Option<&str> {
+fn password(value: PossibleSecret<'_>) -> Option<&str> {
     let is_remark = is_prose(value.text) && (is_sentence(value.text) || is_sentence(value.rest_of_line()));
     let is_port = value.text.chars().all(|c| c.is_ascii_digit() || c == ':')
         && value.text.split(':').all(|it| it.len() <= 5);
@@ -57,7 +57,7 @@ fn password(value: Value<'_>) -> Option<&str> {
 }
 
 /// The password of `user:password`, or the key of `key:`, where a key is given as the user.
-fn password_of_login(login: Value<'_>) -> Option<&str> {
+fn password_of_login(login: PossibleSecret<'_>) -> Option<&str> {
     let (user, password) = match login.text.split_once(':') {
         Some(pair) => pair,
         // A colon at the end is not read as a part of the value.
@@ -72,7 +72,7 @@ fn password_of_login(login: Value<'_>) -> Option<&str> {
         password == user || (password.len() <= 5 && password.bytes().all(|byte| byte.is_ascii_digit()));
     let is_user =
         user.chars().all(|c| is_word_char(c) || "@+\\/${}".contains(c)) && !password.starts_with("//");
-    let is_reference = stands_for_a_secret(&Value::whole(password)) || password.starts_with("$(");
+    let is_reference = stands_for_a_secret(&PossibleSecret::whole(password)) || password.starts_with("$(");
     if !is_user || is_group || is_reference {
         return None;
     }

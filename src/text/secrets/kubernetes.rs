@@ -1,7 +1,7 @@
 //! In a Kubernetes Secret every value is secret, whatever it is called.
 
 use super::spelling::{is_prose, looks_generated, parts};
-use super::value::{Value, indented_lines};
+use super::value::{PossibleSecret, indented_lines};
 use super::verdict::stands_for_a_secret;
 use super::{is_blank, leading, span_in};
 
@@ -23,19 +23,19 @@ pub fn secret_data(text: &str) -> Vec<&str> {
             found.extend(values_in(document));
         }
     }
-    found.retain(|value| !stands_for_a_secret(&Value::whole(value)));
+    found.retain(|value| !stands_for_a_secret(&PossibleSecret::whole(value)));
     found
 }
 
 /// From `=name=value`, or ` 'name=value'`.
 fn literal_value(after_flag: &str) -> Option<&str> {
     let argument = after_flag.strip_prefix(['=', ' '])?;
-    let pair = Value::at(argument, None);
+    let pair = PossibleSecret::at(argument, None);
     let (name, _) = pair.text.split_once('=')?;
     let value = if pair.is_quoted {
         pair.to_its_end().get(name.len() + 1..)?
     } else {
-        Value::at(&argument[name.len() + 1..], None).to_its_end()
+        PossibleSecret::at(&argument[name.len() + 1..], None).to_its_end()
     };
     Some(value)
 }
@@ -91,6 +91,6 @@ fn key_and_value(line: &str) -> Option<(&str, &str)> {
     if key.starts_with('#') {
         return None;
     }
-    let value = Value::at(rest, None);
+    let value = PossibleSecret::at(rest, None);
     Some((key, if value.is_quoted { value.to_its_end() } else { rest }))
 }

@@ -21,7 +21,7 @@ mod verdict;
 use std::borrow::Cow;
 use std::ops::Range;
 
-use self::names::Name;
+use self::names::SecretName;
 
 /// What stands in for a credential.
 pub const REDACTED: &str = "[redacted]";
@@ -70,8 +70,9 @@ fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
 
 /// The same for the value of a field, whose name may be all that marks it as a credential.
 pub fn credentials_in_field(name: &str, value: &str) -> Vec<Range<usize>> {
-    let is_secret = |name| verdict::is_secret(&name, &value::Value::whole(value), verdict::Syntax::Setting);
-    if Name::read(name, "").is_some_and(is_secret) {
+    let is_secret =
+        |name| verdict::is_secret(&name, &value::PossibleSecret::whole(value), verdict::Syntax::Setting);
+    if SecretName::read(name, "").is_some_and(is_secret) {
         return std::iter::once(0..value.len()).collect();
     }
     credentials(value)

@@ -9,7 +9,7 @@ use super::spelling::parts;
 use super::{NEAR, is_blank, last_bytes, span_in};
 
 /// A name that has a secret word in it, such as `DB_PASSWORD` or `apiKey`.
-pub struct Name<'a> {
+pub struct SecretName<'a> {
     pub text: &'a str,
     pub secrecy: Secrecy,
     /// Such as `db_password` or `apiKey`, as opposed to a word that a sentence could have.
@@ -18,7 +18,7 @@ pub struct Name<'a> {
     pub is_unqualified: bool,
 }
 
-impl<'a> Name<'a> {
+impl<'a> SecretName<'a> {
     /// `before` is the text before the name, since "API key" and "foreign key" are written as two words.
     pub fn read(text: &'a str, before: &str) -> Option<Self> {
         if text.len() > NEAR || !may_have_keyword(text) {
@@ -39,7 +39,7 @@ impl<'a> Name<'a> {
         let is_secret_key =
             secret_word.eq_ignore_ascii_case("key") && is_among(qualifier, SECRET_KINDS_OF_KEY);
         let is_in_capitals = !text.contains(char::is_lowercase);
-        Some(Name {
+        Some(SecretName {
             text,
             secrecy: if is_secret_key { Secrecy::Key } else { secrecy },
             is_identifier: parts.len() > 1 || is_in_capitals || text.starts_with(['-', '_']),

@@ -1,9 +1,9 @@
 //! Credentials in sentences that follow no pattern, where a word near them says what they are.
 
-use super::names::Name;
+use super::names::SecretName;
 use super::rules::{NAMES_OF_HASHES, NAMES_OF_LOGINS, Secrecy, is_among};
 use super::spelling::{is_prose, looks_generated, parts};
-use super::value::Value;
+use super::value::PossibleSecret;
 use super::verdict::stands_for_a_secret;
 use super::{NEAR, Word, first_bytes, first_line, is_word_char, issued, last_bytes, leading, span_in};
 
@@ -27,7 +27,7 @@ pub fn generated_key(word: Word<'_>) -> Option<&str> {
     let before = last_bytes(word.before(), NEARBY_BYTES);
     let after = first_line(first_bytes(&word.onwards()[key.len()..], NEARBY_BYTES));
     if [before, after, key].into_iter().any(speaks_of_a_hash)
-        || stands_for_a_secret(&Value::at(word.onwards(), None))
+        || stands_for_a_secret(&PossibleSecret::at(word.onwards(), None))
     {
         return None;
     }
@@ -53,11 +53,14 @@ fn speaks_of_a_hash(text: &str) -> bool {
 }
 
 fn speaks_of_a_secret(text: &str) -> bool {
-    let is_secret = |name: Name| name.secrecy >= Secrecy::Key || name.text.eq_ignore_ascii_case("secrets");
+    let is_secret =
+        |name: SecretName| name.secrecy >= Secrecy::Key || name.text.eq_ignore_ascii_case("secrets");
     let mut at = 0;
     while let Some(word) = Word::first_from(text, at) {
         // An issuer's token may be the other half of a pair, as an access key's id is.
-        if Name::read(word.text, word.before()).is_some_and(is_secret) || issued::token_in(word).is_some() {
+        if SecretName::read(word.text, word.before()).is_some_and(is_secret)
+            || issued::token_in(word).is_some()
+        {
             return true;
         }
         at = word.end();
@@ -77,7 +80,7 @@ pub fn password_of_login(word: Word<'_>) -> Option<&str> {
     let user = leading(login, |c| is_word_char(c) || c == '@');
     let rest = [" / ", ":", "/"].iter().find_map(|divider| login[user.len()..].strip_prefix(divider))?;
     // `rest` may have been cut short, so the value is read from the whole text.
-    let value = Value::at(&word.source[span_in(word.source, rest).start..], None);
+    let value = PossibleSecret::at(&word.source[span_in(word.source, rest).start..], None);
     let is_secret =
         !user.is_empty() && value.text.len() >= 6 && !value.text.starts_with('/') && !is_prose(value.text);
     (is_secret && !stands_for_a_secret(&value)).then(|| value.to_its_end())

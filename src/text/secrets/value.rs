@@ -21,7 +21,7 @@ const CLOSERS: [char; 14] = ['.', ',', ';', ':', ')', ']', '}', '"', '\'', '`', 
 
 /// A piece of text that may be a credential.
 #[derive(Clone, Copy)]
-pub struct Value<'a> {
+pub struct PossibleSecret<'a> {
     /// As much as it takes to judge the value. [`Value::to_its_end`] has all of it.
     pub text: &'a str,
     pub is_quoted: bool,
@@ -39,7 +39,7 @@ enum ValueEnd {
     EndOfText,
 }
 
-impl<'a> Value<'a> {
+impl<'a> PossibleSecret<'a> {
     /// The value that `rest` begins with. `separator` is what parts it from the next pair, if it is one of several.
     pub fn at(rest: &'a str, separator: Option<char>) -> Self {
         let quote = QUOTES.iter().find(|(opener, _)| rest.starts_with(opener));
@@ -47,12 +47,17 @@ impl<'a> Value<'a> {
             Some((opener, closer)) => (&rest[opener.len()..], ValueEnd::Quote(closer)),
             None => (rest, ValueEnd::Space(separator)),
         };
-        Value { text: end.cut(first_bytes(onwards, NEAR)), is_quoted: quote.is_some(), onwards, end }
+        PossibleSecret { text: end.cut(first_bytes(onwards, NEAR)), is_quoted: quote.is_some(), onwards, end }
     }
 
     /// All of `text`, for a value whose bounds are known already.
     pub fn whole(text: &'a str) -> Self {
-        Value { text: first_bytes(text, NEAR), is_quoted: true, onwards: text, end: ValueEnd::EndOfText }
+        PossibleSecret {
+            text: first_bytes(text, NEAR),
+            is_quoted: true,
+            onwards: text,
+            end: ValueEnd::EndOfText,
+        }
     }
 
     pub fn to_its_end(self) -> &'a str {

@@ -5,10 +5,10 @@
 
 use chrono::NaiveDate;
 
-use super::names::{Name, has_secret_word};
+use super::names::{SecretName, has_secret_word};
 use super::rules::{CODE_ROOTS, NOT_SECRETS, PLACEHOLDER_WORDS, REFERENCE_PREFIXES, Secrecy, is_among};
 use super::spelling::{is_prose, is_sentence, is_term, looks_generated, parts};
-use super::value::Value;
+use super::value::PossibleSecret;
 use super::{NEAR, REDACTED, first_bytes, first_line, leading};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +19,7 @@ pub enum Syntax {
     Sentence,
 }
 
-pub fn is_secret(name: &Name, value: &Value, syntax: Syntax) -> bool {
+pub fn is_secret(name: &SecretName, value: &PossibleSecret, syntax: Syntax) -> bool {
     let text = value.text;
     if text.len() < 4 || stands_for_a_secret(value) {
         return false;
@@ -61,7 +61,7 @@ fn is_made_of_run_on_words(text: &str) -> bool {
 
 /// Whether the value is written in the place of a secret: a reference, a blank to fill in, a hash, a date, or a
 /// word about the secret.
-pub fn stands_for_a_secret(value: &Value) -> bool {
+pub fn stands_for_a_secret(value: &PossibleSecret) -> bool {
     let text = value.text;
     let onwards = first_line(first_bytes(value.onwards, NEAR));
     let is_masked = text.chars().all(|c| "*xX•.…-_?#".contains(c));

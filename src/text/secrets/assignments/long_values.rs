@@ -3,7 +3,7 @@
 use super::{Assignment, Sign};
 use crate::text::secrets::rules::Secrecy;
 use crate::text::secrets::spelling::{is_prose, is_sentence};
-use crate::text::secrets::value::{Value, indented_lines};
+use crate::text::secrets::value::{PossibleSecret, indented_lines};
 use crate::text::secrets::verdict::{Syntax, is_identifier, is_secret, stands_for_a_secret};
 use crate::text::secrets::{NEAR, first_bytes, first_line, is_blank};
 
@@ -22,7 +22,7 @@ impl<'a> Assignment<'a> {
 
     /// The secret in the lines below the name, which is a YAML block or a line that holds only a value.
     pub fn secret_in(&self, lines_below: &'a str) -> Option<&'a str> {
-        let value = Value::at(lines_below.trim_start_matches(is_blank), None);
+        let value = PossibleSecret::at(lines_below.trim_start_matches(is_blank), None);
         if self.rest.starts_with(['|', '>']) {
             if !is_secret(&self.name, &value, Syntax::Setting) {
                 return None;
@@ -36,7 +36,7 @@ impl<'a> Assignment<'a> {
 
     /// The text in quotes further on, where the value begins with a type or a call: `password: str = "x"`,
     /// `token = Secret("x")`, `key = env.KEY || "x"`.
-    pub fn literal_in_code(&self, value: &Value<'a>) -> Option<&'a str> {
+    pub fn literal_in_code(&self, value: &PossibleSecret<'a>) -> Option<&'a str> {
         if value.is_quoted || self.sign == Sign::Words {
             return None;
         }
@@ -46,7 +46,7 @@ impl<'a> Assignment<'a> {
         if !is_string_prefix && !is_code_before_literal(code) {
             return None;
         }
-        let literal = Value::at(&self.rest[code.len()..], None);
+        let literal = PossibleSecret::at(&self.rest[code.len()..], None);
         // The argument of a call may as well be the name of a variable to read.
         let is_found = if code.ends_with('(') {
             !is_identifier(literal.text) && is_secret(&self.name, &literal, Syntax::Sentence)
@@ -57,7 +57,7 @@ impl<'a> Assignment<'a> {
     }
 
     /// The rest of the line, where a settings file has a password with spaces in it and no quotes around it.
-    pub fn passphrase(&self, value: &Value<'a>) -> Option<&'a str> {
+    pub fn passphrase(&self, value: &PossibleSecret<'a>) -> Option<&'a str> {
         let is_key = self.name.is_identifier || self.name.text.starts_with(char::is_lowercase);
         let is_setting = matches!(self.sign, Sign::Equals | Sign::Colon) && is_key && self.begins_line();
         if !is_setting

@@ -5,17 +5,17 @@ mod sign;
 mod syntax;
 
 use self::sign::Sign;
-use super::names::Name;
+use super::names::SecretName;
 use super::rules::{AUTHORIZATION_SCHEMES, OTHER_PASSWORD_NAMES, Secrecy, is_among};
 use super::spelling::looks_generated;
-use super::value::{Value, begins_with_quote};
+use super::value::{PossibleSecret, begins_with_quote};
 use super::verdict::{is_secret, stands_for_a_secret};
 use super::{NEAR, Word, first_bytes, is_blank, leading, span_in};
 
 /// A name, its sign, and what follows them.
 struct Assignment<'a> {
     word: Word<'a>,
-    name: Name<'a>,
+    name: SecretName<'a>,
     sign: Sign,
     is_name_quoted: bool,
     /// Whether the value has a label of its own, as in `name: DB_PASSWORD`, `value: x`.
@@ -30,7 +30,7 @@ pub fn value_after(word: Word<'_>) -> Option<&str> {
     if word.text.eq_ignore_ascii_case("identified") {
         return sql_password(word);
     }
-    let name = Name::read(word.text, word.before())?;
+    let name = SecretName::read(word.text, word.before())?;
     Assignment::read(word, name)?.secret()
 }
 
@@ -46,7 +46,8 @@ pub fn after_names_in_other_scripts(source: &str) -> Vec<&str> {
             if start < end_of_last_secret {
                 continue;
             }
-            let name = Name { text, secrecy: Secrecy::Password, is_identifier: false, is_unqualified: true };
+            let name =
+                SecretName { text, secrecy: Secrecy::Password, is_identifier: false, is_unqualified: true };
             let assignment = Assignment::read(Word { source, start, text }, name);
             if let Some(secret) = assignment.and_then(Assignment::secret) {
                 end_of_last_secret = span_in(source, secret).end;
@@ -68,7 +69,7 @@ impl<'a> Assignment<'a> {
         if let Some(lines) = self.lines_below() {
             return self.secret_in(lines);
         }
-        let value = Value::at(self.rest, self.separator());
+        let value = PossibleSecret::at(self.rest, self.separator());
         if !self.is_given(&value) {
             return None;
         }
@@ -129,6 +130,6 @@ fn sql_password(word: Word<'_>) -> Option<&str> {
     let is_statement = word.text == "IDENTIFIED"
         || (begins_with_quote(rest)
             && ["create user", "alter user", "grant "].iter().any(|it| line.contains(it)));
-    let value = Value::at(rest, None);
+    let value = PossibleSecret::at(rest, None);
     (is_statement && !stands_for_a_secret(&value)).then(|| value.to_its_end())
 }

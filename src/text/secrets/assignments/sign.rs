@@ -1,7 +1,7 @@
 //! Reading what stands between a name and its value.
 
 use super::Assignment;
-use crate::text::secrets::names::Name;
+use crate::text::secrets::names::SecretName;
 use crate::text::secrets::rules::{LINKING_WORDS, VALUE_LABELS, is_among};
 use crate::text::secrets::{NEAR, Word, first_bytes, first_line, is_blank, is_word_char, leading, span_in};
 
@@ -31,7 +31,7 @@ const SIGNS: &[(&str, Sign)] = &[
 
 impl<'a> Assignment<'a> {
     /// `None` if nothing after the name could give it a value.
-    pub fn read(word: Word<'a>, name: Name<'a>) -> Option<Self> {
+    pub fn read(word: Word<'a>, name: SecretName<'a>) -> Option<Self> {
         let after = word.after();
         if word.text.ends_with('.') || after.starts_with("::") || after.starts_with("://") {
             return None;
@@ -77,7 +77,7 @@ fn split_off_sign(text: &str) -> Option<(Sign, &str)> {
 }
 
 /// In a sentence, "pass" is a verb, `/etc/passwd` a file, and "password-protected" no name at all.
-fn can_stand_without_sign(word: Word, name: &Name) -> bool {
+fn can_stand_without_sign(word: Word, name: &SecretName) -> bool {
     let is_verb =
         !name.is_identifier && word.text.eq_ignore_ascii_case("pass") && !word.line_before().contains("user");
     let is_adjective = !name.is_unqualified && !word.text.starts_with('-') && word.text.contains('-');

@@ -4,13 +4,13 @@ use super::{Assignment, Sign};
 use crate::text::secrets::names::has_secret_word;
 use crate::text::secrets::rules::{ENDINGS_OF_REMARKS, Secrecy};
 use crate::text::secrets::spelling::{is_prose, is_sentence};
-use crate::text::secrets::value::Value;
+use crate::text::secrets::value::PossibleSecret;
 use crate::text::secrets::verdict::{Syntax, is_identifier};
 use crate::text::secrets::{NEAR, first_bytes};
 
 impl Assignment<'_> {
     /// Whether `value` belongs to the name at all.
-    pub fn is_given(&self, value: &Value) -> bool {
+    pub fn is_given(&self, value: &PossibleSecret) -> bool {
         if self.is_end_of_quotation(value) {
             return false;
         }
@@ -28,7 +28,7 @@ impl Assignment<'_> {
     }
 
     /// In `print("Password: ", x)` the quote closes a text, and opens none.
-    fn is_end_of_quotation(&self, value: &Value) -> bool {
+    fn is_end_of_quotation(&self, value: &PossibleSecret) -> bool {
         let is_open = |quote: char| self.word.line_before().matches(quote).count() % 2 == 1;
         value.is_quoted
             && !(self.is_name_quoted || self.is_labelled)
@@ -37,7 +37,7 @@ impl Assignment<'_> {
     }
 
     /// Whether the name and `value` are written as a setting, or could be a part of a sentence.
-    pub fn syntax(&self, value: &Value) -> Syntax {
+    pub fn syntax(&self, value: &PossibleSecret) -> Syntax {
         let name = &self.name;
         // What is not quoted, and has words after it, may be the start of a remark.
         let stands_alone = value.is_quoted || !is_sentence(value.rest_of_line()) || !is_prose(value.text);
@@ -64,7 +64,7 @@ impl Assignment<'_> {
     }
 
     /// Whether `password: x` is a line of YAML, and not the start of a remark.
-    fn is_plain_word_a_key(&self, value: &Value) -> bool {
+    fn is_plain_word_a_key(&self, value: &PossibleSecret) -> bool {
         let is_whole_line = self.begins_line() && !value.rest_of_line().contains(char::is_alphanumeric);
         let is_in_lower_case = self.name.text.starts_with(char::is_lowercase);
         (is_whole_line && (is_in_lower_case || self.name.secrecy == Secrecy::Key))
@@ -73,7 +73,7 @@ impl Assignment<'_> {
     }
 
     /// As in `config.setPassword("x")` or `define('DB_PASSWORD', 'x')`.
-    fn is_last_argument(&self, value: &Value) -> bool {
+    fn is_last_argument(&self, value: &PossibleSecret) -> bool {
         let closes_call =
             value.rest_of_line().strip_prefix(['\'', '"']).is_some_and(|rest| rest.starts_with(')'));
         self.name.is_identifier && self.word.before().ends_with(['.', '\'', '"']) && closes_call
@@ -85,7 +85,7 @@ impl Assignment<'_> {
     }
 
     /// As in `connect(password=db_password)` or `password: DB_PASSWORD`. In an env file the same words are a value.
-    pub fn names_another_variable(&self, value: &Value) -> bool {
+    pub fn names_another_variable(&self, value: &PossibleSecret) -> bool {
         let is_in_code = value.rest_of_line().starts_with([',', ')', ';'])
             || (self.is_spaced && self.sign == Sign::Equals);
         let is_in_capitals = !value.text.contains(char::is_lowercase) && value.text.contains('_');
@@ -95,7 +95,7 @@ impl Assignment<'_> {
 }
 
 /// A long word that ends its line and is no remark, as in "Staging password: summerpants".
-fn is_lone_word(value: &Value) -> bool {
+fn is_lone_word(value: &PossibleSecret) -> bool {
     let rest = value.rest_of_line().trim_start_matches(['.', ' ']);
     let is_remark = ENDINGS_OF_REMARKS.iter().any(|ending| value.text.ends_with(ending));
     value.text.len() >= 9
