@@ -17,10 +17,10 @@ macro_rules! hint {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Hint(Vec<Part>);
+pub struct Hint(Vec<HintPart>);
 
 #[derive(Clone, Debug, PartialEq)]
-enum Part {
+enum HintPart {
     Words(String),
     Command(Command),
     OneOf(&'static [&'static str]),
@@ -59,7 +59,7 @@ impl Command {
 
 impl Hint {
     pub fn one_of(words: &'static [&'static str]) -> Self {
-        Hint(vec![Part::OneOf(words)])
+        Hint(vec![HintPart::OneOf(words)])
     }
 
     pub fn then(mut self, more: impl Into<Hint>) -> Self {
@@ -69,17 +69,19 @@ impl Hint {
 
     /// Whether the hint lists the words that are allowed, which helps a model as much as a person.
     pub fn lists_choices(&self) -> bool {
-        self.0.iter().any(|part| matches!(part, Part::OneOf(_)))
+        self.0.iter().any(|part| matches!(part, HintPart::OneOf(_)))
     }
 
-    /// With a `ledger_dir`, each command names it. Pasted without it, they would change the usual ledger.
+    /// The hint as it is printed. Each command names `ledger_dir`, if there is one, since it would otherwise
+    /// change the usual ledger when pasted.
     pub fn text(&self, ledger_dir: Option<&Path>) -> String {
         let mut text = String::new();
         for (at, part) in self.0.iter().enumerate() {
             match part {
-                Part::Words(words) => text.push_str(words),
-                Part::OneOf(words) => text.extend(["use one of ", &words.join(", ")]),
-                Part::Command(command) => {
+                HintPart::Words(words) => text.push_str(words),
+                HintPart::OneOf(words) => text.extend(["use one of ", &words.join(", ")]),
+                HintPart::Command(command) => {
+                    // A command that ends the hint, after a colon or alone, is left bare so that it can be pasted.
                     let stands_alone = at + 1 == self.0.len() && (text.is_empty() || text.ends_with(": "));
                     let quote = if stands_alone { "" } else { "`" };
                     text.extend([quote, &command.as_typed(ledger_dir), quote]);
@@ -98,13 +100,13 @@ impl From<&str> for Hint {
 
 impl From<String> for Hint {
     fn from(words: String) -> Self {
-        Hint(vec![Part::Words(words)])
+        Hint(vec![HintPart::Words(words)])
     }
 }
 
 impl From<Command> for Hint {
     fn from(command: Command) -> Self {
-        Hint(vec![Part::Command(command)])
+        Hint(vec![HintPart::Command(command)])
     }
 }
 

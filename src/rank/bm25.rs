@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::fold::fold_char;
 use super::haystack::Haystack;
-use super::matcher::{Hit, Matcher, Memo};
-use super::query::{self, Term, WrittenAs};
+use super::matcher::{Matcher, Occurrence, StrengthMemo};
+use super::query::{self, QueryTerm, WrittenAs};
 use super::{Corpus, Passage, PassageId, Spot, scan_entry};
 use crate::in_parallel;
 
@@ -14,18 +14,19 @@ const K1: f32 = 1.5;
 /// Length counts against a match as if every text were this many bytes longer. So it matters much between
 /// abstracts, and little between sentences.
 const LENGTH_OFFSET: f32 = 400.0;
-/// The most that a term in the support can be worth, however often it is there, beside once in the text.
+/// However often a term is in the support, it is worth at most this share of one occurrence in the text.
 const SUPPORT_CEILING: f32 = 0.7;
 /// How much the support's length counts against a match in it.
 const SUPPORT_LENGTH_PENALTY: f32 = 0.6;
-/// Neighbours in the question that are within this many bytes in a passage earn a share of the lesser one's worth.
+/// Two terms that are neighbours in the question are near in a passage if they are within this many bytes.
 const NEAR_BYTES: usize = 30;
+/// Terms that are near earn this share of the lesser one's worth.
 const NEAR_BONUS: f32 = 0.3;
 /// A name singles nothing out if it is in more than this many passages, and in more than a tenth of them.
 const MOST_WITH_A_NAME: usize = 10;
 
 pub struct Bm25 {
-    terms: Vec<Term>,
+    terms: Vec<QueryTerm>,
     matchers: Vec<Matcher>,
 }
 
@@ -45,32 +46,32 @@ pub struct WordMatch {
     pub names: u32,
 }
 
-/// What one shard holds of the question.
+/// How often the question's terms are in the passages of one shard.
 #[derive(Default)]
-struct Tally {
+struct ShardCounts {
     text: FieldSize,
     support: FieldSize,
-    matches: Vec<Match>,
-    counts: Vec<Count>,
+    matches: Vec<MatchedPassage>,
+    counts: Vec<TermCount>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct FieldSize {
-    /// Of those that have the field.
+    /// How many passages have the field.
     passages: usize,
     bytes: usize,
 }
 
-struct Match {
+struct MatchedPassage {
     spot: Spot,
     text_bytes: u32,
     support_bytes: u32,
-    /// Its part of [`Tally::counts`].
+    /// Its part of [`ShardCounts::counts`].
     counts: Range<u32>,
 }
 
 /// How often one term is in one passage.
-struct Count {
+struct TermCount {
     term: u32,
     in_text: f32,
     in_support: f32,
@@ -78,13 +79,20 @@ struct Count {
     is_near_previous_term: bool,
 }
 
+/// What one term adds to a passage that has it, given how rare the term is in the corpus.
+struct TermWorth {
+    score: f32,
+    /// What it adds to [`WordMatch::names`].
+    names: u32,
+}
+
 /// What one thread keeps from passage to passage.
 #[derive(Default)]
 struct Buffers {
     haystack: Haystack,
-    memos: Vec<Memo>,
-    hits: Vec<Hit>,
-    previous_hits: Vec<Hit>,
+    memos: Vec<StrengthMemo>,
+    occurrences: Vec<Occurrence>,
+    of_previous_term: Vec<Occurrence>,
 }
 
 impl Bm25 {
@@ -95,15 +103,18 @@ impl Bm25 {
     }
 
     pub fn score(&mut self, corpus: &dyn Corpus) -> WordScores {
-        let mut tallies = self.tally(corpus);
+        let mut shards = self.count_shards(corpus);
+        // A term that is nowhere may be misspelt.
         let mut look_again = false;
-        for (term, frequency) in self.frequencies(&tallies).into_iter().enumerate() {
-            look_again |= frequency == 0 && self.terms[term].is_main() && self.matchers[term].loosen();
+        for (term, frequency) in self.frequencies(&shards).into_iter().enumerate() {
+            if frequency == 0 && self.terms[term].is_main() {
+                look_again |= self.matchers[term].loosen();
+            }
         }
         if look_again {
-            tallies = self.tally(corpus);
+            shards = self.count_shards(corpus);
         }
-        self.scores(&tallies)
+        self.scores(&shards)
     }
 
     /// The parts of `text` that match, in order and not overlapping.
@@ -117,119 +128,150 @@ impl Bm25 {
         origins.push(text.len());
         let mut haystack = Haystack::default();
         haystack.fill(text, []);
-        let (mut hits, mut spans) = (Vec::new(), Vec::new());
+        let (mut occurrences, mut spans) = (Vec::new(), Vec::new());
         for matcher in &self.matchers {
-            matcher.find(&haystack, &mut Memo::default(), &mut hits);
-            spans.extend(hits.iter().map(|hit| origins[hit.span.start]..origins[hit.span.end]));
+            matcher.find(&haystack, &mut StrengthMemo::default(), &mut occurrences);
+            spans.extend(occurrences.iter().map(|found| origins[found.span.start]..origins[found.span.end]));
         }
         crate::text::merged_spans(spans)
     }
 
-    fn tally(&self, corpus: &dyn Corpus) -> Vec<Tally> {
+    fn count_shards(&self, corpus: &dyn Corpus) -> Vec<ShardCounts> {
         in_parallel(&Vec::from_iter(0..corpus.shards()), |shard| {
-            let mut tally = Tally::default();
+            let mut counted = ShardCounts::default();
             let mut buffers =
-                Buffers { memos: vec![Memo::default(); self.terms.len()], ..Buffers::default() };
+                Buffers { memos: vec![StrengthMemo::default(); self.terms.len()], ..Buffers::default() };
             corpus.with_entry(*shard, &mut |entry| {
                 scan_entry(entry, corpus.filter(), &mut |spot, passage| {
-                    self.count(spot, passage, &mut buffers, &mut tally);
+                    self.count_passage(spot, passage, &mut buffers, &mut counted);
                 });
             });
-            tally
+            counted
         })
     }
 
-    fn count(&self, spot: Spot, passage: &Passage, buffers: &mut Buffers, tally: &mut Tally) {
-        let Buffers { haystack, memos, hits, previous_hits } = buffers;
+    fn count_passage(&self, spot: Spot, passage: &Passage, buffers: &mut Buffers, counted: &mut ShardCounts) {
+        let Buffers { haystack, memos, occurrences, of_previous_term } = buffers;
         let text_bytes = haystack.fill(&passage.text, passage.support());
         let support_bytes = haystack.len() - text_bytes;
-        tally.text = tally.text.plus(FieldSize::of_one(text_bytes));
-        tally.support = tally.support.plus(FieldSize::of_one(support_bytes));
-        let first = tally.counts.len();
-        previous_hits.clear();
+        counted.text = counted.text.plus(FieldSize::of_one(text_bytes));
+        counted.support = counted.support.plus(FieldSize::of_one(support_bytes));
+        let first = counted.counts.len();
+        of_previous_term.clear();
         for (term, (matcher, memo)) in (0..).zip(self.matchers.iter().zip(memos)) {
-            matcher.find(haystack, memo, hits);
-            if !hits.is_empty() {
+            matcher.find(haystack, memo, occurrences);
+            if !occurrences.is_empty() {
                 let (in_text, in_support) =
-                    hits.split_at(hits.partition_point(|it| it.span.start < text_bytes));
-                tally.counts.push(Count {
+                    occurrences.split_at(occurrences.partition_point(|it| it.span.start < text_bytes));
+                counted.counts.push(TermCount {
                     term,
-                    in_text: in_text.iter().map(|hit| hit.strength).sum(),
-                    in_support: in_support.iter().map(|hit| hit.strength).sum(),
-                    is_sure: hits.iter().any(Hit::is_sure),
-                    is_near_previous_term: hits.iter().any(|hit| is_near_any(hit, previous_hits)),
+                    in_text: in_text.iter().map(|found| found.strength).sum(),
+                    in_support: in_support.iter().map(|found| found.strength).sum(),
+                    is_sure: occurrences.iter().any(Occurrence::is_sure),
+                    is_near_previous_term: occurrences
+                        .iter()
+                        .any(|found| is_near_any(found, of_previous_term)),
                 });
             }
-            std::mem::swap(hits, previous_hits);
+            std::mem::swap(occurrences, of_previous_term);
         }
-        if tally.counts.len() > first {
-            tally.matches.push(Match {
+        if counted.counts.len() > first {
+            counted.matches.push(MatchedPassage {
                 spot,
                 text_bytes: text_bytes as u32,
                 support_bytes: support_bytes as u32,
-                counts: first as u32..tally.counts.len() as u32,
+                counts: first as u32..counted.counts.len() as u32,
             });
         }
     }
 
     /// In how many passages each term is.
-    fn frequencies(&self, tallies: &[Tally]) -> Vec<usize> {
+    fn frequencies(&self, shards: &[ShardCounts]) -> Vec<usize> {
         let mut frequencies = vec![0; self.terms.len()];
-        for count in tallies.iter().flat_map(|tally| &tally.counts) {
+        for count in shards.iter().flat_map(|counted| &counted.counts) {
             frequencies[count.term as usize] += 1;
         }
         frequencies
     }
 
-    fn scores(&self, tallies: &[Tally]) -> WordScores {
-        let text = tallies.iter().fold(FieldSize::default(), |sum, tally| sum.plus(tally.text));
-        let support = tallies.iter().fold(FieldSize::default(), |sum, tally| sum.plus(tally.support));
-        let passages = text.passages.max(support.passages);
-        let has_one_main_term = self.terms.iter().filter(|term| term.is_main()).count() == 1;
-        let has_subject = !self.terms.iter().all(Term::is_framing);
-        let (mut worth, mut worth_as_name, mut full_score) = (Vec::new(), Vec::new(), 0.0);
-        for (term, frequency) in self.terms.iter().zip(self.frequencies(tallies)) {
-            let rarity = (passages.saturating_sub(frequency) as f32 + 0.5) / (frequency as f32 + 0.5);
-            let own_worth = term.weight * libm::log1pf(rarity);
-            let is_rare = frequency <= MOST_WITH_A_NAME.max(passages / 10);
-            worth.push(own_worth);
-            worth_as_name.push(match term.written_as {
-                WrittenAs::Identifier if is_rare => 2,
-                WrittenAs::Name if is_rare => 1,
-                // A question of one word is taken for a name.
-                _ => u32::from(term.is_main() && has_one_main_term),
-            });
-            full_score += if term.is_main() { own_worth } else { 0.0 };
+    fn scores(&self, shards: &[ShardCounts]) -> WordScores {
+        let text = shards.iter().fold(FieldSize::default(), |sum, shard| sum.plus(shard.text));
+        let support = shards.iter().fold(FieldSize::default(), |sum, shard| sum.plus(shard.support));
+        let worths = self.worths(shards, text.passages.max(support.passages));
+        let mut full_score = 0.0;
+        for (term, worth) in self.terms.iter().zip(&worths) {
+            if term.is_main() {
+                full_score += worth.score;
+            }
         }
 
-        let mut matches = Vec::with_capacity(tallies.iter().map(|tally| tally.matches.len()).sum());
-        for (shard, tally) in tallies.iter().enumerate() {
-            for found in &tally.matches {
-                let counts = &tally.counts[found.counts.start as usize..found.counts.end as usize];
+        let has_subject = !self.terms.iter().all(QueryTerm::is_framing);
+        let mut matches = Vec::with_capacity(shards.iter().map(|shard| shard.matches.len()).sum());
+        for (shard, counted) in shards.iter().enumerate() {
+            for passage in &counted.matches {
+                let counts = &counted.counts[passage.counts.start as usize..passage.counts.end as usize];
+                // A passage that shares only "use" with "which queue do we use?" is no match.
                 if has_subject && counts.iter().all(|count| self.terms[count.term as usize].is_framing()) {
                     continue;
                 }
-                let text_scale = (text.mean() + LENGTH_OFFSET) / (found.text_bytes as f32 + LENGTH_OFFSET);
-                let relative_support = found.support_bytes as f32 / support.mean();
-                let support_scale = 1.0 / (1.0 + SUPPORT_LENGTH_PENALTY * (relative_support - 1.0));
-                let mut scored =
-                    WordMatch { id: PassageId { shard, spot: found.spot }, score: 0.0, names: 0 };
-                for count in counts {
-                    let (term, in_support) = (count.term as usize, count.in_support * support_scale);
-                    let often =
-                        count.in_text * text_scale + SUPPORT_CEILING * in_support / (in_support + 1.0);
-                    scored.score += worth[term] * often * (K1 + 1.0) / (often + K1);
-                    if count.is_near_previous_term {
-                        scored.score += NEAR_BONUS * worth[term].min(worth[term - 1]);
-                    }
-                    if count.is_sure {
-                        scored.names += worth_as_name[term];
-                    }
-                }
-                matches.push(scored);
+                let id = PassageId { shard, spot: passage.spot };
+                matches.push(word_match(id, counts, &worths, LengthScales::of(passage, text, support)));
             }
         }
         WordScores { matches, full_score, bytes: text.bytes + support.bytes }
+    }
+
+    /// The worth of each term in a corpus of so many `passages`.
+    fn worths(&self, shards: &[ShardCounts], passages: usize) -> Vec<TermWorth> {
+        let has_one_main_term = self.terms.iter().filter(|term| term.is_main()).count() == 1;
+        let mut worths = Vec::new();
+        for (term, frequency) in self.terms.iter().zip(self.frequencies(shards)) {
+            let rarity = (passages.saturating_sub(frequency) as f32 + 0.5) / (frequency as f32 + 0.5);
+            let is_rare = frequency <= MOST_WITH_A_NAME.max(passages / 10);
+            let names = match term.written_as {
+                WrittenAs::Identifier if is_rare => 2,
+                WrittenAs::Name if is_rare => 1,
+                // A question of one word is taken for a name.
+                _ if term.is_main() && has_one_main_term => 1,
+                _ => 0,
+            };
+            worths.push(TermWorth { score: term.weight * libm::log1pf(rarity), names });
+        }
+        worths
+    }
+}
+
+fn word_match(id: PassageId, counts: &[TermCount], worths: &[TermWorth], scales: LengthScales) -> WordMatch {
+    let (mut score, mut names) = (0.0, 0);
+    for count in counts {
+        let term = count.term as usize;
+        let worth = &worths[term];
+        let in_support = count.in_support * scales.support;
+        let frequency = count.in_text * scales.text + SUPPORT_CEILING * in_support / (in_support + 1.0);
+        score += worth.score * frequency * (K1 + 1.0) / (frequency + K1);
+        if count.is_near_previous_term {
+            score += NEAR_BONUS * worth.score.min(worths[term - 1].score);
+        }
+        if count.is_sure {
+            names += worth.names;
+        }
+    }
+    WordMatch { id, score, names }
+}
+
+/// What an occurrence counts for in each field of a passage: less than 1 if the field is longer than most.
+struct LengthScales {
+    text: f32,
+    support: f32,
+}
+
+impl LengthScales {
+    fn of(passage: &MatchedPassage, all_text: FieldSize, all_support: FieldSize) -> Self {
+        let relative_support = passage.support_bytes as f32 / all_support.mean();
+        LengthScales {
+            text: (all_text.mean() + LENGTH_OFFSET) / (passage.text_bytes as f32 + LENGTH_OFFSET),
+            support: 1.0 / (1.0 + SUPPORT_LENGTH_PENALTY * (relative_support - 1.0)),
+        }
     }
 }
 
@@ -247,10 +289,10 @@ impl FieldSize {
     }
 }
 
-/// `others` are in order.
-fn is_near_any(hit: &Hit, others: &[Hit]) -> bool {
-    let first_in_range = others.partition_point(|other| other.span.start + NEAR_BYTES < hit.span.start);
+/// Whether one of `others`, which are in order, is a different word near to `found`.
+fn is_near_any(found: &Occurrence, others: &[Occurrence]) -> bool {
+    let first_in_range = others.partition_point(|other| other.span.start + NEAR_BYTES < found.span.start);
     let mut in_range =
-        others[first_in_range..].iter().take_while(|other| other.span.start <= hit.span.start + NEAR_BYTES);
-    in_range.any(|other| other.span.start != hit.span.start)
+        others[first_in_range..].iter().take_while(|other| other.span.start <= found.span.start + NEAR_BYTES);
+    in_range.any(|other| other.span.start != found.span.start)
 }

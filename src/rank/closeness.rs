@@ -10,9 +10,9 @@ use crate::store::vector_file_of;
 
 /// A passage is judged by its best piece, and for this share by its first, which says what it is about.
 const SHARE_OF_FIRST_PIECE: f32 = 0.3;
-/// How much is discounted of what all passages have in common, such as the project's subject.
+/// This share of what all passages have in common, such as the project's subject, is taken out of the question.
 const SHARE_OF_COMMON_MEANING: f32 = 0.5;
-/// With this many pieces, half of that is discounted. The mean of a few is mostly the longest passage itself.
+/// With few pieces less is taken out, since their mean is mostly the longest passage. With this many, it is half.
 const PIECES_FOR_HALF_THE_DISCOUNT: f32 = 20.0;
 
 pub struct Closeness {
@@ -25,13 +25,13 @@ pub struct Closeness {
 }
 
 #[derive(Default)]
-struct Pieces {
+struct ShardPieces {
     /// Each passage, and its part of `slots`.
     passages: Vec<(Spot, Range<usize>)>,
     slots: Vec<Slot>,
 }
 
-/// `asked` has been loading the model meanwhile.
+/// The closeness of each passage to the question that was `asked`, for which the model may still be loading.
 pub fn measure(
     corpus: &dyn Corpus,
     meaning: &Meaning,
@@ -51,26 +51,40 @@ pub fn measure(
     for (shard, (pieces, vectors)) in shards().enumerate() {
         for (spot, range) in pieces.passages.iter().filter(|(_, range)| !range.is_empty()) {
             let id = PassageId { shard, spot: *spot };
-            let mut closeness = Closeness { id, cosine: f32::MIN, score: 0.0, closest_piece: 0 };
-            let (mut first, mut best) = (None, f32::MIN);
-            for (piece, slot) in pieces.slots[range.clone()].iter().enumerate() {
-                let vector = vectors.get(*slot);
-                let score = particular.cosine(vector);
-                first.get_or_insert(score);
-                if score > best {
-                    (best, closeness.closest_piece) = (score, piece);
-                }
-                closeness.cosine = closeness.cosine.max(question.vector.cosine(vector));
-            }
-            closeness.score = best + SHARE_OF_FIRST_PIECE * (first.unwrap_or(best) - best);
-            all.push(closeness);
+            let piece_vectors = pieces.slots[range.clone()].iter().map(|slot| vectors.get(*slot));
+            all.push(closeness_of(id, piece_vectors, &question.vector, &particular));
         }
     }
     Ok((question, all))
 }
 
-fn gather(corpus: &dyn Corpus, shard: usize) -> (EntryVectors, Pieces) {
-    let (mut vectors, mut pieces) = (EntryVectors::default(), Pieces::default());
+/// `particular` is the `question` without what all passages have in common.
+fn closeness_of<'a>(
+    id: PassageId,
+    pieces: impl Iterator<Item = &'a Vector>,
+    question: &Vector,
+    particular: &Vector,
+) -> Closeness {
+    let (mut cosine, mut closest_piece) = (f32::MIN, 0);
+    let (mut first_score, mut best_score) = (0.0, f32::MIN);
+    for (piece, vector) in pieces.enumerate() {
+        let score = particular.cosine(vector);
+        if piece == 0 {
+            first_score = score;
+        }
+        if score > best_score {
+            best_score = score;
+            closest_piece = piece;
+        }
+        cosine = cosine.max(question.cosine(vector));
+    }
+    let score = best_score + SHARE_OF_FIRST_PIECE * (first_score - best_score);
+    Closeness { id, cosine, score, closest_piece }
+}
+
+/// Cuts a shard's passages into pieces, and gives each piece a slot among the entry's vectors.
+fn gather(corpus: &dyn Corpus, shard: usize) -> (EntryVectors, ShardPieces) {
+    let (mut vectors, mut pieces) = (EntryVectors::default(), ShardPieces::default());
     corpus.with_entry(shard, &mut |entry| {
         vectors = EntryVectors::cached_in(vector_file_of(entry));
         scan_entry(entry, corpus.filter(), &mut |spot, passage| {

@@ -14,6 +14,7 @@ const STOP_WORDS: &str = "a about across after again all also am an and any anyt
 const FRAMING_VERBS: [&str; 12] =
     ["use", "pick", "choose", "chose", "chosen", "decide", "handle", "deal", "dealt", "end", "settle", "opt"];
 
+/// The forms of a word have spaces between them, and words have bars.
 const IRREGULAR: &str = "become became|begin began begun|block blocker|break broke broken|\
     bring brought|build built|buy bought|\
     catch caught|child children|choose chose chosen choice|come came|decide decision|draw drew drawn|drive drove driven|\

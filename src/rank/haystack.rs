@@ -14,7 +14,7 @@ pub struct Haystack {
 }
 
 impl Haystack {
-    /// Holds `text` and then `more`, a line each, and returns the length of the first.
+    /// Replaces the contents with `text` and then `more`, a line each. Returns the length of `text` once folded.
     pub fn fill<'a>(&mut self, text: &str, more: impl IntoIterator<Item = &'a str>) -> usize {
         self.cased.clear();
         fold_into(text, &mut self.cased);
@@ -48,6 +48,7 @@ impl Haystack {
     }
 }
 
+/// Whether it is punctuation that can tie two words into one name.
 pub fn is_tie(byte: u8) -> bool {
     matches!(byte, b'.' | b'-' | b'_' | b'/')
 }

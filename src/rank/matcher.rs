@@ -13,20 +13,26 @@ use super::haystack::{Haystack, is_tie};
 use super::query::Pattern;
 use super::stems::{common_beginning, longest_prefix, stem, stems_of};
 
-/// How much a word counts for when it is the term, a form of it, begins or ends with it, or is a slip away.
+/// How much a word counts for if it is the term itself.
 const EXACT: f32 = 1.0;
+/// The word is another form of the term, as "migrations" is of "migrating".
 const SAME_STEM: f32 = 0.9;
+/// The word begins with the term, as "PostgreSQL" does with "postgres".
 const PREFIX: f32 = 0.35;
+/// The word is a compound that ends with the term, as "Wartezeit" does with "Zeit".
 const TAIL: f32 = 0.35;
+/// The term is a misspelling of the word.
 const TYPO: f32 = 0.5;
-/// Shorter terms begin too many other words, and are a slip away from too many.
+/// A shorter term is never taken for a prefix or a typo, since it would match too many other words.
 const SHORTEST_INEXACT: usize = 4;
-/// Many words end in a shorter one by chance, as "support" does.
+/// A shorter term ends many words by chance, as "port" ends "support".
 const SHORTEST_TAIL: usize = 5;
+/// A compound has at least this many letters before its tail.
 const SHORTEST_HEAD: usize = 3;
 /// Anything longer is data, such as a hash or an image.
 const LONGEST_WORD: usize = 128;
 
+/// Finds one term.
 pub struct Matcher {
     pattern: Pattern,
     stems: Vec<String>,
@@ -36,7 +42,7 @@ pub struct Matcher {
     forgives_typos: bool,
 }
 
-/// Letters that a match has, and how many bytes into it they may be.
+/// Letters to search for. A match may start any of `offsets` bytes before them.
 struct Probe {
     letters: Finder<'static>,
     offsets: RangeInclusive<usize>,
@@ -48,15 +54,16 @@ impl Probe {
     }
 }
 
-pub struct Hit {
+/// A place in a haystack where a term matches.
+pub struct Occurrence {
     pub span: Range<usize>,
     pub strength: f32,
 }
 
 /// The strength of each word that one matcher has judged so far.
-pub type Memo = HashMap<String, f32>;
+pub type StrengthMemo = HashMap<String, f32>;
 
-impl Hit {
+impl Occurrence {
     /// Whether it is the term itself, in some form, and not a guess at it.
     pub fn is_sure(&self) -> bool {
         self.strength >= SAME_STEM
@@ -81,27 +88,33 @@ impl Matcher {
         Matcher { pattern, stems, probes, tail, forgives_typos: false }
     }
 
-    /// For a term that nothing matches. From now on it also matches words that are a slip away, and short tails.
-    /// Returns whether that changes anything.
+    /// Makes a term that matched nothing also match words that are a typo away, and end a compound even if it is
+    /// short. Returns whether that changes anything.
     pub fn loosen(&mut self) -> bool {
         let Pattern::Word(word) = &self.pattern else { return false };
         let starts: Vec<_> = word.char_indices().map(|(at, _)| at).collect();
         if starts.len() < SHORTEST_INEXACT || !word.chars().all(char::is_alphabetic) {
             return false;
         }
-        // One slip spoils the letters before the gap or those after it, and never both.
+        // Take out one letter near the middle. A typo spoils the letters before that gap or those after it, never
+        // both. A dropped or added letter moves those after it by one.
         let gap = ((starts.len() - 1) / 2).min(3);
-        let (head, rest, letter) = (&word[..starts[gap]], starts[gap + 1], starts[1]);
-        self.probes = vec![Probe::new(head, 0..=0), Probe::new(&word[rest..], rest - letter..=rest + letter)];
+        let before_gap = &word[..starts[gap]];
+        let after_gap = starts[gap + 1];
+        let letter_bytes = starts[1];
+        self.probes = vec![
+            Probe::new(before_gap, 0..=0),
+            Probe::new(&word[after_gap..], after_gap - letter_bytes..=after_gap + letter_bytes),
+        ];
         self.tail = Some(word.clone());
         self.forgives_typos = true;
         true
     }
 
-    /// Replaces `hits` with the matches in `haystack`, in order.
+    /// Replaces `occurrences` with the matches in `haystack`, in order.
     #[inline]
-    pub fn find(&self, haystack: &Haystack, memo: &mut Memo, hits: &mut Vec<Hit>) {
-        hits.clear();
+    pub fn find(&self, haystack: &Haystack, memo: &mut StrengthMemo, occurrences: &mut Vec<Occurrence>) {
+        occurrences.clear();
         let lower = &haystack.lower;
         for probe in &self.probes {
             let mut from = 0;
@@ -109,7 +122,7 @@ impl Matcher {
                 from = at + probe.letters.needle().len();
                 let starts = probe.offsets.clone().rev().filter_map(|offset| at.checked_sub(offset));
                 for start in starts.filter(|start| lower.is_char_boundary(*start)) {
-                    hits.extend(match &self.pattern {
+                    occurrences.extend(match &self.pattern {
                         Pattern::Word(word) => self.word_or_tail_at(word, haystack, start, memo),
                         Pattern::Literal(literal) => literal_at(literal, haystack, start),
                     });
@@ -117,17 +130,24 @@ impl Matcher {
             }
         }
         if let Pattern::Word(word) = &self.pattern {
-            hits.extend(haystack.tied_words.iter().filter_map(|start| tied_words_at(word, lower, *start)));
+            occurrences
+                .extend(haystack.tied_words.iter().filter_map(|start| tied_words_at(word, lower, *start)));
         }
         // A word that was found in several ways counts once, in the strongest.
-        if hits.len() > 1 {
-            hits.sort_by(|a, b| a.span.end.cmp(&b.span.end).then(b.strength.total_cmp(&a.strength)));
-            hits.dedup_by(|later, earlier| later.span.start < earlier.span.end);
+        if occurrences.len() > 1 {
+            occurrences.sort_by(|a, b| a.span.end.cmp(&b.span.end).then(b.strength.total_cmp(&a.strength)));
+            occurrences.dedup_by(|later, earlier| later.span.start < earlier.span.end);
         }
     }
 
     #[inline]
-    fn word_or_tail_at(&self, word: &str, haystack: &Haystack, start: usize, memo: &mut Memo) -> Option<Hit> {
+    fn word_or_tail_at(
+        &self,
+        word: &str,
+        haystack: &Haystack,
+        start: usize,
+        memo: &mut StrengthMemo,
+    ) -> Option<Occurrence> {
         if starts_part(&haystack.cased, start) {
             return self.word_at(word, haystack, start, memo);
         }
@@ -136,26 +156,33 @@ impl Matcher {
         if !rest.starts_with(self.tail.as_ref()?) || head.count() < SHORTEST_HEAD {
             return None;
         }
+        let found = self.word_at(word, haystack, start, memo)?;
         // A compound may have an ending of its own, in a language that is not stemmed.
-        let has_short_ending = |hit: &Hit| rest.starts_with(word) && hit.span.len() <= word.len() + 2;
-        let hit =
-            self.word_at(word, haystack, start, memo).filter(|hit| hit.is_sure() || has_short_ending(hit))?;
-        Some(Hit { strength: TAIL, ..hit })
+        let has_short_ending = rest.starts_with(word) && found.span.len() <= word.len() + 2;
+        if found.is_sure() || has_short_ending { Some(Occurrence { strength: TAIL, ..found }) } else { None }
     }
 
     /// The best match that starts at `start` and ends where the word, or a part of it, does.
     #[inline]
-    fn word_at(&self, word: &str, haystack: &Haystack, start: usize, memo: &mut Memo) -> Option<Hit> {
+    fn word_at(
+        &self,
+        word: &str,
+        haystack: &Haystack,
+        start: usize,
+        memo: &mut StrengthMemo,
+    ) -> Option<Occurrence> {
         let Haystack { cased, lower, .. } = haystack;
-        let mut best: Option<Hit> = None;
+        let mut best: Option<Occurrence> = None;
+        // The space stands for the end of the text.
         for (length, next) in lower[start..].char_indices().chain([(lower.len() - start, ' ')]) {
             let (end, is_last) = (start + length, !is_word_char(next));
             if length > 0 && (is_last || is_hump(cased.as_bytes(), end)) {
                 let (candidate, rest) = (&lower[start..end], &lower[end..]);
+                // "C++" is not "C", and "can't" is not "can".
                 let is_other_word = symbol_ending(candidate, rest) > 0 || rest.starts_with("'t");
                 let strength = if is_other_word { 0.0 } else { self.strength(word, candidate, memo) };
-                if strength > best.as_ref().map_or(0.0, |hit| hit.strength) {
-                    best = Some(Hit { span: start..end, strength });
+                if strength > best.as_ref().map_or(0.0, |occurrence| occurrence.strength) {
+                    best = Some(Occurrence { span: start..end, strength });
                 }
             }
             if is_last || length > LONGEST_WORD.max(word.len()) {
@@ -166,7 +193,7 @@ impl Matcher {
     }
 
     #[inline]
-    fn strength(&self, word: &str, candidate: &str, memo: &mut Memo) -> f32 {
+    fn strength(&self, word: &str, candidate: &str, memo: &mut StrengthMemo) -> f32 {
         if candidate == word {
             return EXACT;
         }
@@ -176,27 +203,23 @@ impl Matcher {
         if let Some(known) = memo.get(candidate) {
             return *known;
         }
-        let strength = match stem(candidate) {
-            // A stem this short, such as that of "iOS", is as likely another word.
-            own if self.stems.iter().any(|stem| *stem == own) => {
-                if own.len() > 2 {
-                    SAME_STEM
-                } else {
-                    PREFIX
-                }
-            }
-            _ if word.len() >= SHORTEST_INEXACT && candidate.starts_with(word) && !ends_in_digit(word) => {
-                PREFIX
-            }
-            own if self.forgives_typos
-                && (is_slip(word, candidate) || (own.len() > 4 && is_slip(word, &own))) =>
-            {
-                TYPO
-            }
-            _ => 0.0,
-        };
+        let strength = self.inexact_strength(word, candidate);
         memo.insert(candidate.to_owned(), strength);
         strength
+    }
+
+    fn inexact_strength(&self, word: &str, candidate: &str) -> f32 {
+        let candidate_stem = stem(candidate);
+        if self.stems.iter().any(|stem| *stem == candidate_stem) {
+            // A very short stem, such as that of "iOS", is as likely to be another word's.
+            return if candidate_stem.len() > 2 { SAME_STEM } else { PREFIX };
+        }
+        if word.len() >= SHORTEST_INEXACT && candidate.starts_with(word) && !ends_in_digit(word) {
+            return PREFIX;
+        }
+        let is_misspelt = self.forgives_typos
+            && (is_typo(word, candidate) || (candidate_stem.len() > 4 && is_typo(word, &candidate_stem)));
+        if is_misspelt { TYPO } else { 0.0 }
     }
 }
 
@@ -204,27 +227,28 @@ fn ends_in_digit(word: &str) -> bool {
     word.ends_with(|c: char| c.is_ascii_digit())
 }
 
-fn is_slip(typed: &str, meant: &str) -> bool {
+fn is_typo(typed: &str, meant: &str) -> bool {
     let (typed_length, meant_length) = (typed.chars().count(), meant.chars().count());
     let allowed = match typed_length {
         // Changing one letter of four makes another word, so only a dropped letter counts.
         ..=4 if meant_length <= typed_length => 0,
         ..=8 => 1,
-        _ => 1 + usize::from(typed.chars().take(3).eq(meant.chars().take(3))),
+        _ if typed.chars().take(3).eq(meant.chars().take(3)) => 2,
+        _ => 1,
     };
     typed_length.abs_diff(meant_length) <= allowed && strsim::osa_distance(typed, meant) <= allowed
 }
 
-fn literal_at(literal: &str, haystack: &Haystack, start: usize) -> Option<Hit> {
+fn literal_at(literal: &str, haystack: &Haystack, start: usize) -> Option<Occurrence> {
     let end = start + literal.len();
     let starts_well = !literal.starts_with(is_word_char) || starts_part(&haystack.cased, start);
     let ends_well = !literal.ends_with(is_word_char) || !haystack.lower[end..].starts_with(is_word_char);
-    (starts_well && ends_well).then_some(Hit { span: start..end, strength: EXACT })
+    (starts_well && ends_well).then_some(Occurrence { span: start..end, strength: EXACT })
 }
 
 /// Matches `nodejs` to "Node.js".
 #[inline]
-fn tied_words_at(word: &str, lower: &str, start: usize) -> Option<Hit> {
+fn tied_words_at(word: &str, lower: &str, start: usize) -> Option<Occurrence> {
     let (bytes, mut end) = (lower.as_bytes(), start);
     for letter in word.bytes() {
         if is_tie(*bytes.get(end)?) {
@@ -241,5 +265,5 @@ fn tied_words_at(word: &str, lower: &str, start: usize) -> Option<Hit> {
     }
     let has_a_tie = end - start > word.len();
     (has_a_tie && !lower[end..].starts_with(is_word_char))
-        .then_some(Hit { span: start..end, strength: SAME_STEM })
+        .then_some(Occurrence { span: start..end, strength: SAME_STEM })
 }

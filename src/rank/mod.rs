@@ -21,7 +21,7 @@ pub use passages::{Passage, Spot, is_searched, scan_entry};
 pub use pieces::for_each_piece;
 pub use resemblance::most_alike;
 
-use self::bm25::Bm25;
+use self::bm25::{Bm25, WordScores};
 use crate::Problem;
 use crate::meaning::{self, Meaning, Unavailable};
 use crate::model::{Entry, Filter};
@@ -52,19 +52,19 @@ pub struct PassageId {
 }
 
 #[derive(Clone, Copy)]
-pub struct Scored {
+pub struct ScoredPassage {
     pub id: PassageId,
     pub score: f32,
-    /// For a hit by meaning: which of the pieces that [`for_each_piece`] gives made it one.
+    /// For a hit by meaning, the piece that is closest to the question, counted in the order of [`for_each_piece`].
     pub closest_piece: Option<usize>,
 }
 
 pub struct Ranking {
     /// What bears on the question, best first.
-    pub best: Vec<Scored>,
-    /// The size of all that was searched.
+    pub best: Vec<ScoredPassage>,
+    /// The size of all the text that was searched.
     pub bytes: usize,
-    /// Why it is by words alone, although meaning was asked for.
+    /// Why the ranking is by words alone, although meaning was asked for.
     pub without_meaning: Option<Unavailable>,
 }
 
@@ -85,20 +85,19 @@ impl Ranker {
 
     pub fn rank(&mut self, corpus: &dyn Corpus, meaning: Option<&Meaning>, limit: usize) -> Ranking {
         // The model loads on a thread of its own while the words are counted.
-        let asked = meaning
-            .filter(|_| meaning::can_read(&self.question))
-            .map(|meaning| (meaning, meaning.ask(vec![self.question.clone()])));
-        let words = self.words.score(corpus);
-        let by_words_alone = || {
-            let matches = words.matches.iter();
-            matches.map(|it| Scored { id: it.id, score: it.score, closest_piece: None }).collect()
+        let asked = match meaning {
+            Some(meaning) if meaning::can_read(&self.question) => {
+                Some((meaning, meaning.ask(vec![self.question.clone()])))
+            }
+            _ => None,
         };
-        let (scores, without_meaning) =
-            match asked.map(|(meaning, asked)| closeness::measure(corpus, meaning, asked)) {
-                Some(Ok((question, closeness))) => (blend::blend(&words, &question, &closeness), None),
-                Some(Err(unavailable)) => (by_words_alone(), Some(unavailable)),
-                None => (by_words_alone(), None),
-            };
+        let words = self.words.score(corpus);
+        let measured = asked.map(|(meaning, asked)| closeness::measure(corpus, meaning, asked));
+        let (scores, without_meaning) = match measured {
+            Some(Ok((question, closeness))) => (blend::blend(&words, &question, &closeness), None),
+            Some(Err(unavailable)) => (by_words_alone(&words), Some(unavailable)),
+            None => (by_words_alone(&words), None),
+        };
         Ranking {
             best: best_of(scores, corpus.preferred_shard(), limit),
             bytes: words.bytes,
@@ -112,15 +111,20 @@ impl Ranker {
     }
 }
 
+fn by_words_alone(words: &WordScores) -> Vec<ScoredPassage> {
+    let matches = words.matches.iter();
+    matches.map(|found| ScoredPassage { id: found.id, score: found.score, closest_piece: None }).collect()
+}
+
 /// `best`, and then every other passage with a score of 0.
-pub fn followed_by_the_rest(mut best: Vec<Scored>, corpus: &dyn Corpus) -> Vec<Scored> {
+pub fn followed_by_the_rest(mut best: Vec<ScoredPassage>, corpus: &dyn Corpus) -> Vec<ScoredPassage> {
     let mut rest = Vec::new();
     for shard in 0..corpus.shards() {
         corpus.with_entry(shard, &mut |entry| {
             scan_entry(entry, corpus.filter(), &mut |spot, _| {
                 let id = PassageId { shard, spot };
                 if !best.iter().any(|scored| scored.id == id) {
-                    rest.push(Scored { id, score: 0.0, closest_piece: None });
+                    rest.push(ScoredPassage { id, score: 0.0, closest_piece: None });
                 }
             });
         });
@@ -129,11 +133,15 @@ pub fn followed_by_the_rest(mut best: Vec<Scored>, corpus: &dyn Corpus) -> Vec<S
     best
 }
 
-/// Among equals, the preferred shard's come first, and then the newer.
-fn best_of(mut scores: Vec<Scored>, preferred_shard: Option<usize>, limit: usize) -> Vec<Scored> {
-    let standing = |it: &Scored| (Some(it.id.shard) == preferred_shard, it.id.spot);
-    let best_first = |a: &Scored, b: &Scored| {
-        let among_equals = || standing(b).cmp(&standing(a)).then(a.id.shard.cmp(&b.id.shard));
+/// The `limit` highest scores, best first. Among equals, the preferred shard's come first, and then the newer.
+fn best_of(
+    mut scores: Vec<ScoredPassage>,
+    preferred_shard: Option<usize>,
+    limit: usize,
+) -> Vec<ScoredPassage> {
+    let precedence = |it: &ScoredPassage| (Some(it.id.shard) == preferred_shard, it.id.spot);
+    let best_first = |a: &ScoredPassage, b: &ScoredPassage| {
+        let among_equals = || precedence(b).cmp(&precedence(a)).then(a.id.shard.cmp(&b.id.shard));
         b.score.total_cmp(&a.score).then_with(among_equals)
     };
     if limit < scores.len() {

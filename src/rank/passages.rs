@@ -33,7 +33,7 @@ impl<'a> Passage<'a> {
         for member in record.node().members() {
             match &*member.key() {
                 "text" => self.text = member.text().unwrap_or_default(),
-                // People ask what is blocked. Other types are words of too many questions and records.
+                // People ask what is blocked. The names of the other types would match too many records.
                 "type" => {
                     self.support.extend(member.as_str().filter(|word| word.eq_ignore_ascii_case("blocked")))
                 }
@@ -44,42 +44,55 @@ impl<'a> Passage<'a> {
     }
 }
 
+/// Visits each passage of `entry` that `filter` admits.
 pub fn scan_entry(entry: &Entry, filter: &Filter, visit: &mut dyn FnMut(Spot, &Passage)) {
-    let mut statement = |spot, kind: &str, text: Cow<str>| {
-        if !is_placeholder(&text) {
-            visit(spot, &Passage { text, support: vec![kind.into()] });
-        }
-    };
     if filter.admits_statement("summary") {
-        statement(Spot::Summary, "", entry.summary());
+        visit_statement(Spot::Summary, "", entry.summary(), visit);
     }
-    for list in
-        [List::Goals, List::Constraints].into_iter().filter(|list| filter.admits_statement(list.noun()))
-    {
-        for (at, (item, text)) in (0..).zip(entry.items(list).filter_map(|item| Some((item, item.text()?)))) {
-            if !(filter.active_only && list.has_ticked_off(item)) {
-                statement(Spot::Item(list, at), list.noun(), text);
-            }
+    scan_list(entry, List::Goals, filter, visit);
+    scan_list(entry, List::Constraints, filter, visit);
+    if filter.admits_statement(List::Notes.noun()) {
+        for (at, text) in (0..).zip(entry.texts(List::Notes)) {
+            visit(Spot::Item(List::Notes, at), &Passage { text, support: Vec::new() });
         }
     }
-    let mut passage = Passage::default();
-    for (at, note) in
-        (0..).zip(entry.texts(List::Notes)).filter(|_| filter.admits_statement(List::Notes.noun()))
-    {
-        passage.text = note;
-        visit(Spot::Item(List::Notes, at), &passage);
-    }
+    scan_records(entry, filter, visit);
+}
 
+fn scan_list(entry: &Entry, list: List, filter: &Filter, visit: &mut dyn FnMut(Spot, &Passage)) {
+    if !filter.admits_statement(list.noun()) {
+        return;
+    }
+    let items = entry.items(list).filter_map(|item| Some((item, item.text()?)));
+    for (at, (item, text)) in (0..).zip(items) {
+        if filter.active_only && list.has_ticked_off(item) {
+            continue;
+        }
+        visit_statement(Spot::Item(list, at), list.noun(), text, visit);
+    }
+}
+
+/// The `noun` is searched too, so that a question about goals finds them.
+fn visit_statement(spot: Spot, noun: &str, text: Cow<str>, visit: &mut dyn FnMut(Spot, &Passage)) {
+    if !is_placeholder(&text) {
+        visit(spot, &Passage { text, support: vec![noun.into()] });
+    }
+}
+
+fn scan_records(entry: &Entry, filter: &Filter, visit: &mut dyn FnMut(Spot, &Passage)) {
     // Standing takes a pass over the whole log, so it is worked out only when it is asked for.
-    let mut is_dead = Vec::new();
+    let mut has_ended = Vec::new();
     if filter.active_only {
         let log = entry.log();
-        is_dead.resize(log.len(), false);
-        log.newest_first().for_each(|logged| is_dead[logged.position] = !logged.is_active());
+        has_ended.resize(log.len(), false);
+        for logged in log.newest_first() {
+            has_ended[logged.position] = !logged.is_active();
+        }
     }
     let admits_all = *filter == Filter::default();
+    let mut passage = Passage::default();
     for (position, record) in entry.records().enumerate() {
-        if !admits_all && (is_dead.get(position) == Some(&true) || !filter.admits_fields(record)) {
+        if !admits_all && (has_ended.get(position) == Some(&true) || !filter.admits_fields(record)) {
             continue;
         }
         passage.read(record);
@@ -87,7 +100,7 @@ pub fn scan_entry(entry: &Entry, filter: &Filter, visit: &mut dyn FnMut(Spot, &P
     }
 }
 
-/// Whether a record's field holds someone's words. Those that ulc does not know are taken to.
+/// Whether a record's field holds someone's words. A field that ulc does not know is assumed to.
 #[inline]
 pub fn is_searched(field: &str) -> bool {
     !matches!(
@@ -114,8 +127,16 @@ pub fn is_searched(field: &str) -> bool {
 
 fn gather_strings<'a>(node: Node<'a>, strings: &mut Vec<Cow<'a, str>>) {
     match node.kind() {
-        Kind::Array => node.items().for_each(|item| gather_strings(item, strings)),
-        Kind::Object => node.members().for_each(|member| gather_strings(member, strings)),
+        Kind::Array => {
+            for item in node.items() {
+                gather_strings(item, strings);
+            }
+        }
+        Kind::Object => {
+            for member in node.members() {
+                gather_strings(member, strings);
+            }
+        }
         _ => strings.extend(node.as_str().map(without_embedded_data)),
     }
 }
@@ -128,6 +149,9 @@ fn without_embedded_data(text: Cow<str>) -> Cow<str> {
     }
     let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
     let mut parts = text.split(MARK);
-    let first = parts.next().unwrap_or_default();
-    [first].into_iter().chain(parts.map(|part| part.trim_start_matches(is_base64))).collect::<String>().into()
+    let mut kept = parts.next().unwrap_or_default().to_owned();
+    for after_mark in parts {
+        kept.push_str(after_mark.trim_start_matches(is_base64));
+    }
+    kept.into()
 }

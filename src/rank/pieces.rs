@@ -22,12 +22,13 @@ pub fn for_each_piece(passage: &Passage, mut visit: impl FnMut(&str)) {
         visit(piece);
         rest = rest[piece.len()..].trim_start();
     }
-    if (1..whole.len()).contains(&text_bytes) {
+    let has_support = whole.len() > text_bytes;
+    if text_bytes > 0 && has_support {
         visit(first_piece(&whole[..text_bytes]));
     }
 }
 
-/// It ends with a sentence if it can, and otherwise with a word.
+/// The beginning of `text`. It is cut at the end of a sentence if it can be, and otherwise of a word.
 pub fn first_piece(text: &str) -> &str {
     if text.len() <= PIECE_BYTES + SHORTEST_PIECE {
         return text;

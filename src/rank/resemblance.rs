@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 
 use super::pieces::first_piece;
-use super::query::{Pattern, Term, terms};
+use super::query::{Pattern, QueryTerm, terms};
 use super::stems::{common_beginning, stem};
 use crate::meaning::{self, EntryVectors, Meaning};
 use crate::text;
 
-/// Two statements are alike if they share this much of the shorter one's words,
+/// To be alike, two statements have to share this much of the shorter one's telling words.
 const OF_THE_SHORTER: f32 = 0.5;
-/// and this much of both together.
+/// They also have to share this much of the telling words of both together.
 const OF_BOTH: f32 = 0.35;
 /// A short statement has few telling words, so it is also alike if it shares one, and this much of all its words.
 const OF_ALL_WORDS: f32 = 0.66;
@@ -31,21 +31,28 @@ pub fn most_alike(
     vector_file: Option<PathBuf>,
 ) -> Vec<Option<usize>> {
     let cosines = meaning.and_then(|meaning| cosines(new, old, meaning, vector_file)).unwrap_or_default();
-    let most_alike_to = |(number, text): (usize, &&str)| {
-        let resemblance = Resemblance::to(text);
-        let mut best: Option<(f32, usize)> = None;
-        for (place, other) in old.iter().enumerate() {
-            let by_words = resemblance.of(other);
-            let cosine = cosines.get(number).and_then(|row| row.get(place)).copied().unwrap_or(0.0);
-            let score = by_words.unwrap_or(0.0) + cosine;
-            let is_close = by_words.is_some() || cosine >= LEAST_COSINE;
-            if is_close && best.is_none_or(|(highest, _)| score >= highest) {
-                best = Some((score, place));
-            }
+    let mut places = Vec::with_capacity(new.len());
+    for (number, text) in new.iter().enumerate() {
+        let row = cosines.get(number).map(Vec::as_slice).unwrap_or_default();
+        places.push(most_alike_to(text, old, row));
+    }
+    places
+}
+
+/// `cosines` has one for each of the `old`, or is empty. Among equals, the last wins.
+fn most_alike_to(text: &str, old: &[&str], cosines: &[f32]) -> Option<usize> {
+    let resemblance = Resemblance::to(text);
+    let mut best: Option<(f32, usize)> = None;
+    for (place, other) in old.iter().enumerate() {
+        let by_words = resemblance.of(other);
+        let cosine = cosines.get(place).copied().unwrap_or(0.0);
+        let score = by_words.unwrap_or(0.0) + cosine;
+        let is_close = by_words.is_some() || cosine >= LEAST_COSINE;
+        if is_close && best.is_none_or(|(highest, _)| score >= highest) {
+            best = Some((score, place));
         }
-        best.map(|(_, place)| place)
-    };
-    new.iter().enumerate().map(most_alike_to).collect()
+    }
+    best.map(|(_, place)| place)
 }
 
 /// A row for each of the `new`, which is empty if the model would only be guessing at that statement.
@@ -62,11 +69,15 @@ fn cosines(
     let mut vectors = EntryVectors::cached_in(vector_file);
     let slots: Vec<_> = old.iter().map(|text| vectors.slot_for(first_piece(text.trim()))).collect();
     let questions = meaning.complete(asked, std::slice::from_mut(&mut vectors)).ok()?;
-    let rows = questions.iter().map(|question| match question.is_familiar {
-        true => slots.iter().map(|slot| question.vector.cosine(vectors.get(*slot))).collect(),
-        false => Vec::new(),
-    });
-    Some(rows.collect())
+    let mut rows = Vec::new();
+    for question in &questions {
+        if question.is_familiar {
+            rows.push(slots.iter().map(|slot| question.vector.cosine(vectors.get(*slot))).collect());
+        } else {
+            rows.push(Vec::new());
+        }
+    }
+    Some(rows)
 }
 
 /// Likeness by words.
@@ -86,7 +97,10 @@ impl Resemblance {
         // Stemming is the slow part, and nearly every text is ruled out without it.
         if other.is_ascii() {
             let lower = other[..other.len().min(MOST_BYTES)].to_ascii_lowercase();
-            self.words.iter().filter(|word| lower.contains(common_beginning(word))).nth(needed - 1)?;
+            let maybe_shared = self.words.iter().filter(|word| lower.contains(common_beginning(word)));
+            if maybe_shared.take(needed).count() < needed {
+                return None;
+            }
         }
         let others = telling_words(other);
         let shared = self.words.intersection(&others).count();
@@ -111,7 +125,8 @@ fn all_words(text: &str) -> HashSet<String> {
 
 /// The stems of the words that say what `text` is about.
 fn telling_words(text: &str) -> HashSet<String> {
-    let main_terms = terms(&text[..text.floor_char_boundary(MOST_BYTES)]).into_iter().filter(Term::is_main);
+    let main_terms =
+        terms(&text[..text.floor_char_boundary(MOST_BYTES)]).into_iter().filter(QueryTerm::is_main);
     let stems = main_terms.map(|term| match term.pattern {
         Pattern::Word(word) => stem(&word).into_owned(),
         Pattern::Literal(text) => text,

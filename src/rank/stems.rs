@@ -23,9 +23,11 @@ pub fn stem(word: &str) -> Cow<'_, str> {
 /// The stem of `word`, then those of its irregular forms.
 pub fn stems_of(word: &str) -> Vec<String> {
     let mut stems = vec![stem(word).into_owned()];
-    let is_own = |form: &str| form.as_bytes()[..1] == word.as_bytes()[..1] && stem(form) == stems[0];
-    if let Some(forms) = english::irregular_words().find(|forms| forms.clone().any(is_own)) {
-        let others: Vec<_> = forms.filter(|form| !is_own(form)).map(|form| stem(form).into()).collect();
+    // Comparing the first bytes saves stemming most of the table.
+    let has_same_stem = |form: &str| form.as_bytes()[..1] == word.as_bytes()[..1] && stem(form) == stems[0];
+    if let Some(forms) = english::irregular_words().find(|forms| forms.clone().any(has_same_stem)) {
+        let others: Vec<_> =
+            forms.filter(|form| !has_same_stem(form)).map(|form| stem(form).into()).collect();
         stems.extend(others);
     }
     // A word that is all ending has nothing left to look for.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::{Focus, Hit, Subject};
+use super::{Focus, Hit, Statement, Subject};
 use crate::model::{Logged, Record, Standing};
 use crate::rank::{self, Ranker};
 use crate::text::Redactor;
@@ -15,7 +15,18 @@ const USUAL_FIELDS: [&str; 7] =
 const LEAST_ROOM: usize = 40;
 const LABEL_BYTES: usize = 80;
 
-/// The fields besides the text that are among `usual` or that match, with `why` first and then those that match.
+/// Fields are shown in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum FieldRank {
+    Reason,
+    MatchesByMeaningAndWords,
+    MatchesByMeaning,
+    MatchesByWords,
+    Usual,
+}
+
+/// The names and values of the fields, besides the text, that are among `usual` or that match the `focus`.
+/// `why` comes first, and then those that match.
 pub fn telling_fields<'a>(
     record: Record<'a>,
     usual: &[&str],
@@ -27,6 +38,7 @@ pub fn telling_fields<'a>(
     let mut fields = Vec::new();
     for (name, value) in record.fields().filter(|(name, _)| is_wanted(name)) {
         let is_closest = focus.is_some_and(|focus| focus.has_closest_piece_in(&value));
+        // With a focus, any part of a long field may be the one that is shown.
         let enough = if focus.is_some() { value.len() } else { 1_000 };
         let value = if record.has_markdown_in(&name) {
             record.gist(&name, enough, redactor).unwrap_or(value)
@@ -34,11 +46,23 @@ pub fn telling_fields<'a>(
             value
         };
         let has_words = focus.is_some_and(|focus| focus.has_words_in(&value));
-        if is_closest || has_words || usual.contains(&&*name) {
-            fields.push(((name != "why", !is_closest, !has_words), (name, value)));
+        if !(is_closest || has_words || usual.contains(&&*name)) {
+            continue;
         }
+        let rank = if name == "why" {
+            FieldRank::Reason
+        } else if is_closest && has_words {
+            FieldRank::MatchesByMeaningAndWords
+        } else if is_closest {
+            FieldRank::MatchesByMeaning
+        } else if has_words {
+            FieldRank::MatchesByWords
+        } else {
+            FieldRank::Usual
+        };
+        fields.push((rank, (name, value)));
     }
-    fields.sort_by_key(|(order, _)| *order);
+    fields.sort_by_key(|(rank, _)| *rank);
     fields.into_iter().map(|(_, field)| field).collect()
 }
 
@@ -56,14 +80,14 @@ impl Excerpts<'_> {
 
     fn focused_record(&mut self, logged: &Logged, project: Option<&str>, focus: Option<&Focus>) -> String {
         let (record, id) = (logged.record, logged.record.id());
-        let own = [
+        let labels = [
             Some(record.described()),
             record.label().map(String::from),
             record.date(),
             record.agent().map(|agent| format!("by {agent}")),
             logged.ending(),
         ];
-        let mut excerpt = self.heading(&id, own.into_iter().flatten(), project);
+        let mut excerpt = self.heading(&id, labels.into_iter().flatten(), project);
         let mut parts = [("text".into(), record.text())]
             .into_iter()
             .chain(telling_fields(record, &USUAL_FIELDS, focus, self.redactor))
@@ -72,6 +96,7 @@ impl Excerpts<'_> {
             let name = self.redactor.one_line(&name, LABEL_BYTES, &id);
             let room = self.max_bytes.saturating_sub(excerpt.len() + name.len() + "  : \n".len());
             if room >= LEAST_ROOM {
+                // A field leaves some room for those after it.
                 let share = if parts.peek().is_some() { room * 3 / 5 } else { room };
                 _ = writeln!(excerpt, "  {name}: {}", self.line(&name, &value, share, &id, focus));
             }
@@ -79,28 +104,24 @@ impl Excerpts<'_> {
         excerpt
     }
 
-    /// The same, with the parts of long fields that made it a hit.
+    /// Like [`Excerpts::record`], but of a long field it shows the part that matched.
     pub fn hit(&mut self, hit: &Hit, ranker: &Ranker) -> String {
         let (project, focus) = (hit.entry.project(), Focus::on(hit, ranker));
         match &hit.subject {
             Subject::Record { logged, .. } => self.focused_record(logged, Some(&project), Some(&focus)),
-            Subject::Statement(statement) => {
-                let ending = (statement.standing != Standing::Active).then(|| "done".to_owned());
-                let head = self.heading(
-                    &statement.id,
-                    [statement.kind.to_owned()].into_iter().chain(ending),
-                    Some(&project),
-                ) + "  text: ";
-                let text = self.line(
-                    "text",
-                    &statement.text,
-                    self.max_bytes.saturating_sub(head.len() + 1),
-                    &statement.id,
-                    Some(&focus),
-                );
-                format!("{head}{text}\n")
-            }
+            Subject::Statement(statement) => self.statement(statement, &project, &focus),
         }
+    }
+
+    fn statement(&mut self, statement: &Statement, project: &str, focus: &Focus) -> String {
+        let mut labels = vec![statement.kind.to_owned()];
+        if statement.standing != Standing::Active {
+            labels.push("done".to_owned());
+        }
+        let head = self.heading(&statement.id, labels, Some(project)) + "  text: ";
+        let room = self.max_bytes.saturating_sub(head.len() + "\n".len());
+        let text = self.line("text", &statement.text, room, &statement.id, Some(focus));
+        format!("{head}{text}\n")
     }
 
     fn heading(
@@ -111,9 +132,10 @@ impl Excerpts<'_> {
     ) -> String {
         let mut labels: Vec<_> =
             labels.into_iter().map(|label| self.redactor.one_line(&label, LABEL_BYTES, id)).collect();
-        labels.extend(project.map(|name| {
-            format!("project {}", self.redactor.one_line(name, LABEL_BYTES, "a project's name"))
-        }));
+        if let Some(name) = project {
+            let name = self.redactor.one_line(name, LABEL_BYTES, "a project's name");
+            labels.push(format!("project {name}"));
+        }
         format!("[{}] {}\n", self.redactor.one_line(id, 250, id), labels.join(", "))
     }
 

@@ -1,4 +1,4 @@
-//! Which parts of a hit made it one, so that those are shown where there is no room for all of it.
+//! The parts of a hit that matched the question. They are what is shown where there is no room for all of it.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -22,13 +22,16 @@ struct ClosestPiece<'a> {
     words: Ranker,
 }
 
+impl<'a> ClosestPiece<'a> {
+    fn new(piece: &'a str) -> Option<Self> {
+        let longest_line = piece.lines().max_by_key(|line| line.len())?;
+        Some(ClosestPiece { longest_line, words: Ranker::new(piece).ok()? })
+    }
+}
+
 impl<'a> Focus<'a> {
     pub fn on(hit: &'a Hit, question: &'a Ranker) -> Self {
-        let closest = hit.closest_piece.as_deref().and_then(|piece| {
-            let longest_line = piece.lines().max_by_key(|line| line.len())?;
-            Some(ClosestPiece { longest_line, words: Ranker::new(piece).ok()? })
-        });
-        Focus { question, closest }
+        Focus { question, closest: hit.closest_piece.as_deref().and_then(ClosestPiece::new) }
     }
 
     pub fn has_words_in(&self, text: &str) -> bool {
@@ -42,21 +45,12 @@ impl<'a> Focus<'a> {
     /// `text` on one line: the stretch with the most different matches, or else its beginning.
     pub fn best_stretch(&self, text: &str, max_bytes: usize) -> String {
         let marks = if text.len() > max_bytes { self.marks(text) } else { Vec::new() };
-        let variety = |start: usize| {
-            let from = marks.partition_point(|mark| mark.start < start);
-            let within = marks[from..].iter().take_while(|mark| mark.end + 8 <= start + max_bytes);
-            let beginnings =
-                within.map(|mark| text[mark.clone()].chars().take(4).collect::<String>().to_lowercase());
-            beginnings.collect::<HashSet<_>>().len()
-        };
-        let lead_in = |at: usize| {
-            let lead = text.floor_char_boundary(at.saturating_sub(max_bytes / 4));
-            text[lead..at].find(' ').filter(|_| lead > 0).map_or(lead, |space| lead + space)
-        };
-        let mut starts: Vec<_> =
-            [0].into_iter().chain(marks.iter().map(|mark| lead_in(mark.start))).collect();
+        let mut starts = vec![0];
+        starts.extend(marks.iter().map(|mark| start_before(text, mark.start, max_bytes / 4)));
         // Stretches that begin a few words apart are much the same.
         starts.dedup_by(|later, earlier| *later < *earlier + max_bytes / 8);
+        let variety = |start: usize| different_matches(text, &marks, start..start + max_bytes);
+        // Unlike `max_by_key`, this gives the first among equals.
         match starts.into_iter().min_by_key(|start| Reverse(variety(*start))).unwrap_or(0) {
             0 => text::one_line(text, max_bytes),
             start => format!("…{}", text::one_line(&text[start..], max_bytes.saturating_sub("…".len()))),
@@ -68,4 +62,23 @@ impl<'a> Focus<'a> {
         marks.extend(self.closest.iter().flat_map(|piece| piece.words.highlights(text)));
         text::merged_spans(marks)
     }
+}
+
+/// Where to start so that a match `at` has up to `lead_bytes` before it. That is between words, if it can be.
+fn start_before(text: &str, at: usize, lead_bytes: usize) -> usize {
+    let start = text.floor_char_boundary(at.saturating_sub(lead_bytes));
+    if start == 0 {
+        return 0;
+    }
+    start + text[start..at].find(' ').unwrap_or(0)
+}
+
+/// How many different words are marked in a `stretch`. Words that begin alike count as one.
+fn different_matches(text: &str, marks: &[Range<usize>], stretch: Range<usize>) -> usize {
+    /// A match this close to the end of a stretch may be cut off by an ellipsis.
+    const END_MARGIN: usize = 8;
+    let first = marks.partition_point(|mark| mark.start < stretch.start);
+    let within = marks[first..].iter().take_while(|mark| mark.end + END_MARGIN <= stretch.end);
+    let beginnings = within.map(|mark| text[mark.clone()].chars().take(4).collect::<String>().to_lowercase());
+    beginnings.collect::<HashSet<_>>().len()
 }

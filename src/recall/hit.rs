@@ -15,9 +15,9 @@ pub struct Hit<'a> {
 }
 
 pub enum Subject<'a> {
-    /// With the last of the records that ended it, if any did.
     Record {
         logged: Logged<'a>,
+        /// If the record has ended, the last of the chain of records that followed it.
         current: Option<Record<'a>>,
     },
     Statement(Statement<'a>),
@@ -35,33 +35,35 @@ pub struct Statement<'a> {
     pub standing: Standing,
 }
 
+/// A record is listed with its own lid and standing, so only a statement has them added here.
+#[derive(Serialize)]
+struct HitJson<'a, T> {
+    #[serde(flatten)]
+    subject: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lid: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    standing: Option<&'a str>,
+    score: f32,
+}
+
 impl Serialize for Hit<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Scored<'a, T> {
-            #[serde(flatten)]
-            subject: T,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            lid: Option<&'a str>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            standing: Option<&'a str>,
-            score: f32,
-        }
         let (lid, score) = (self.entry.lid(), self.score);
         match &self.subject {
             Subject::Record { logged, .. } => {
-                Scored { subject: Listed { lid, logged: *logged }, lid: None, standing: None, score }
+                HitJson { subject: Listed { lid, logged: *logged }, lid: None, standing: None, score }
                     .serialize(serializer)
             }
             Subject::Statement(subject) => {
-                Scored { subject, lid: Some(lid.as_str()), standing: Some(subject.standing.word()), score }
+                HitJson { subject, lid: Some(lid.as_str()), standing: Some(subject.standing.word()), score }
                     .serialize(serializer)
             }
         }
     }
 }
 
-impl<'a> Hit<'a> {
+impl Hit<'_> {
     pub fn id(&self) -> Cow<'_, str> {
         match &self.subject {
             Subject::Record { logged, .. } => logged.record.id(),

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "ask")]
 pub mod api;
+mod collect;
 mod excerpt;
 mod focus;
 mod hit;
