@@ -19,14 +19,14 @@ pub struct WhichEntry {
     /// The entry [default: $ULC_LID, the one bound here, or the only one]
     #[arg(long, global = true, value_parser = parse::<Lid>, add = lids())]
     lid: Option<Lid>,
-    /// Your own entry, whose style, instructions, constraints and facts join every block
+    /// Use your profile: the entry whose style, instructions, constraints and facts are in every block
     #[arg(long, global = true, conflicts_with = "lid")]
     profile: bool,
 }
 
 impl WhichEntry {
     pub fn lid(&self) -> Option<Lid> {
-        self.profile.then(Lid::profile).or(self.lid.clone())
+        if self.profile { Some(Lid::profile()) } else { self.lid.clone() }
     }
 }
 
@@ -48,7 +48,7 @@ impl WhichEntryByPosition {
 
 #[derive(clap::Args)]
 pub struct ShowSecrets {
-    /// Leave credentials as they are, also when the output is not a terminal
+    /// Do not redact credentials, even when the output is not a terminal
     #[arg(long)]
     show_secrets: bool,
 }
@@ -59,7 +59,7 @@ impl ShowSecrets {
         if self.show_secrets { page.with_redactor(Redactor::new(true)) } else { page }
     }
 
-    /// A script that copies the output has to learn that it is not what is stored.
+    /// Warns if anything was redacted, since a script that copies the output would not otherwise know.
     pub fn print(&self, page: Page) -> anyhow::Result<()> {
         if page.redactor.has_redacted() {
             let message = "redacted what looks like a credential, since the output is not a terminal";
@@ -96,15 +96,15 @@ pub struct Filters {
     #[arg(long = "tag", value_name = "TAG")]
     tags: Vec<String>,
 
-    /// Only records that name this file, or one in this folder
+    /// Only records that name this file, or a file in this folder
     #[arg(long, value_name = "PATH")]
     file: Option<String>,
 
-    /// From this date or age on: 2027-01-31, today, yesterday, 12h, 7d, 2w
+    /// Only records from this date or age on: 2027-01-31, today, yesterday, 12h, 7d, 2w
     #[arg(long, value_name = "WHEN", value_parser = parse::<Bound>)]
     since: Option<Bound>,
 
-    /// Up to and including this date or age
+    /// Only records up to and including this date or age
     #[arg(long, value_name = "WHEN", value_parser = parse::<Bound>)]
     until: Option<Bound>,
 
@@ -160,7 +160,7 @@ pub fn agent() -> impl TypedValueParser<Value = &'static Agent> {
     one_of(AGENTS.iter().map(|agent| agent.name), Agent::named)
 }
 
-/// One of `words`, which help and completion then know of.
+/// A parser that accepts one of `words`. Help and completion list them.
 pub fn one_of<T: Clone + Send + Sync + 'static>(
     words: impl IntoIterator<Item = &'static str>,
     value_of: fn(&str) -> Option<T>,

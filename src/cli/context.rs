@@ -5,36 +5,67 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 use ulc::agents::caller_in_shell;
-use ulc::model::{Entry, Lid};
+use ulc::model::Lid;
 use ulc::platform::variable;
 use ulc::project::{Binding, Choice, Reach, Workspace};
 use ulc::store::{DraftFile, Ledger, work_tree_around};
 use ulc::text::{self, Limit};
 use ulc::{Command, Problem, hint};
 
-use super::ui::{self, Keyboard};
+use super::ui::{self, Keyboard, MenuOption};
 
 pub struct Context {
     pub workspace: Workspace,
 }
 
+/// Whether stderr names the entry that a binding chose.
 #[derive(PartialEq)]
-enum BoundEntry {
-    IsTold,
-    GoesUnsaid,
+enum MentionBinding {
+    Yes,
+    No,
+}
+
+/// What a command takes for the project's folder.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ProjectExtent {
+    /// The git work tree around the current directory, or else that directory.
+    WorkTree,
+    /// The current directory alone, as `--here` asks.
+    CurrentDir,
+}
+
+impl ProjectExtent {
+    pub fn from_here_flag(here: bool) -> Self {
+        if here { ProjectExtent::CurrentDir } else { ProjectExtent::WorkTree }
+    }
+
+    pub fn dir(self, workspace: &Workspace) -> Result<&Path> {
+        match self {
+            ProjectExtent::WorkTree => Ok(workspace.bindable_dir()?),
+            ProjectExtent::CurrentDir => Ok(workspace.existing_cwd()?),
+        }
+    }
 }
 
 pub fn read_stdin() -> Result<String> {
     text::read_stream(std::io::stdin().lock(), "stdin", Limit::INPUT)
 }
 
-/// `text`, or stdin if it is `-`, less the line end that `echo` adds and no one means.
+/// `text`, or stdin if `text` is `-`. The line end that `echo` adds is taken off.
 pub fn or_stdin(text: &str) -> Result<String> {
     if text != "-" {
         return Ok(text.to_owned());
     }
     let text = read_stdin()?;
     Ok(text.strip_suffix("\r\n").or(text.strip_suffix('\n')).unwrap_or(&text).to_owned())
+}
+
+/// No shell expands the tilde in an agent's settings file.
+fn expand_tilde(path: PathBuf, home: &Path) -> PathBuf {
+    match path.strip_prefix("~") {
+        Ok(rest) => home.join(rest),
+        Err(_) => path,
+    }
 }
 
 impl Context {
@@ -44,11 +75,12 @@ impl Context {
         ui::hint_at_ledger(ledger_dir.as_deref());
         let ledger_dir = ledger_dir
             .or_else(|| std::env::var_os("ULC_LEDGER_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from));
-        // No shell expands the tilde in an agent's settings file.
-        let expand = |dir: PathBuf| {
-            std::path::absolute(dir.strip_prefix("~").map_or(dir.clone(), |rest| home.join(rest)))
+        let ledger_dir = match ledger_dir {
+            Some(dir) => Some(
+                std::path::absolute(expand_tilde(dir, &home)).context("cannot find the ledger's folder")?,
+            ),
+            None => None,
         };
-        let ledger_dir = ledger_dir.map(expand).transpose().context("cannot find the ledger's folder")?;
         let cwd = dunce::canonicalize(".").unwrap_or_default();
         Ok(Context { workspace: Workspace::new(home, ledger_dir, cwd) })
     }
@@ -57,6 +89,7 @@ impl Context {
         &self.workspace.ledger
     }
 
+    /// Finds out whether a coding agent is running this command.
     pub fn find_caller(&mut self) {
         self.workspace.caller = caller_in_shell(
             &self.workspace.sessions(),
@@ -65,20 +98,26 @@ impl Context {
         );
     }
 
-    /// Who writes a record that does not say.
+    /// The name for a new record's `agent` field, where no flag gives one.
     pub fn agent_or(&self, default: &str) -> String {
         let caller = self.workspace.caller.as_ref().map(|caller| caller.agent.clone());
         caller.or_else(|| variable("ULC_AGENT")).unwrap_or_else(|| default.to_owned())
     }
 
-    /// `action` completes "an agent may not …".
+    /// Fails if a coding agent is running this command. `action` completes "an agent may not …".
     pub fn refuse_agent(&self, action: &str) -> Result<(), Problem> {
-        self.workspace.caller.as_ref().map_or(Ok(()), |caller| Err(caller.refusal(action)))
+        match &self.workspace.caller {
+            Some(caller) => Err(caller.refusal(action)),
+            None => Ok(()),
+        }
     }
 
-    /// For a command that changes an entry other than by a patch.
+    /// Fails if a coding agent would change the profile. A patch checks that by itself, so this is for other changes.
     pub fn refuse_agent_the_profile(&self, lid: &Lid) -> Result<(), Problem> {
-        self.workspace.caller.as_ref().map_or(Ok(()), |caller| caller.permit_entry(lid))
+        match &self.workspace.caller {
+            Some(caller) => caller.permit_entry(lid),
+            None => Ok(()),
+        }
     }
 
     /// The workspace of the project that an agent names in one of `variables`, or else of this directory.
@@ -100,40 +139,45 @@ impl Context {
         self.workspace.named_or_bound(self.named(flag)?)
     }
 
-    /// Shows what reading and writing entries has brought to light so far.
+    /// Prints the warnings that reading and writing entries has raised so far.
     pub fn tell_notices(&self) {
         ui::warn_all(self.ledger().take_notices().values().flatten());
     }
 
     /// The entry to work on. If it was not named, stderr says which it is.
     pub fn lid(&self, flag: Option<Lid>) -> Result<Lid> {
-        Ok(self.warning_of_drafts(self.choose(flag, BoundEntry::IsTold)?))
+        let lid = self.choose(flag, MentionBinding::Yes)?;
+        self.warn_of_drafts(&lid);
+        Ok(lid)
     }
 
-    /// The same, for a command whose output shows which entry a binding chose.
+    /// Like [`Context::lid`], but it does not say which entry a binding chose, since the command's output will.
     pub fn lid_for_output_that_names_it(&self, flag: Option<Lid>) -> Result<Lid> {
-        Ok(self.warning_of_drafts(self.lid_of_draft(flag)?))
+        let lid = self.choose(flag, MentionBinding::No)?;
+        self.warn_of_drafts(&lid);
+        Ok(lid)
     }
 
-    /// The same again, with no warning that a draft is waiting.
+    /// For `edit --resume`, which needs no warning that a draft is waiting.
     pub fn lid_of_draft(&self, flag: Option<Lid>) -> Result<Lid> {
-        self.choose(flag, BoundEntry::GoesUnsaid)
+        self.choose(flag, MentionBinding::No)
     }
 
-    fn warning_of_drafts(&self, lid: Lid) -> Lid {
-        for draft in DraftFile::unsaved(self.ledger()).iter().filter(|draft| draft.lid == lid) {
-            ui::warn(&draft.warning());
+    fn warn_of_drafts(&self, lid: &Lid) {
+        for draft in DraftFile::unsaved(self.ledger()) {
+            if draft.lid == *lid {
+                ui::warn(&draft.warning());
+            }
         }
-        lid
     }
 
-    fn choose(&self, flag: Option<Lid>, telling: BoundEntry) -> Result<Lid> {
+    fn choose(&self, flag: Option<Lid>, mention: MentionBinding) -> Result<Lid> {
         if let Some(lid) = self.named(flag)? {
             return Ok(lid);
         }
         self.mention_team_ledger();
         let (lid, reason) = match self.workspace.choose()? {
-            Choice::Bound { lid, .. } if telling == BoundEntry::GoesUnsaid => return Ok(lid),
+            Choice::Bound { lid, .. } if mention == MentionBinding::No => return Ok(lid),
             Choice::Bound { lid, dir } => (lid, format!("bound to {}", self.shorten(&dir))),
             Choice::Only(lid) => (lid, "the only entry".into()),
             Choice::Undecided(lids) => return self.pick(&lids),
@@ -142,34 +186,40 @@ impl Context {
         Ok(lid)
     }
 
-    /// A teammate's clone has the ledger, and only they can choose it.
+    /// A clone of a team's repository comes with its ledger, but ulc uses that only once the person has chosen it.
     pub fn mention_team_ledger(&self) {
         if let Some((dir, lids)) = self.workspace.unchosen_team_ledger() {
-            let lid = if let [only] = &lids[..] { only.as_str() } else { "LID" };
-            let bind = Command::new("use").arg(lid).flag("--ledger-dir", self.path_from_here(&dir));
+            let bind = command_to_bind(&lids).flag("--ledger-dir", self.path_from_here(&dir));
             ui::advise(hint!["this repository has a ledger of its own; to use it: ", bind]);
         }
     }
 
-    /// The binding to an entry that exists, unless `dir` is to have its own: with `--here`, or as a folder below it.
-    pub fn binding_that_covers(&self, dir: &Path, is_here: bool) -> Result<Option<Binding>> {
-        let inherits = !is_here && work_tree_around(dir) == Some(dir);
-        let covers = |it: &Binding| inherits || (it.is_own && it.dir == dir);
-        Ok(self.workspace.binding()?.filter(|it| self.ledger().has(&it.lid) && covers(it)))
+    /// The binding that already gives `dir` an entry that exists. A binding of a folder above counts only if `dir` is
+    /// the top of a work tree and `--here` was not given.
+    pub fn binding_that_covers(&self, dir: &Path, extent: ProjectExtent) -> Result<Option<Binding>> {
+        let Some(binding) = self.workspace.binding()? else { return Ok(None) };
+        let may_inherit = extent == ProjectExtent::WorkTree && work_tree_around(dir) == Some(dir);
+        let covers = may_inherit || (binding.is_own && binding.dir == dir);
+        if covers && self.ledger().has(&binding.lid) { Ok(Some(binding)) } else { Ok(None) }
     }
 
-    /// For a lid that has just been given to an entry. A folder that was bound to it meant another one.
+    /// Call this when an entry has just been given `lid`. Any folder that is bound to that lid meant an earlier entry.
     pub fn unbind_others_from(&self, lid: &Lid) {
         match self.workspace.unbind_others_from(lid) {
-            Ok(dirs) => dirs.iter().for_each(|dir| {
-                ui::note(&format!("{} was bound to an earlier {lid}, and is now unbound", self.shorten(dir)))
-            }),
+            Ok(dirs) => {
+                for dir in dirs {
+                    ui::note(&format!(
+                        "{} was bound to an earlier {lid}, and is now unbound",
+                        self.shorten(&dir)
+                    ));
+                }
+            }
             Err(error) => ui::warn(&error.into()),
         }
     }
 
-    /// With a `flag`, that entry alone. Otherwise every entry, less other projects' private ones.
-    pub fn reach(&self, flag: Option<Lid>) -> Result<Reach<'_>> {
+    /// The entry that `flag` names, or else every entry except other projects' private ones.
+    pub fn visible_entries(&self, flag: Option<Lid>) -> Result<Reach<'_>> {
         let reach = match flag {
             Some(lid) => Reach::only(self.ledger(), lid)?,
             None => Reach::all(self.ledger(), self.chosen(None)?)?,
@@ -178,35 +228,28 @@ impl Context {
         Ok(reach)
     }
 
+    /// Asks the person which of `lids` to use.
     fn pick(&self, lids: &[Lid]) -> Result<Lid> {
-        let Some(mut keyboard) = Keyboard::unless_scripted() else {
-            let names = text::one_line(&lids.iter().map(Lid::as_str).collect::<Vec<_>>().join(", "), 1000);
-            let lid = if let [only] = lids { only.as_str() } else { "LID" };
-            let hint = hint![
-                "name one with --lid, start a new one with ",
-                Command::new("init"),
-                ", or bind one to this directory: ",
-                Command::new("use").arg(lid)
-            ];
-            bail!(
-                Problem::new(format!("no entry is bound to this directory; the ledger has {names}"))
-                    .hint(hint)
-            );
-        };
-        let describe = |lid: &Lid| {
-            let about = |entry: Entry| {
-                if entry.is_private() { "(private)".into() } else { entry.project().into_owned() }
-            };
-            (lid.to_string(), self.ledger().read(lid).map(about).unwrap_or_default())
-        };
-        let lid =
-            lids[keyboard.choose("Which entry?", &lids.iter().map(describe).collect::<Vec<_>>())?].clone();
+        let Some(mut keyboard) = Keyboard::unless_scripted() else { bail!(none_is_bound(lids)) };
+        let options: Vec<_> = lids
+            .iter()
+            .map(|lid| MenuOption { name: lid.to_string(), about: self.project_name(lid) })
+            .collect();
+        let lid = lids[keyboard.choose("Which entry?", &options)?].clone();
         ui::advise(hint![
             format!("using {lid}; "),
             Command::new("use").arg(&lid),
             " keeps that choice for this directory"
         ]);
         Ok(lid)
+    }
+
+    fn project_name(&self, lid: &Lid) -> String {
+        match self.ledger().read(lid) {
+            Ok(entry) if entry.is_private() => "(private)".into(),
+            Ok(entry) => entry.project().into_owned(),
+            Err(_) => String::new(),
+        }
     }
 
     /// A path for a command that is to be run here.
@@ -222,5 +265,24 @@ impl Context {
             .as_path()
             .display()
             .to_string()
+    }
+}
+
+fn none_is_bound(lids: &[Lid]) -> Problem {
+    let names = text::one_line(&lids.iter().map(Lid::as_str).collect::<Vec<_>>().join(", "), 1000);
+    let hint = hint![
+        "name one with --lid, start a new one with ",
+        Command::new("init"),
+        ", or bind one to this directory: ",
+        command_to_bind(lids)
+    ];
+    Problem::new(format!("no entry is bound to this directory; the ledger has {names}")).hint(hint)
+}
+
+/// It names the entry if there is only one to choose from.
+fn command_to_bind(lids: &[Lid]) -> Command {
+    match lids {
+        [only] => Command::new("use").arg(only),
+        _ => Command::new("use LID"),
     }
 }

@@ -3,8 +3,8 @@
 mod args;
 mod commands;
 mod context;
+mod forgotten_value;
 mod help;
-mod slips;
 mod ui;
 
 use std::path::PathBuf;
@@ -19,6 +19,7 @@ use ulc::text;
 
 use self::commands::*;
 use self::context::Context;
+use self::forgotten_value as slips;
 
 /// Set by the scripts that `ulc completions` prints.
 const COMPLETE_VARIABLE: &str = "ULC_COMPLETE";

@@ -1,3 +1,5 @@
+//! `ulc add`: appending one record, or a batch of them.
+
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -14,8 +16,8 @@ use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Prints the new record's id. Records are never changed: a later one supersedes or resolves them, \
-and any unique ending of an id names it.
+    after_help = "Prints the new record's id. A record is never changed; a later one supersedes or resolves it. \
+To name a record, give its id, or any ending of the id that no other has.
 
 Examples:
   ulc add decision \"Use Postgres for orders\" --why \"Refunds need transactions\"
@@ -38,8 +40,8 @@ pub struct Args {
     #[command(flatten)]
     pub entry: WhichEntry,
 
-    /// Add the records of a JSON array or of JSON Lines, in one write; - is stdin
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["record_type", "text", "Fields"])]
+    /// Add every record in a file of JSON Lines or a JSON array, in one write; - reads stdin
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["record_type", "text", "FieldFlags"])]
     from: Option<PathBuf>,
 
     #[command(flatten)]
@@ -49,25 +51,25 @@ pub struct Args {
     provenance: Provenance,
 
     #[command(flatten)]
-    fields: Fields,
+    fields: FieldFlags,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Fields")]
-struct Fields {
+struct FieldFlags {
     /// The reason, which a decision must have; - reads it from stdin
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     why: Option<String>,
 
-    /// Something else that was considered; repeats
+    /// Something else that was considered; can be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     alternative: Vec<String>,
 
-    /// Something that is still in doubt; repeats
+    /// Something that is still in doubt; can be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     uncertainty: Vec<String>,
 
-    /// How sure, from 0 to 1
+    /// How sure you are, from 0 to 1
     #[arg(long, value_name = "0..1", allow_negative_numbers = true)]
     confidence: Option<f64>,
 
@@ -75,19 +77,19 @@ struct Fields {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     next: Option<String>,
 
-    /// A file concerned, as PATH or PATH:LINE; repeats
+    /// A file concerned, as PATH or PATH:LINE; can be repeated
     #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::FilePath)]
     file: Vec<String>,
 
-    /// A label to filter by; repeats
+    /// A label to filter by; can be repeated
     #[arg(long)]
     tag: Vec<String>,
 
-    /// High and critical decisions are the last to be left out of a block
+    /// How much it matters; high and critical decisions are the last to be left out of a block
     #[arg(long, ignore_case = true, value_parser = args::severity())]
     severity: Option<Severity>,
 
-    /// A grounding doc that guided it; repeats
+    /// A grounding doc that guided it; can be repeated
     #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::FilePath)]
     doc: Vec<String>,
 
@@ -95,16 +97,16 @@ struct Fields {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     alignment: Option<String>,
 
-    /// What this replaces, named as for `ulc retire`; repeats
+    /// What this replaces: an id, a handle, or a piece of its text; can be repeated
     #[arg(long, value_name = "ITEM")]
     supersedes: Vec<String>,
 
-    /// A blocker, alert, question or goal that this ends; repeats
+    /// A blocker, alert, question or goal that this ends; can be repeated
     #[arg(long, value_name = "ITEM")]
     resolves: Vec<String>,
 }
 
-// In a batch, these are for the records that have none of their own.
+// In a batch, each of these fills in the records that lack that field.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Provenance")]
 struct Provenance {
@@ -138,8 +140,9 @@ impl Args {
         let mut names = Vec::new();
         let outcome = context.workspace.update(&lid, Author::Person, |patch| {
             for (field, _) in Standing::LINKS {
-                record
-                    .set(field, Vec::from_iter(record.list(field).iter().flat_map(|it| names_in(it, patch))));
+                let linked: Vec<_> =
+                    record.list(field).iter().flat_map(|value| names_in(value, patch)).collect();
+                record.set(field, linked);
                 names.extend_from_slice(record.list(field));
             }
             patch.apply(Operation::Record(record))
@@ -151,7 +154,7 @@ impl Args {
     }
 }
 
-/// A flag's value is one name, or if that names nothing, several with commas between them.
+/// The names in a flag's value. It is split at its commas only if the whole names nothing and no part has a space.
 fn names_in(value: &str, patch: &Patch) -> Vec<String> {
     let parts: Vec<_> = value.split(',').map(|part| part.trim().to_owned()).collect();
     let is_a_list =
@@ -159,7 +162,7 @@ fn names_in(value: &str, patch: &Patch) -> Vec<String> {
     if is_a_list { parts } else { vec![value.to_owned()] }
 }
 
-/// A piece of text may fit something other than what was meant.
+/// Says what each link that was given as text has ended, since the text may have matched the wrong item.
 fn tell_what_texts_meant(report: &Report, names: &[String]) {
     let is_named_by_id =
         |id: &str| names.iter().any(|name| id.to_lowercase().ends_with(&name.to_lowercase()));
@@ -177,45 +180,65 @@ fn tell_what_texts_meant(report: &Report, names: &[String]) {
 }
 
 fn add_batch(context: &Context, lid: &Lid, from: &Path, provenance: &Provenance) -> Result<ExitCode> {
-    let (name, input) = match from.to_string_lossy() {
-        name if name == "-" => ("stdin".into(), read_stdin()?),
-        name => {
-            let file = File::open(from).with_context(|| format!("cannot read {name}"))?;
-            (name.clone(), text::read_stream(file, &name, Limit::INPUT)?)
-        }
-    };
-    let (mut failures, mut number) = (Vec::new(), 0);
-    let add_all = |patch: &mut Patch| {
-        Ok(json::for_each_in_batch(&input, &name, |line, item| {
+    let (name, input) = read_batch(from)?;
+    let mut failures = Vec::new();
+    let mut number = 0;
+    let outcome = context.workspace.update(lid, Author::Batch, |patch| {
+        json::for_each_in_batch(&input, &name, |line, item| {
             number += 1;
-            let add = |node| patch.apply(Operation::Record(provenance.fill(Draft::read(node)?)));
-            if let Err(error) = item.map_err(Into::into).and_then(add) {
+            if let Err(error) = add_from_batch(patch, item, provenance) {
                 failures.push(Problem::from(error).about(format_args!("line {line}, record {number}")));
             }
-        })?)
-    };
-    let outcome = context.workspace.update(lid, Author::Batch, add_all)?;
-    let ids = outcome.report.record_ids();
+        })?;
+        Ok(())
+    })?;
     if number == 0 {
         bail!(
             Problem::new(format!("there are no records in {name}"))
                 .hint("give a JSON array, or one object on each line")
         );
     }
-    ui::warn_all(&outcome.report.warnings);
-    failures.iter().for_each(ui::error);
+    tell_of_batch(&outcome.report, &failures);
+    Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The name that messages give the batch, and its text.
+fn read_batch(from: &Path) -> Result<(String, String)> {
+    if from.as_os_str() == "-" {
+        return Ok(("stdin".into(), read_stdin()?));
+    }
+    let name = from.to_string_lossy().into_owned();
+    let file = File::open(from).with_context(|| format!("cannot read {name}"))?;
+    let input = text::read_stream(file, &name, Limit::INPUT)?;
+    Ok((name, input))
+}
+
+fn add_from_batch(
+    patch: &mut Patch,
+    item: Result<json::Node, Problem>,
+    provenance: &Provenance,
+) -> Result<()> {
+    let record = provenance.fill(Draft::read(item?)?);
+    patch.apply(Operation::Record(record))
+}
+
+fn tell_of_batch(report: &Report, failures: &[Problem]) {
+    ui::warn_all(&report.warnings);
+    for failure in failures {
+        ui::error(failure);
+    }
+    let ids = report.record_ids();
     if !ids.is_empty() {
         ui::print_saved(&ids.join("\n"));
     }
-    let added = outcome.report.effects.iter().filter(|it| matches!(it, Effect::Recorded { .. })).count();
+    let added = report.effects.iter().filter(|it| matches!(it, Effect::Recorded { .. })).count();
     ui::note(&format!("{added} added, {} failed", failures.len()));
     if !ids.is_empty() && !failures.is_empty() {
         ui::note("the others are saved, so send only the failed ones again");
     }
-    Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-impl Fields {
+impl FieldFlags {
     fn fill(self, draft: Draft, context: &Context) -> Result<Draft> {
         let in_project =
             |files: &[String]| Vec::from_iter(files.iter().map(|it| context.workspace.file_in_project(it)));

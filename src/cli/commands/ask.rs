@@ -1,3 +1,5 @@
+//! `ulc ask`: a model's answer from what recall finds.
+
 use std::num::NonZeroU32;
 
 use anyhow::Result;
@@ -6,14 +8,14 @@ use ulc::Problem;
 use ulc::recall::{Hit, Prompt, Sent};
 use ulc::text::Redactor;
 
-use super::recall::{Search, draw_hits, tell_of_no_matches};
+use super::recall::{SearchArgs, draw_hits, tell_of_no_matches};
 use crate::cli::Context;
 use crate::cli::ui::{self, Page};
 
 #[derive(clap::Args)]
 #[command(
     after_help = "Sends your question and the ten best hits, with credentials redacted, in one Messages API call. \
-A ledger that is small enough is sent whole. From a larger one with no hits, nothing is sent.
+A small ledger is sent whole. If the ledger is larger and nothing in it matches, no call is made.
 
 Environment:
   ANTHROPIC_API_KEY        the key (or ANTHROPIC_AUTH_TOKEN, for a bearer token)
@@ -26,7 +28,7 @@ Examples:
   ulc ask --prompt \"how have I handled OCR?\" | pbcopy"
 )]
 pub struct Args {
-    /// Print the prompt for any other model, and make no call
+    /// Make no call, and print the prompt so that you can give it to any model
     #[arg(long)]
     prompt: bool,
 
@@ -39,11 +41,11 @@ pub struct Args {
     json: bool,
 
     #[command(flatten)]
-    pub search: Search,
+    pub search: SearchArgs,
 }
 
 #[derive(Serialize)]
-struct Output<'a> {
+struct AskJson<'a> {
     answer: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     prompt: Option<String>,
@@ -57,37 +59,41 @@ impl Args {
         let hits = &found.hits();
         let mut redactor = Redactor::default();
         let prompt = Prompt::new(&question, hits, &found.ranker, &mut redactor);
-        let mut output = Output { answer: None, prompt: None, hits: &prompt.sent };
+        let mut output = AskJson { answer: None, prompt: None, hits: &prompt.sent };
         let mut warnings = Vec::new();
         if !hits.is_empty() {
             ui::warn_all(&redactor.warning());
-            if let Some(hit) = hits.iter().find(|hit| hit.entry.is_private()) {
-                ui::note(&format!(
-                    "using {}, which is private, because it is the entry chosen here",
-                    hit.entry.lid()
-                ));
-            }
-            match self.prompt {
-                true => output.prompt = Some(format!("{}\n\n{}", Prompt::SYSTEM, prompt.user)),
-                false => output.answer = answer(&prompt, self.timeout, &mut warnings)?,
+            mention_private_entry(hits);
+            if self.prompt {
+                output.prompt = Some(format!("{}\n\n{}", Prompt::SYSTEM, prompt.user));
+            } else {
+                output.answer = answer(&prompt, self.timeout, &mut warnings)?;
             }
         }
-        match (&output.answer, &output.prompt) {
-            _ if self.json => ui::print_json(&output),
-            (Some(answer), _) => ui::print_line(answer),
-            (_, Some(prompt)) => ui::print(prompt),
-            _ if hits.is_empty() => {
-                tell_of_no_matches(context, &found);
-                Ok(())
-            }
-            _ => draw_hits(Page::for_stdout().with_redactor(redactor), &found, worth_showing(hits)).print(),
-        }?;
+        if self.json {
+            ui::print_json(&output)?;
+        } else if let Some(answer) = &output.answer {
+            ui::print_line(answer)?;
+        } else if let Some(prompt) = &output.prompt {
+            ui::print(prompt)?;
+        } else if hits.is_empty() {
+            tell_of_no_matches(context, &found);
+        } else {
+            draw_hits(Page::for_stdout().with_redactor(redactor), &found, worth_showing(hits)).print()?;
+        }
         ui::warn_all(&warnings);
         Ok(())
     }
 }
 
-/// Those that match, or else all that a model would have been sent.
+fn mention_private_entry(hits: &[Hit]) {
+    if let Some(hit) = hits.iter().find(|hit| hit.entry.is_private()) {
+        let lid = hit.entry.lid();
+        ui::note(&format!("using {lid}, which is private, because it is the entry chosen here"));
+    }
+}
+
+/// The hits that match, or if none does, all that a model would have been sent.
 fn worth_showing<'a>(hits: &'a [Hit<'a>]) -> &'a [Hit<'a>] {
     match hits.partition_point(|hit| hit.score > 0.0) {
         0 => hits,
@@ -102,25 +108,8 @@ fn answer(
     timeout: Option<NonZeroU32>,
     warnings: &mut Vec<Problem>,
 ) -> Result<Option<String>> {
-    use ulc::recall::api::{Api, Key};
-
-    use ulc::platform::variable;
-
-    let not_seconds = |_| Problem::new("ULC_TIMEOUT is not a number of seconds").hint("ULC_TIMEOUT=120");
-    let timeout = timeout
-        .map(Ok)
-        .or_else(|| Some(variable("ULC_TIMEOUT")?.parse().map_err(not_seconds)))
-        .transpose()?;
-    let api = Api {
-        base_url: variable("ANTHROPIC_BASE_URL"),
-        key: variable("ANTHROPIC_API_KEY")
-            .map(Key::Api)
-            .or_else(|| variable("ANTHROPIC_AUTH_TOKEN").map(Key::Bearer)),
-        workspace: variable("ANTHROPIC_WORKSPACE_ID"),
-        model: variable("ULC_MODEL"),
-        timeout: std::time::Duration::from_secs(timeout.map_or(60, NonZeroU32::get).into()),
-    };
-    if api.key.is_none() && api.base_url.is_none() {
+    let api = api_from_environment(timeout)?;
+    if api.credential.is_none() && api.base_url.is_none() {
         let hint = "set ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for a local model; \
             or use --prompt and paste that into any chat";
         warnings.push(Problem::new("no model is set up, so these are the hits without an answer").hint(hint));
@@ -130,8 +119,33 @@ fn answer(
         ui::note(&format!("{}; trying again in {:.1} s", problem.message, wait.as_secs_f32()));
     };
     let answer = ui::while_waiting(&format!("asking {}", api.model()), || api.ask(prompt, on_retry))?;
-    warnings.extend(answer.warning.into_iter().chain(prompt.check_citations(&answer.text)));
+    warnings.extend(answer.warning);
+    warnings.extend(prompt.check_citations(&answer.text));
     Ok(Some(answer.text))
+}
+
+#[cfg(feature = "ask")]
+fn api_from_environment(timeout_flag: Option<NonZeroU32>) -> Result<ulc::recall::api::Api, Problem> {
+    use ulc::platform::variable;
+    use ulc::recall::api::{Api, ApiCredential};
+
+    let not_seconds = |_| Problem::new("ULC_TIMEOUT is not a number of seconds").hint("ULC_TIMEOUT=120");
+    let seconds = match (timeout_flag, variable("ULC_TIMEOUT")) {
+        (Some(seconds), _) => seconds.get(),
+        (None, Some(text)) => text.parse::<NonZeroU32>().map_err(not_seconds)?.get(),
+        (None, None) => 60,
+    };
+    let credential = match variable("ANTHROPIC_API_KEY") {
+        Some(key) => Some(ApiCredential::Key(key)),
+        None => variable("ANTHROPIC_AUTH_TOKEN").map(ApiCredential::Bearer),
+    };
+    Ok(Api {
+        base_url: variable("ANTHROPIC_BASE_URL"),
+        credential,
+        workspace: variable("ANTHROPIC_WORKSPACE_ID"),
+        model: variable("ULC_MODEL"),
+        timeout: std::time::Duration::from_secs(seconds.into()),
+    })
 }
 
 #[cfg(not(feature = "ask"))]

@@ -1,16 +1,19 @@
+//! `ulc use`: binding a folder to an entry.
+
 use anyhow::{Result, bail};
 use ulc::model::Lid;
-use ulc::project::Precedence;
+use ulc::project::{Binding, Precedence};
 use ulc::{Command, Problem, hint};
 
 use crate::cli::args::{lids, parse};
+use crate::cli::context::ProjectExtent;
 use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
 #[command(
     after_help = "Binds the git work tree around you, or else the current directory, so that commands there need \
 no --lid and no --ledger-dir. The binding follows the repository if you move it. A linked worktree follows its main \
-checkout, and a submodule its parent, unless it has a binding of its own.
+checkout, and a submodule follows its parent, unless either has a binding of its own.
 
 Examples:
   ulc use shop
@@ -25,7 +28,7 @@ pub struct Args {
     /// The same as LID
     #[arg(long, conflicts_with = "positional", value_parser = parse::<Lid>, add = lids())]
     lid: Option<Lid>,
-    /// Refused, with the reason
+    /// Accepted only so that the error can say why the profile cannot be bound
     #[arg(long, hide = true)]
     profile: bool,
     /// Bind this folder alone, and not the whole work tree
@@ -46,30 +49,42 @@ impl Args {
             let hint = hint![Command::new("wake --profile"), " prints it alone"];
             bail!(Problem::new("the profile is bound to no folder, since it joins every block").hint(hint));
         }
-        let workspace = &context.workspace;
-        let own_binding = workspace.binding()?.filter(|binding| binding.is_own);
-        let Some(lid) = self.named() else {
-            let binding =
-                own_binding.filter(|it| !self.here || it.dir == workspace.cwd()).ok_or_else(|| {
-                    Problem::new("this directory has no binding of its own")
-                        .hint(hint![Command::new("list"), " marks the entry that applies here"])
-                })?;
-            workspace.unbind(&binding)?;
-            return ui::print_line(&format!("Unbound: {} from {}", binding.dir.display(), binding.lid));
-        };
-        context.ledger().ensure_has(&lid)?;
-        let dir = if self.here { workspace.existing_cwd()? } else { workspace.bindable_dir()? };
-        // It is nearer, and would still win.
-        if let Some(nearer) = own_binding.filter(|binding| binding.dir != dir && binding.dir.starts_with(dir))
-        {
-            workspace.unbind(&nearer)?;
-            ui::note(&format!(
-                "{} is no longer bound to {} by itself; --here does that",
-                context.shorten(&nearer.dir),
-                nearer.lid
-            ));
+        let extent = ProjectExtent::from_here_flag(self.here);
+        let own_binding = context.workspace.binding()?.filter(|binding| binding.is_own);
+        match self.named() {
+            Some(lid) => bind(context, &lid, extent, own_binding),
+            None => unbind(context, extent, own_binding),
         }
-        workspace.bind(dir, &lid, Precedence::First)?;
-        ui::print_line(&format!("Bound: {} to {lid}", dir.display()))
     }
+}
+
+fn bind(context: &Context, lid: &Lid, extent: ProjectExtent, own_binding: Option<Binding>) -> Result<()> {
+    let workspace = &context.workspace;
+    context.ledger().ensure_has(lid)?;
+    let dir = extent.dir(workspace)?;
+    // The binding of a folder inside `dir` is nearer, and would win over the new one.
+    if let Some(nearer) = own_binding
+        && nearer.dir != dir
+        && nearer.dir.starts_with(dir)
+    {
+        workspace.unbind(&nearer)?;
+        ui::note(&format!(
+            "{} is no longer bound to {} by itself; --here does that",
+            context.shorten(&nearer.dir),
+            nearer.lid
+        ));
+    }
+    workspace.bind(dir, lid, Precedence::First)?;
+    ui::print_line(&format!("Bound: {} to {lid}", dir.display()))
+}
+
+fn unbind(context: &Context, extent: ProjectExtent, own_binding: Option<Binding>) -> Result<()> {
+    let is_meant =
+        |binding: &Binding| extent == ProjectExtent::WorkTree || binding.dir == context.workspace.cwd();
+    let Some(binding) = own_binding.filter(is_meant) else {
+        let hint = hint![Command::new("list"), " marks the entry that applies here"];
+        bail!(Problem::new("this directory has no binding of its own").hint(hint));
+    };
+    context.workspace.unbind(&binding)?;
+    ui::print_line(&format!("Unbound: {} from {}", binding.dir.display(), binding.lid))
 }

@@ -1,3 +1,5 @@
+//! `ulc completions`: a shell's completion script.
+
 use anyhow::{Context, Result};
 use clap_complete::env::Shells;
 
@@ -21,8 +23,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let (shells, mut script) = (Shells::builtins(), Vec::new());
+        let shells = Shells::builtins();
         let shell = shells.completer(&self.shell).context("unknown shell")?;
+        let mut script = Vec::new();
         shell.write_registration(COMPLETE_VARIABLE, "ulc", "ulc", "ulc", &mut script)?;
         ui::print(&String::from_utf8(script)?)
     }

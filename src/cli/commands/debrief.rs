@@ -1,3 +1,5 @@
+//! `ulc debrief`: the prompt that asks a chat what changed.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -13,8 +15,9 @@ use crate::cli::{Context, ui};
 #[derive(clap::Args)]
 #[command(
     after_help = "Paste the prompt at the end of a conversation, then pipe the chat's reply to `ulc update`. \
-It lists everything in force, each with a handle that `ulc retire` takes too. While the entry is nearly empty, it asks \
-for the whole conversation. With --from it asks about notes that you already have, up to 256 KiB of them.
+The prompt lists everything in force, and gives each item a short handle, which `ulc retire` also accepts. While the entry \
+is nearly empty, the prompt asks about the whole conversation. With --from it asks instead about notes that you already \
+have, up to 256 KiB of them.
 
 Examples:
   ulc debrief | pbcopy
@@ -34,15 +37,14 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Output {
+struct DebriefJson {
     lid: Lid,
     prompt: String,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (lid, mut redactor) =
-            (context.lid_for_output_that_names_it(self.entry.lid())?, Redactor::default());
+        let lid = context.lid_for_output_that_names_it(self.entry.lid())?;
         let repository = context.workspace.repository(&lid);
         let branches = repository.as_ref().map(|it| it as &dyn Branches);
         let entry = context.ledger().read(&lid)?;
@@ -50,12 +52,13 @@ impl Args {
         for problem in notes.iter().flat_map(|notes| &notes.passed_over) {
             ui::warn(&problem.clone().about("passed over"));
         }
+        let mut redactor = Redactor::default();
         let prompt = ulc::debrief::prompt(&entry, branches, notes.as_ref(), &mut redactor);
         match redactor.warning() {
-            // `forget` is no help with a file of the person's own.
+            // The usual hint is `ulc forget`, which cannot erase from the person's own files.
             Some(warning) if notes.is_some() => ui::warn(&warning.hint("if it is real, revoke it")),
             warning => ui::warn_all(&warning),
         }
-        if self.json { ui::print_json(&Output { lid, prompt }) } else { ui::print(&prompt) }
+        if self.json { ui::print_json(&DebriefJson { lid, prompt }) } else { ui::print(&prompt) }
     }
 }

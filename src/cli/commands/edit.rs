@@ -1,21 +1,24 @@
+//! `ulc edit`: editing a copy of an entry, and saving it once it is sound.
+
 use std::path::Path;
 use std::process;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use ulc::model::{Entry, Findings};
+use ulc::platform::variable;
 use ulc::store::DraftFile;
 use ulc::{Problem, hint, platform};
 
 use crate::cli::Context;
 use crate::cli::args::WhichEntryByPosition;
-use crate::cli::ui::{self, Keyboard};
-use ulc::platform::variable;
+use crate::cli::ui::{self, DefaultAnswer, Keyboard};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Opens a copy in $VISUAL or $EDITOR, and checks it when you are done. A write that lands \
-meanwhile is merged in. A draft that cannot be saved is kept. The editor has to wait until the file is closed.
+    after_help = "Opens a copy of the entry in $VISUAL or $EDITOR, and checks it when you are done. Changes that others \
+make meanwhile are merged in. If your draft cannot be saved, it is kept for --resume. The editor's command must not \
+return until you close the file.
 
 Examples:
   ulc edit
@@ -35,21 +38,10 @@ const TOO_QUICK_TO_EDIT: Duration = Duration::from_secs(2);
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let ledger = context.ledger();
         if let Some(lid) = context.named(self.entry.lid())? {
             context.refuse_agent_the_profile(&lid)?;
         }
-        let draft = if self.resume {
-            let lid = context.lid_of_draft(self.entry.lid())?;
-            let newest = DraftFile::unsaved(ledger).into_iter().rfind(|draft| draft.lid == lid);
-            newest
-                .ok_or_else(|| Problem::new(format!("no draft of {lid} is kept")).hint("leave out --resume"))?
-                .taken_into_use()
-        } else {
-            let lid = context.lid_for_output_that_names_it(self.entry.lid())?;
-            ledger.ensure_has(&lid)?;
-            DraftFile::begin(ledger, &lid)?
-        };
+        let draft = self.open_draft(context)?;
         let began = Instant::now();
         let result = edit(context, &draft);
         let may_still_be_open = began.elapsed() < TOO_QUICK_TO_EDIT;
@@ -70,6 +62,20 @@ impl Args {
             }
         }
         Ok(())
+    }
+
+    fn open_draft(&self, context: &Context) -> Result<DraftFile> {
+        let ledger = context.ledger();
+        if !self.resume {
+            let lid = context.lid_for_output_that_names_it(self.entry.lid())?;
+            ledger.ensure_has(&lid)?;
+            return DraftFile::begin(ledger, &lid);
+        }
+        let lid = context.lid_of_draft(self.entry.lid())?;
+        let Some(newest) = DraftFile::unsaved(ledger).into_iter().rfind(|draft| draft.lid == lid) else {
+            bail!(Problem::new(format!("no draft of {lid} is kept")).hint("leave out --resume"));
+        };
+        Ok(newest.taken_into_use())
     }
 }
 
@@ -97,20 +103,20 @@ fn edit(context: &Context, draft: &DraftFile) -> Result<Option<Entry>> {
     let (edited, warnings) = loop {
         run_editor(&draft.path)?;
         if !draft.is_changed() {
-            ui::warn_all(&ledger.read(lid).err().map(Problem::from));
+            if let Err(error) = ledger.read(lid) {
+                ui::warn(&error.into());
+            }
             ui::print_line(&format!("No changes: {}", ledger.path(lid).display()))?;
             return Ok(None);
         }
-        let keyboard = Keyboard::unless_scripted();
-        match (ledger.read_at(lid, &draft.path).and_then(checked), keyboard) {
-            (Ok(checked), _) => break checked,
-            (Err(error), None) => return Err(error),
-            (Err(error), Some(mut keyboard)) => {
-                ui::error(&error.into());
-                if !keyboard.confirm("Edit it again?", true)? {
-                    bail!(GaveUp);
-                }
-            }
+        let error = match ledger.read_at(lid, &draft.path).and_then(checked) {
+            Ok(checked) => break checked,
+            Err(error) => error,
+        };
+        let Some(mut keyboard) = Keyboard::unless_scripted() else { return Err(error) };
+        ui::error(&error.into());
+        if !keyboard.confirm("Edit it again?", DefaultAnswer::Yes)? {
+            bail!(GaveUp);
         }
     };
     let opened_as = ledger.read_at(lid, &draft.base_path()).ok();
@@ -123,6 +129,7 @@ fn edit(context: &Context, draft: &DraftFile) -> Result<Option<Entry>> {
     Ok(Some(edited))
 }
 
+/// The entry and its warnings, if it has no errors.
 fn checked(entry: Entry) -> Result<(Entry, Vec<Problem>)> {
     let mut findings: Findings = entry.check_fields();
     entry.check_log(None, &mut findings);

@@ -1,3 +1,6 @@
+//! `ulc forget`: erasing for good, and saying what could not be erased.
+
+use anstyle::Style;
 use anyhow::{Result, bail};
 use ulc::model::Lid;
 use ulc::store::{Described, Forgetting, GitHistory, Leftover};
@@ -7,14 +10,14 @@ use ulc::{Command, Problem, hint};
 use crate::cli::Context;
 use crate::cli::args::WhichEntry;
 use crate::cli::context::or_stdin;
-use crate::cli::ui::{self, BOLD, DIM, Keyboard, PLAIN, Page, RED};
+use crate::cli::ui::{self, BOLD, DIM, DefaultAnswer, Keyboard, PLAIN, Page, RED};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Erases from the entry and from its earlier versions, drafts and copies, and at their next sync from \
-your other machines. It cannot be undone. What has ended or was deleted can be forgotten too, and so can the text of a \
-field such as the summary. Git's old commits are out of reach, so revoke a credential as well. For what has only \
-stopped being true, use `ulc retire`.
+    after_help = "Erases an item from the entry and from its earlier versions, drafts and copies. Your other machines \
+erase it at their next sync. This cannot be undone. You can also forget an item that has ended or was deleted, and the \
+text of a field such as the summary. ulc cannot change git's old commits, so if it is a credential, revoke it as well. \
+For something that has only stopped being true, use `ulc retire`.
 
 Examples:
   ulc forget 0A3F
@@ -22,7 +25,7 @@ Examples:
   pbpaste | ulc forget -    # keeps the words out of your shell's history"
 )]
 pub struct Args {
-    /// An id, a handle, the text, or a piece of text that fits only one thing; - reads it from stdin
+    /// An id, a handle from `ulc debrief`, or enough of the item's text to single it out; - reads it from stdin
     #[arg(value_name = "ITEM", required = true)]
     items: Vec<String>,
     #[command(flatten)]
@@ -40,11 +43,13 @@ const MARGIN: &str = "               ";
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         context.refuse_agent("erase anything")?;
-        let (ledger, lid) = (context.ledger(), context.lid_for_output_that_names_it(self.entry.lid())?);
+        let ledger = context.ledger();
+        let lid = context.lid_for_output_that_names_it(self.entry.lid())?;
         let names: Vec<_> = self.items.iter().map(|name| or_stdin(name)).collect::<Result<_>>()?;
         let plan = ledger.plan_forgetting(&lid, &names)?;
         show(&plan, &lid);
         if !self.yes {
+            // A pipe on stdin means a script, unless it is only there to bring the name.
             let is_piped_name = self.items.iter().any(|name| name == "-");
             confirm(if is_piped_name { Keyboard::open() } else { Keyboard::unless_scripted() })?;
         }
@@ -59,31 +64,31 @@ impl Args {
 
 fn show(plan: &Forgetting, lid: &Lid) {
     let mut page = Page::for_stderr();
-    let sections = [
-        (
-            format!("To erase from {lid}, and from its earlier versions, drafts and copies:"),
-            &plan.in_entry,
-            "-",
-        ),
-        (format!("To erase from earlier versions, drafts or copies of {lid}:"), &plan.elsewhere, "-"),
-        ("What that had replaced stays ended:".into(), &plan.kept_ended, " "),
-    ];
-    for (heading, things, sign) in sections.iter().filter(|(_, things, _)| !things.is_empty()) {
-        page.put(BOLD, heading).end_line();
-        for thing in things.iter().take(MOST_LISTED) {
-            let (kind, text) = (page.short(&thing.kind, 40), thing.excerpt(&mut page.redactor, 200));
-            page.put(if *sign == "-" { RED } else { DIM }, &format!("  {sign} {kind:<10} "))
-                .wrap(MARGIN, PLAIN, &text);
-            for (name, value) in &thing.details {
-                let line = format!("{name}: {}", page.short(value, 200));
-                page.put(PLAIN, MARGIN).wrap(MARGIN, DIM, &line);
-            }
-        }
-        if things.len() > MOST_LISTED {
-            page.put(DIM, &format!("  and {} more", things.len() - MOST_LISTED)).end_line();
+    let heading = format!("To erase from {lid}, and from its earlier versions, drafts and copies:");
+    draw_section(&mut page, &heading, &plan.in_entry, RED, '-');
+    let heading = format!("To erase from earlier versions, drafts or copies of {lid}:");
+    draw_section(&mut page, &heading, &plan.elsewhere, RED, '-');
+    draw_section(&mut page, "What that had replaced stays ended:", &plan.kept_ended, DIM, ' ');
+    page.tell();
+}
+
+fn draw_section(page: &mut Page, heading: &str, things: &[Described], style: Style, sign: char) {
+    if things.is_empty() {
+        return;
+    }
+    page.put(BOLD, heading).end_line();
+    for thing in things.iter().take(MOST_LISTED) {
+        let kind = page.short(&thing.kind, 40);
+        let text = thing.excerpt(&mut page.redactor, 200);
+        page.put(style, &format!("  {sign} {kind:<10} ")).wrap(MARGIN, PLAIN, &text);
+        for (name, value) in &thing.details {
+            let line = format!("{name}: {}", page.short(value, 200));
+            page.put(PLAIN, MARGIN).wrap(MARGIN, DIM, &line);
         }
     }
-    page.tell();
+    if things.len() > MOST_LISTED {
+        page.put(DIM, &format!("  and {} more", things.len() - MOST_LISTED)).end_line();
+    }
 }
 
 fn confirm(keyboard: Option<Keyboard>) -> Result<()> {
@@ -93,7 +98,7 @@ fn confirm(keyboard: Option<Keyboard>) -> Result<()> {
                 .hint("add --yes to erase it")
         );
     };
-    if !keyboard.confirm("Erase for good? This cannot be undone.", false)? {
+    if !keyboard.confirm("Erase for good? This cannot be undone.", DefaultAnswer::No)? {
         let hint = hint![Command::new("retire"), " takes something out of the block, and keeps its words"];
         bail!(Problem::new("nothing was erased").hint(hint));
     }

@@ -1,10 +1,12 @@
+//! `ulc ground`: listing and changing an entry's grounding docs.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Subcommand;
 use serde::Serialize;
 use ulc::change::{Author, Operation, Patch};
-use ulc::model::{Lid, List};
+use ulc::model::{Entry, Lid, List};
 use ulc::project::ProjectDir;
 use ulc::{Command, Problem, hint};
 
@@ -13,8 +15,8 @@ use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "A pasted block carries these docs whole; agents are given their paths. Each must be text, at \
-most 1 MiB, and inside the directory that the entry is bound to.
+    after_help = "The block that `ulc wake` prints includes these docs whole. Coding agents are given only their paths. \
+Each must be text, at most 1 MiB, and inside the directory that the entry is bound to.
 
 Examples:
   ulc ground add docs/philosophy.md
@@ -26,14 +28,14 @@ pub struct Args {
     entry: WhichEntry,
 
     #[command(subcommand)]
-    action: Action,
+    command: GroundCommand,
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum GroundCommand {
     /// Add grounding docs
     Add {
-        /// The docs, from where you stand
+        /// The docs, relative to the current directory
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
     },
@@ -48,22 +50,22 @@ enum Action {
     },
     /// Remove grounding docs from the entry; their files stay
     Remove {
-        /// The docs, from where you stand or as they are listed
+        /// The docs, relative to the current directory or as `ulc ground list` prints them
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
     },
 }
 
 #[derive(Serialize)]
-struct Doc {
+struct ListedDoc {
     path: String,
     problem: Option<Problem>,
 }
 
 impl Args {
     pub fn named(&self) -> Option<Lid> {
-        match &self.action {
-            Action::List { positional: Some(lid), .. } => Some(lid.clone()),
+        match &self.command {
+            GroundCommand::List { positional: Some(lid), .. } => Some(lid.clone()),
             _ => self.entry.lid(),
         }
     }
@@ -71,15 +73,24 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let lid = context.lid(self.named())?;
         context.ledger().ensure_has(&lid)?;
-        let project = context.workspace.project_dir(&lid)?.ok_or_else(|| ProjectDir::missing_for(&lid));
-        let project = project.as_ref().map_err(Problem::clone);
-        match self.action {
-            Action::List { json, .. } => list(context, &lid, project, json),
-            Action::Add { paths } => change(context, &lid, |patch| {
-                paths.iter().try_for_each(|path| add(patch, project.clone()?, path))
+        let project = context.workspace.project_dir(&lid)?;
+        match self.command {
+            GroundCommand::List { json, .. } => {
+                let docs = listed_docs(&context.ledger().read(&lid)?, project.as_ref());
+                if json { ui::print_json(&docs) } else { print_docs(&docs, project.as_ref()) }
+            }
+            GroundCommand::Add { paths } => change(context, &lid, |patch| {
+                let project = project.ok_or_else(|| ProjectDir::missing_for(&lid))?;
+                for path in &paths {
+                    add(patch, &project, path)?;
+                }
+                Ok(())
             }),
-            Action::Remove { paths } => change(context, &lid, |patch| {
-                paths.iter().try_for_each(|path| remove(patch, project.clone().ok(), path))
+            GroundCommand::Remove { paths } => change(context, &lid, |patch| {
+                for path in &paths {
+                    remove(patch, project.as_ref(), path)?;
+                }
+                Ok(())
             }),
         }
     }
@@ -89,7 +100,7 @@ fn change(context: &Context, lid: &Lid, build: impl FnOnce(&mut Patch) -> Result
     let report = context.ledger().update(lid, Author::Person, build)?.report;
     ui::warn_all(&report.warnings);
     let mut page = ui::Page::for_stdout();
-    ui::effects(&mut page, None, &report.effects, true);
+    ui::effects(&mut page, None, &report.effects, ui::RecordDetail::EveryField);
     page.print()
 }
 
@@ -113,21 +124,27 @@ fn remove(patch: &mut Patch, project: Option<&ProjectDir>, path: &Path) -> Resul
     patch.apply(Operation::remove(List::Grounding, &name))
 }
 
-fn list(context: &Context, lid: &Lid, project: Result<&ProjectDir, Problem>, json: bool) -> Result<()> {
-    let problem = |path: &str| project.clone().and_then(|project| Ok(project.locate(path)?)).err();
-    let entry = context.ledger().read(lid)?;
-    let docs: Vec<_> =
-        entry.texts(List::Grounding).map(|path| Doc { problem: problem(&path), path: path.into() }).collect();
-    if json {
-        return ui::print_json(&docs);
+fn listed_docs(entry: &Entry, project: Option<&ProjectDir>) -> Vec<ListedDoc> {
+    let mut docs = Vec::new();
+    for path in entry.texts(List::Grounding) {
+        let problem = match project {
+            Some(project) => project.locate(&path).err().map(Problem::from),
+            None => Some(ProjectDir::missing_for(entry.lid())),
+        };
+        docs.push(ListedDoc { path: path.into(), problem });
     }
+    docs
+}
+
+fn print_docs(docs: &[ListedDoc], project: Option<&ProjectDir>) -> Result<()> {
     if docs.is_empty() {
         ui::advise(hint!["no grounding docs; ", Command::new("ground add PATH"), " adds one"]);
     }
-    ui::warn_all(docs.iter().filter_map(|doc| doc.problem.as_ref()).take(if project.is_ok() {
-        usize::MAX
-    } else {
-        1
-    }));
-    docs.iter().try_for_each(|doc| ui::print_line(&doc.path))
+    // Without a project's folder, every doc has the same problem.
+    let most_warnings = if project.is_some() { usize::MAX } else { 1 };
+    ui::warn_all(docs.iter().filter_map(|doc| doc.problem.as_ref()).take(most_warnings));
+    for doc in docs {
+        ui::print_line(&doc.path)?;
+    }
+    Ok(())
 }

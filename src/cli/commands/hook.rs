@@ -1,3 +1,5 @@
+//! `ulc hook`: answering an event in a coding agent's session.
+
 use std::io::IsTerminal;
 use std::sync::mpsc;
 use std::time::Duration;
@@ -15,8 +17,8 @@ use crate::cli::{Context, args, ui};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Agents run this themselves: `ulc integrate` tells them how. It reads the agent's JSON on stdin, \
-prints nothing in a directory that is not bound, and exits 0 whatever it finds.
+    after_help = "You need not run this yourself: `ulc integrate` sets agents up to run it. It reads the agent's JSON \
+on stdin. It prints nothing in a directory that is not bound to an entry, and exits 0 even if the entry cannot be read.
 
 Examples:
   ulc hook codex stop"
@@ -30,11 +32,11 @@ pub struct Args {
     #[arg(value_parser = args::one_of(Event::ALL.map(Event::word), Event::of_word))]
     event: Event,
 
-    /// The MCP tools that the agent has, for the wording of a reminder
+    /// Which MCP tools the agent has, so that a reminder can tell it how to record
     #[arg(long, default_value = "write", value_parser = args::one_of(Access::ALL.map(Access::word), Access::of_word))]
     tools: Access,
 
-    /// Answer only if the agent was started below a project's top, where it does not run that project's hooks
+    /// Answer only if the agent was started in a subfolder, where it does not run the project's own hooks
     #[arg(long, conflicts_with = "tools")]
     in_subfolder: bool,
 }
@@ -49,7 +51,7 @@ impl Args {
         Ok(())
     }
 
-    /// `ulc wake --hook`, which can name the entry and shape the block.
+    /// Answers for `ulc wake --hook`, which can name the entry and shape the block.
     pub fn answer_for_wake(context: &Context, agent: &'static Agent, flag: Option<Lid>, request: Request) {
         let (sender, receiver) = mpsc::channel();
         if std::io::stdin().is_terminal() {
@@ -67,7 +69,8 @@ impl Args {
         let workspace = context.agents_workspace(self.agent.project_variable);
         let output = match context.named(flag).and_then(|named| workspace.named_or_bound(named)) {
             Ok(Some(lid)) => {
-                self.answer_for(workspace.holding(&lid).as_ref().unwrap_or(&workspace), &lid, input, request)
+                let workspace = workspace.holding(&lid).unwrap_or(workspace);
+                self.answer_for(&workspace, &lid, input, request)
             }
             Err(error) if self.event == Event::Start && !self.in_subfolder => {
                 Some(agents::context_at_start(self.agent, &in_place_of_block(error)))

@@ -1,3 +1,5 @@
+//! `ulc integrate`: setting up coding agents, and checking their set-up.
+
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -10,9 +12,9 @@ use crate::cli::ui::{self, BOLD, DIM, PLAIN, Page, RED};
 #[derive(clap::Args)]
 #[command(
     arg_required_else_help = true,
-    after_help = "Gives each agent a marked passage in its instructions, hooks that bring the block and remind it to \
-record, and the ulc MCP server, whose tools it may then use without asking. No shell command is granted. The passage \
-holds nothing from your ledger, so it is safe to commit.
+    after_help = "Gives each agent three things: a marked passage in its instructions file; hooks that give it the block \
+and remind it to record its work; and the ulc MCP server, whose tools it may use without asking. No permission to run \
+shell commands is granted. The passage holds nothing from your ledger, so it is safe to commit.
 
 Examples:
   ulc integrate claude-code codex
@@ -25,7 +27,7 @@ pub struct Args {
     #[arg(value_name = "AGENT", required_unless_present_any = ["all", "check"], value_parser = args::agent())]
     agents: Vec<&'static Agent>,
 
-    /// Every agent
+    /// Set up every agent
     #[arg(long, conflicts_with = "agents")]
     all: bool,
 
@@ -41,7 +43,7 @@ pub struct Args {
     #[arg(long, hide = true)]
     mcp: bool,
 
-    /// Take out all that integrate put in
+    /// Remove everything that `ulc integrate` added
     #[arg(long)]
     remove: bool,
 
@@ -61,42 +63,45 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         if self.check {
-            let checkup = Checkup::of(&context.workspace, &self.agents)?;
-            if self.json {
-                ui::print_json(&checkup)?
-            } else {
-                print_checkup(&checkup)?
-            }
-            return Ok(if checkup.is_broken() { ExitCode::FAILURE } else { ExitCode::SUCCESS });
+            return self.check_set_up(context);
         }
         let agents = if self.all { AGENTS.iter().collect() } else { self.agents.clone() };
         let mut integration = Integration::plan(&context.workspace, &agents, self.action())?;
         if !self.dry_run {
             integration.carry_out()?;
         }
+        self.print_changes(&integration)?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn check_set_up(&self, context: &Context) -> Result<ExitCode> {
+        let checkup = Checkup::of(&context.workspace, &self.agents)?;
+        if self.json {
+            ui::print_json(&checkup)?;
+        } else {
+            print_checkup(&checkup)?;
+        }
+        Ok(if checkup.is_broken() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+
+    fn print_changes(&self, integration: &Integration) -> Result<()> {
         let mut page = Page::for_stdout();
         for file in integration.changes() {
             if self.dry_run {
-                let [before, after] = [&file.before, &file.after].map(|it| it.as_deref().unwrap_or_default());
+                let before = file.before.as_deref().unwrap_or_default();
+                let after = file.after.as_deref().unwrap_or_default();
                 ui::diff(&mut page, file.name, before, after);
             } else {
-                tell_of_change(&mut page, file);
+                put_change(&mut page, file);
             }
         }
         if integration.changes().next().is_none() {
             page.put(PLAIN, &format!("No changes: {}", integration.project().display())).end_line();
         }
         let granted = if self.dry_run { "Would grant, with no prompt:" } else { "Granted, with no prompt:" };
-        for (heading, lines) in
-            [(granted, &integration.grants), ("What only you can do:", &integration.steps)]
-        {
-            if !lines.is_empty() {
-                page.end_line().put(BOLD, heading).end_line();
-                lines.iter().for_each(|line| _ = page.put(PLAIN, "- ").wrap("  ", PLAIN, line));
-            }
-        }
-        page.print()?;
-        Ok(ExitCode::SUCCESS)
+        put_list(&mut page, granted, &integration.grants);
+        put_list(&mut page, "What only you can do:", &integration.steps);
+        page.print()
     }
 
     fn action(&self) -> Action {
@@ -112,7 +117,16 @@ impl Args {
     }
 }
 
-fn tell_of_change(page: &mut Page, file: &FileChange) {
+fn put_list<'a>(page: &mut Page, heading: &str, lines: impl IntoIterator<Item = &'a String>) {
+    for (number, line) in lines.into_iter().enumerate() {
+        if number == 0 {
+            page.end_line().put(BOLD, heading).end_line();
+        }
+        page.put(PLAIN, "- ").wrap("  ", PLAIN, line);
+    }
+}
+
+fn put_change(page: &mut Page, file: &FileChange) {
     let verb = match (&file.before, &file.after) {
         (None, _) => "Created",
         (_, None) => "Deleted",
@@ -123,8 +137,9 @@ fn tell_of_change(page: &mut Page, file: &FileChange) {
         page.put(PLAIN, &format!(" -> {}", target.display()));
     }
     let mut phrases = Vec::new();
+    let added: Vec<_> = file.added.iter().copied().collect();
     let removed = file.removed.difference(&file.added).copied().collect();
-    for (verb, nouns) in [("set", Vec::from_iter(file.added.iter().copied())), ("removed", removed)] {
+    for (verb, nouns) in [("set", added), ("removed", removed)] {
         if !nouns.is_empty() {
             phrases.push(format!("{verb}: {}", nouns.join(", ")));
         }
@@ -145,9 +160,13 @@ fn print_checkup(checkup: &Checkup) -> Result<()> {
             Health::NotSetUp => (DIM, "not set up"),
         };
         page.put(BOLD, &format!("{}: ", finding.agent)).put(style, word).end_line();
-        finding.set_up.iter().for_each(|line| _ = page.put(DIM, "  has    ").wrap(MARGIN, PLAIN, line));
+        for line in &finding.set_up {
+            page.put(DIM, "  has    ").wrap(MARGIN, PLAIN, line);
+        }
         put_faults(&mut page, &finding.faults);
-        finding.notes.iter().for_each(|line| _ = page.put(DIM, "  note   ").wrap(MARGIN, PLAIN, line));
+        for line in &finding.notes {
+            page.put(DIM, "  note   ").wrap(MARGIN, PLAIN, line);
+        }
     }
     page.print()
 }
@@ -156,9 +175,9 @@ const MARGIN: &str = "         ";
 
 fn put_faults(page: &mut Page, faults: &[Fault]) {
     for with_one_fix in faults.chunk_by(|a, b| a.fix == b.fix) {
-        with_one_fix
-            .iter()
-            .for_each(|fault| _ = page.put(RED, "  fault  ").wrap(MARGIN, PLAIN, &fault.cause));
+        for fault in with_one_fix {
+            page.put(RED, "  fault  ").wrap(MARGIN, PLAIN, &fault.cause);
+        }
         page.put(BOLD, "  fix    ").wrap(MARGIN, PLAIN, &with_one_fix[0].fix);
     }
 }

@@ -1,5 +1,7 @@
+//! `ulc log`: the records, as a timeline.
+
 use anyhow::Result;
-use ulc::model::{self, Filter, Listed, time};
+use ulc::model::{self, Filter, Lid, Listed, Logged, time};
 use ulc::{Command, hint};
 
 use crate::cli::Context;
@@ -17,7 +19,7 @@ pub struct Args {
     #[command(flatten)]
     pub entry: WhichEntryByPosition,
 
-    /// Every entry, less other projects' private ones
+    /// Show the records of every entry, except other projects' private entries
     #[arg(long, conflicts_with_all = ["positional", "lid", "profile"])]
     all: bool,
 
@@ -50,16 +52,17 @@ const REASON_BYTES: usize = 240;
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (entries, broken) = match self.all {
-            true => context.reach(None)?.open_all(),
-            false => (vec![context.ledger().read(&context.lid(self.entry.lid())?)?], Vec::new()),
+        let entries = if self.all {
+            let (entries, broken) = context.visible_entries(None)?.open_all();
+            ui::warn_all(&broken);
+            entries
+        } else {
+            vec![context.ledger().read(&context.lid(self.entry.lid())?)?]
         };
-        ui::warn_all(&broken);
-        let (filter, page) = (
-            self.filters.into_filter(context),
-            model::Paging { offset: self.offset, limit: limit(self.limit), oldest_first: self.reverse },
-        );
-        let (records, has_more) = model::timeline(&entries, &filter, page);
+        let filter = self.filters.into_filter(context);
+        let paging =
+            model::Paging { offset: self.offset, limit: limit(self.limit), oldest_first: self.reverse };
+        let (records, has_more) = model::timeline(&entries, &filter, paging);
         if self.json {
             return self.secrets.print_json(&records);
         }
@@ -80,46 +83,68 @@ impl Args {
 fn draw(mut page: Page, records: &[Listed], names_entries: bool) -> Page {
     let mut last_day = None;
     for Listed { lid, logged } in records {
-        let record = logged.record;
-        let stored = record.at().unwrap_or_default();
+        let stored = logged.record.at().unwrap_or_default();
         let at = time::parse(&stored);
         let day = at.map_or("undated".into(), |at| at.format("%F %a").to_string());
         if last_day.as_ref() != Some(&day) {
-            page.put(PLAIN, if last_day.is_some() { "\n" } else { "" }).put(BOLD, &day).end_line();
+            if last_day.is_some() {
+                page.put(PLAIN, "\n");
+            }
+            page.put(BOLD, &day).end_line();
             last_day = Some(day);
         }
-        let clock =
-            at.filter(|_| stored.contains(':')).map(|at| at.format("%R").to_string()).unwrap_or_default();
-        page.put(DIM, &format!("  {clock:5} ")).bullet(logged);
-        let type_word = page.short(&record.type_word(), 20);
-        page.put(Page::colour_of(logged), &format!("{type_word:9} "));
-        let label = record.label();
-        let retired_kind = record.retired_kind();
-        let words: Vec<_> = retired_kind.as_deref().into_iter().chain(label.as_deref()).collect();
-        let prefix = if words.is_empty() { String::new() } else { format!("({}) ", words.join(", ")) };
-        let text = prefix + &page.short(&record.text(), TEXT_BYTES);
-        page.wrap(MARGIN, if logged.is_active() { PLAIN } else { DIM }, &text);
-        for name in ["why", "next"] {
-            if let Some(value) = record.gist(name, REASON_BYTES, &mut page.redactor) {
-                let line = format!("{name}: {}", page.short(&value, REASON_BYTES));
-                page.put(DIM, MARGIN).wrap(MARGIN, DIM, &line);
-            }
-        }
+        let clock = match at {
+            Some(at) if stored.contains(':') => at.format("%R").to_string(),
+            _ => String::new(),
+        };
+        page.put(DIM, &format!("  {clock:5} "));
+        draw_record(&mut page, logged);
 
-        let mut facts = vec![record.id().into_owned()];
-        facts.extend(names_entries.then(|| lid.to_string()));
-        facts.extend(record.agent().into_iter().chain(record.field("ticket")).map(String::from));
-        facts.extend(
-            record.list("tags").filter(|tag| Some(tag) != label.as_ref()).map(|tag| format!("#{tag}")),
-        );
-        // Times are shown as stored, so one from another zone would look out of order.
-        facts.extend(
-            at.filter(|at| time::has_offset(&stored) && !time::is_local(*at))
-                .map(|at| format!("UTC{}", at.offset())),
-        );
-        facts.extend(logged.ending());
-        let facts = page.short(&facts.join(" · "), TEXT_BYTES);
-        page.put(DIM, MARGIN).wrap(MARGIN, DIM, &facts);
+        let lid = if names_entries { Some(*lid) } else { None };
+        // Times are shown as stored, so one from another zone would look out of order without its offset.
+        let foreign_time = at.filter(|at| time::has_offset(&stored) && !time::is_local(*at));
+        let footer = page.short(&footer(logged, lid, foreign_time), TEXT_BYTES);
+        page.put(DIM, MARGIN).wrap(MARGIN, DIM, &footer);
     }
     page
+}
+
+/// The record's type and text, and then its reason and its next step.
+fn draw_record(page: &mut Page, logged: &Logged) {
+    let record = logged.record;
+    let type_word = page.short(&record.type_word(), 20);
+    page.bullet(logged).put(Page::colour_of(logged), &format!("{type_word:9} "));
+    let prefix = match (record.retired_kind(), record.label()) {
+        (Some(kind), Some(label)) => format!("({kind}, {label}) "),
+        (Some(word), None) | (None, Some(word)) => format!("({word}) "),
+        (None, None) => String::new(),
+    };
+    let text = prefix + &page.short(&record.text(), TEXT_BYTES);
+    page.wrap(MARGIN, if logged.is_active() { PLAIN } else { DIM }, &text);
+    for name in ["why", "next"] {
+        if let Some(value) = record.gist(name, REASON_BYTES, &mut page.redactor) {
+            let line = format!("{name}: {}", page.short(&value, REASON_BYTES));
+            page.put(DIM, MARGIN).wrap(MARGIN, DIM, &line);
+        }
+    }
+}
+
+/// The line under a record: its id, where it came from, its tags and how it ended.
+fn footer(logged: &Logged, lid: Option<&Lid>, foreign_time: Option<time::Time>) -> String {
+    let record = logged.record;
+    let mut parts = vec![record.id().into_owned()];
+    parts.extend(lid.map(Lid::to_string));
+    parts.extend(record.agent().map(String::from));
+    parts.extend(record.field("ticket").map(String::from));
+    let label = record.label();
+    for tag in record.list("tags") {
+        if Some(&tag) != label.as_ref() {
+            parts.push(format!("#{tag}"));
+        }
+    }
+    if let Some(at) = foreign_time {
+        parts.push(format!("UTC{}", at.offset()));
+    }
+    parts.extend(logged.ending());
+    parts.join(" · ")
 }

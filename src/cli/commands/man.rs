@@ -1,3 +1,5 @@
+//! `ulc man`: man pages, made from the help text.
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -34,23 +36,21 @@ fn write_pages(command: &clap::Command, dir: &Path) -> Result<()> {
     let man = Man::new(command.clone().after_help(None).after_long_help(None)).source(source);
     let mut page = Vec::new();
     man.render(&mut page)?;
-    let after_help = command.get_after_long_help().or(command.get_after_help()).map(ToString::to_string);
-    page.extend(
-        after_help.iter().flat_map(|text| text.split("\n\n")).flat_map(|it| paragraph(it).into_bytes()),
-    );
+    if let Some(after_help) = command.get_after_long_help().or(command.get_after_help()) {
+        for text in after_help.to_string().split("\n\n") {
+            page.extend(paragraph(text).into_bytes());
+        }
+    }
     page.extend(b".SH \"SEE ALSO\"\nulc(1), ulc\\-entry(5)\n");
     write(&dir.join(man.get_filename()), &page)?;
-    command.get_subcommands().try_for_each(|inner| write_pages(inner, dir))
+    for subcommand in command.get_subcommands() {
+        write_pages(subcommand, dir)?;
+    }
+    Ok(())
 }
 
 /// A paragraph of the text after the flags. One under a heading keeps its layout.
 fn paragraph(text: &str) -> String {
-    let escape = |text: &str| {
-        format!(
-            "\\&{}",
-            text.replace('\\', "\\e").replace('-', "\\-").replace('\'', "\\(aq").replace('`', "\\(ga")
-        )
-    };
     match text.split_once(":\n") {
         Some((heading, lines)) => {
             let lines: String = lines.lines().map(|line| escape(line.trim_start()) + "\n").collect();
@@ -60,9 +60,16 @@ fn paragraph(text: &str) -> String {
     }
 }
 
+/// A line of text for roff. The `\&` keeps a dot at its start from being read as a request.
+fn escape(text: &str) -> String {
+    let escaped = text.replace('\\', "\\e").replace('-', "\\-").replace('\'', "\\(aq").replace('`', "\\(ga");
+    format!("\\&{escaped}")
+}
+
 fn write(path: &Path, page: &[u8]) -> Result<()> {
-    path.parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| fs::write(path, page))
-        .with_context(|| format!("cannot write {}", path.display()))
+    let cannot_write = || format!("cannot write {}", path.display());
+    if let Some(dir) = path.parent() {
+        fs::create_dir_all(dir).with_context(cannot_write)?;
+    }
+    fs::write(path, page).with_context(cannot_write)
 }

@@ -1,3 +1,5 @@
+//! `ulc mcp`: starting the MCP server.
+
 use anyhow::Result;
 use ulc::agents::AGENTS;
 use ulc::platform::variable;
@@ -8,8 +10,8 @@ use crate::mcp::{Server, serve};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Serves ledger_resume, ledger_recall, ledger_list and ledger_show on stdin and stdout. Agents start it \
-themselves: `ulc integrate AGENT` tells them how.
+    after_help = "Serves ledger_resume, ledger_recall, ledger_list and ledger_show on stdin and stdout. You need not \
+run this yourself: `ulc integrate AGENT` sets an agent up to start it.
 
 Examples:
   ulc mcp

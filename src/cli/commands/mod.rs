@@ -11,7 +11,6 @@ pub mod ground;
 pub mod hook;
 pub mod import;
 pub mod init;
-mod install_model;
 pub mod integrate;
 pub mod list;
 pub mod log;

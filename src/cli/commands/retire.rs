@@ -1,3 +1,5 @@
+//! `ulc retire`: ending items, by name or from a checklist.
+
 use anyhow::{Result, bail};
 use ulc::change::{Author, Effect, Operation, Retirement};
 use ulc::model::{Item, Lid, List, Outcome};
@@ -6,12 +8,12 @@ use ulc::{Command, Problem, hint, text};
 use crate::cli::Context;
 use crate::cli::args::WhichEntry;
 use crate::cli::context::or_stdin;
-use crate::cli::ui::{self, Keyboard};
+use crate::cli::ui::{self, DefaultAnswer, Keyboard};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "What is retired leaves the block. The log keeps its words, the date and the reason, and `ulc recall` \
-still finds it. With no ITEM, a terminal gets a checklist of everything in force.
+    after_help = "A retired item no longer appears in the block. The log keeps its words, the date and the reason, and `ulc recall` \
+still finds it. On a terminal, leave out ITEM to pick from a checklist of everything in force.
 
 Examples:
   ulc retire \"tests failing on Windows\" --why \"Fixed in 0.2\"
@@ -20,7 +22,7 @@ Examples:
   ulc retire"
 )]
 pub struct Args {
-    /// An id, a handle from `ulc debrief`, the text, or a piece of text that fits only one thing
+    /// An id, a handle from `ulc debrief`, or enough of the item's text to single it out
     #[arg(value_name = "ITEM")]
     items: Vec<String>,
 
@@ -88,7 +90,7 @@ impl Args {
         for item in chosen {
             let is_goal = matches!(&item, Item::InList(item) if item.list == List::Goals);
             let question = format!("Was \"{}\" achieved?", text::excerpt(&item.text(), 60));
-            let is_done = self.done || (is_goal && keyboard.confirm(&question, true)?);
+            let is_done = self.done || (is_goal && keyboard.confirm(&question, DefaultAnswer::Yes)?);
             retirements.push(self.retirement(&item.exact_name(), is_done));
         }
         Ok(retirements)

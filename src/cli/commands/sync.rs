@@ -1,3 +1,5 @@
+//! `ulc sync`: exchanging entries with a git remote.
+
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -9,14 +11,15 @@ use crate::cli::{Context, ui};
 #[derive(clap::Args)]
 #[command(
     after_help = "Commits, fetches, merges field by field and pushes, with your own git. Private entries are \
-synced too, so use a private remote. One that holds anything but a ledger is refused. If a sync is cut short, the next one finishes it.
+synced too, so use a private remote. A remote that holds anything but a ledger is refused. If a sync is cut short, \
+the next one finishes it.
 
 Examples:
   ulc sync --remote git@example.com:me/ledger.git    # once, on each machine
   ulc sync"
 )]
 pub struct Args {
-    /// The git remote, which is remembered
+    /// The git remote; later syncs remember it
     #[arg(long, value_name = "URL", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     remote: Option<String>,
 }
@@ -33,7 +36,9 @@ impl Args {
             let problem = context.ledger().without_private_text(lid, problem.clone());
             ui::error(&problem.about(format_args!("{lid} was not synced")));
         }
-        ui::warn_all(&context.workspace.follow_renaming(&synced.renamed).err().map(Into::into));
+        if let Err(error) = context.workspace.follow_renaming(&synced.renamed) {
+            ui::warn(&error.into());
+        }
         for (old, new) in &synced.renamed {
             ui::print_line(&format!("Renamed: {old} to {new}"))?;
         }
@@ -46,6 +51,7 @@ impl Args {
             };
             ui::print_line(&format!("{verb}: {lid}"))?;
         }
+        // What a sync did before it failed is reported first.
         result?;
         ui::print_line(&format!("Synced: {} received, {} sent", synced.received.len(), synced.sent.len()))?;
         Ok(if synced.left_behind.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

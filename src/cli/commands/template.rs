@@ -1,3 +1,5 @@
+//! `ulc template`: the source of a built-in template.
+
 use anyhow::Result;
 use ulc::wake::{BUILT_IN_TEMPLATES, built_in_template};
 
@@ -6,8 +8,8 @@ use crate::cli::ui;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "A file in ~/.ulc/templates overrides or adds to the built-in ones. One named *.xml.j2, *.md.j2 or \
-*.json.j2 has its text escaped for that format.
+    after_help = "Each file in ~/.ulc/templates is a template too, and replaces a built-in one of the same name. If the \
+file is named *.xml.j2, *.md.j2 or *.json.j2, the text that it inserts is escaped for that format.
 
 Examples:
   mkdir -p ~/.ulc/templates && ulc template text > ~/.ulc/templates/mine.j2

@@ -1,3 +1,5 @@
+//! `ulc undo`: taking back the last write.
+
 use anyhow::Result;
 use ulc::store::Undone;
 
@@ -6,8 +8,8 @@ use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Goes back one write each time, up to 20. It refuses rather than drop a hand edit or another \
-machine's work. An entry that was deleted comes back.
+    after_help = "Each run takes back one more write, up to 20. It refuses if that would lose a hand edit or another \
+machine's work. It also brings back an entry that was deleted.
 
 Examples:
   ulc undo
@@ -20,7 +22,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (ledger, lid) = (context.ledger(), context.lid_for_output_that_names_it(self.entry.lid())?);
+        let ledger = context.ledger();
+        let lid = context.lid_for_output_that_names_it(self.entry.lid())?;
         context.refuse_agent_the_profile(&lid)?;
         match ledger.undo(&lid)? {
             Undone::Deletion => {}

@@ -1,3 +1,5 @@
+//! `ulc validate`: checking the entries for mistakes.
+
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -12,8 +14,8 @@ use crate::cli::{Context, ui};
 #[derive(clap::Args)]
 #[command(
     mut_arg("positional", |arg| arg.help("Check this entry alone [default: every entry]")),
-    after_help = "Errors: a file that does not parse, or lacks a required field. Warnings: wrong shapes, \
-placeholders, a stale state, bad links, repeated ids, missing files and docs, credentials, conflict copies, \
+    after_help = "It is an error if a file does not parse, or lacks a required field. There are warnings for values of the \
+wrong shape, placeholders, a stale state, bad links, repeated ids, missing files and docs, credentials, conflict copies, \
 writes that were saved over, and drafts that were never saved.
 
 Examples:
@@ -33,15 +35,15 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Output {
+struct ValidateJson {
     ok: bool,
     entries: usize,
-    errors: Vec<Finding>,
-    warnings: Vec<Finding>,
+    errors: Vec<EntryProblem>,
+    warnings: Vec<EntryProblem>,
 }
 
 #[derive(Serialize)]
-struct Finding {
+struct EntryProblem {
     lid: Lid,
     #[serde(flatten)]
     problem: Problem,
@@ -52,11 +54,11 @@ impl Args {
         let only = self.entry.lid();
         let Validation { entries, by_entry } =
             context.workspace.validate(only.as_ref(), context.chosen(only.clone()).ok().flatten())?;
-        let mut output = Output { ok: true, entries, errors: Vec::new(), warnings: Vec::new() };
+        let mut output = ValidateJson { ok: true, entries, errors: Vec::new(), warnings: Vec::new() };
         for (lid, findings) in by_entry {
             for (level, problem) in findings.0 {
                 let list = if level == Level::Error { &mut output.errors } else { &mut output.warnings };
-                list.push(Finding { lid: lid.clone(), problem });
+                list.push(EntryProblem { lid: lid.clone(), problem });
             }
         }
         output.ok = output.errors.is_empty() && (!self.strict || output.warnings.is_empty());
@@ -64,11 +66,13 @@ impl Args {
         if self.json {
             ui::print_json(&output)?;
         } else {
-            output.errors.iter().for_each(|finding| ui::error(&finding.problem));
+            for finding in &output.errors {
+                ui::error(&finding.problem);
+            }
             ui::warn_all(output.warnings.iter().map(|finding| &finding.problem));
-            let [entries, errors, warnings] =
-                [(entries, "entry"), (output.errors.len(), "error"), (output.warnings.len(), "warning")]
-                    .map(|(count, noun)| text::count(count, noun));
+            let entries = text::count(entries, "entry");
+            let errors = text::count(output.errors.len(), "error");
+            let warnings = text::count(output.warnings.len(), "warning");
             ui::print_line(&format!("Checked {entries}: {errors}, {warnings}"))?;
         }
         Ok(if output.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })

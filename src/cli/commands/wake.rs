@@ -1,3 +1,5 @@
+//! `ulc wake`: printing the block.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -10,10 +12,9 @@ use crate::cli::{Context, ui};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "The summary, goals, constraints, style and instructions are always whole. Then come the latest \
-handoff, open blockers and questions, and the newest notes; every decision and fact in force; their reasons; and \
-recent work and dead ends, as far as \
-the budget goes. The last line counts what was left out.
+    after_help = "The summary, goals, constraints, style and instructions are always printed whole. The rest of the budget \
+is filled in this order: the latest handoff, open blockers and questions, and the newest notes; then every decision and \
+fact in force; then their reasons; then recent work and dead ends. The last line counts what was left out.
 
 Examples:
   ulc wake | pbcopy
@@ -24,17 +25,17 @@ pub struct Args {
     #[command(flatten)]
     pub entry: WhichEntryByPosition,
 
-    /// Fill the room by relevance to a topic instead of by age
+    /// Choose what to include by its relevance to a topic, instead of by its age
     #[arg(long, value_name = "TOPIC", allow_hyphen_values = true)]
     about: Option<String>,
     #[command(flatten)]
     pub words: WordsFlag,
 
-    /// The block's size, grounding docs aside; 0 for no limit [default: wake.budget, or 8000]
+    /// The block's size, not counting grounding docs; 0 for no limit [default: the entry's wake.budget, or 8000]
     #[arg(long, value_name = "BYTES")]
     budget: Option<usize>,
 
-    /// text, markdown, xml, the name of one in ~/.ulc/templates, or a path
+    /// The template: text, markdown, xml, the name of one in ~/.ulc/templates, or a path
     #[arg(long, value_name = "NAME|PATH", value_hint = ValueHint::FilePath)]
     template: Option<String>,
 
@@ -42,7 +43,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "template")]
     json: bool,
 
-    /// Also write the output to a file, which must be new or an earlier block
+    /// Also write the output to a file, which must be new or hold an earlier block
     #[arg(long, value_name = "PATH")]
     file: Option<PathBuf>,
 
@@ -54,10 +55,10 @@ pub struct Args {
     #[arg(long)]
     no_docs: bool,
 
-    /// Leave your profile out [default: wake.profile, or it is in]
+    /// Leave your profile out; to do so every time, set the entry's wake.profile to false
     #[arg(long, conflicts_with = "profile")]
     no_profile: bool,
-    /// Leave credentials as they are
+    /// Do not redact credentials
     #[arg(long)]
     show_secrets: bool,
 
@@ -87,10 +88,12 @@ impl Args {
             super::hook::Args::answer_for_wake(context, agent, self.entry.lid(), request);
             return Ok(());
         }
-        let block =
-            wake(&context.workspace, &context.lid_for_output_that_names_it(self.entry.lid())?, &request)?;
+        let lid = context.lid_for_output_that_names_it(self.entry.lid())?;
+        let block = wake(&context.workspace, &lid, &request)?;
         ui::warn_all(&block.warnings);
-        self.file.map(|path| context.workspace.export(&path, &block.text, self.force)).transpose()?;
+        if let Some(path) = &self.file {
+            context.workspace.export(path, &block.text, self.force)?;
+        }
         ui::print(&block.text)
     }
 }

@@ -14,13 +14,15 @@ const MARGIN: usize = 8;
 
 /// The items that the person ticks. Escape ticks none, and Ctrl-C ends the program.
 pub fn checklist<'a>(question: &str, workspace: &Workspace, entry: &'a Entry) -> Result<Vec<Item<'a>>> {
-    let (log, dates, repository) = (entry.log(), entry.note_dates(), workspace.repository(entry.lid()));
+    let log = entry.log();
+    let dates = entry.note_dates();
+    let repository = workspace.repository(entry.lid());
     let mut items = Current::of(&log, repository.as_ref().map(|it| it as &dyn Branches)).items(&log);
     if items.is_empty() {
         super::note("nothing is in force");
         return Ok(items);
     }
-    // Goals, constraints and instructions have no date, and most are as old as the entry.
+    // Oldest first. Goals, constraints and instructions have no date, and most are as old as the entry.
     items.sort_by_cached_key(|item| match item {
         Item::InList(note) if note.list == List::Notes => {
             dates.of(&note.text).map_or(i64::MAX, |it| it.time().timestamp_millis())
@@ -38,7 +40,7 @@ pub fn checklist<'a>(question: &str, workspace: &Workspace, entry: &'a Entry) ->
         RenderConfig::empty()
     };
     let answer = MultiSelect::new(question, lines)
-        // In a filter of two words, the space between them would tick something unseen.
+        // Space ticks an item, so typing a filter of two words would tick one by accident.
         .without_filtering()
         .with_page_size(rows)
         .with_help_message("↑↓ move, Space ticks, Enter goes on, Esc leaves")

@@ -13,19 +13,31 @@ use super::{BOLD, CYAN, DIM, PLAIN, Page};
 
 pub struct Keyboard(BufReader<File>);
 
+/// What Enter alone means.
+#[derive(Clone, Copy, PartialEq)]
+pub enum DefaultAnswer {
+    Yes,
+    No,
+}
+
+pub struct MenuOption {
+    pub name: String,
+    pub about: String,
+}
+
 impl Keyboard {
     /// `None` if no one would see the question, or could answer it.
     pub fn open() -> Option<Self> {
-        io::stderr()
-            .is_terminal()
-            .then(platform::open_keyboard)?
-            .ok()
-            .map(|file| Keyboard(BufReader::new(file)))
+        if !io::stderr().is_terminal() {
+            return None;
+        }
+        let file = platform::open_keyboard().ok()?;
+        Some(Keyboard(BufReader::new(file)))
     }
 
-    /// The same, and `None` too if stdin is a pipe or a file, as it is in a script.
+    /// Like [`Keyboard::open`], but also `None` if stdin is a pipe or a file, as it is in a script.
     pub fn unless_scripted() -> Option<Self> {
-        Keyboard::open().filter(|_| io::stdin().is_terminal())
+        if io::stdin().is_terminal() { Keyboard::open() } else { None }
     }
 
     /// The answer without spaces around it, or `None` after Ctrl-D.
@@ -41,11 +53,15 @@ impl Keyboard {
         Ok(Some(String::from_utf8_lossy(&line).trim().to_owned()))
     }
 
-    pub fn confirm(&mut self, question: &str, default: bool) -> Result<bool> {
+    pub fn confirm(&mut self, question: &str, default: DefaultAnswer) -> Result<bool> {
+        let choices = match default {
+            DefaultAnswer::Yes => "[Y/n]",
+            DefaultAnswer::No => "[y/N]",
+        };
         loop {
-            let answer = self.ask(&format!("{question} {}", if default { "[Y/n]" } else { "[y/N]" }))?;
+            let answer = self.ask(&format!("{question} {choices}"))?;
             match answer.map(|answer| answer.to_lowercase()).as_deref() {
-                Some("") => return Ok(default),
+                Some("") => return Ok(default == DefaultAnswer::Yes),
                 Some("y" | "yes") => return Ok(true),
                 Some("n" | "no") | None => return Ok(false),
                 Some(_) => {}
@@ -54,10 +70,10 @@ impl Keyboard {
     }
 
     /// The place of the option that the person picks, by its number or by the start of its name.
-    pub fn choose(&mut self, question: &str, options: &[(String, String)]) -> Result<usize> {
+    pub fn choose(&mut self, question: &str, options: &[MenuOption]) -> Result<usize> {
         let mut page = Page::for_stderr();
-        let widest = options.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
-        for (number, (name, about)) in (1..).zip(options) {
+        let widest = options.iter().map(|option| option.name.chars().count()).max().unwrap_or(0);
+        for (number, MenuOption { name, about }) in (1..).zip(options) {
             page.put(CYAN, &format!("{number:>3}  "))
                 .put(PLAIN, &format!("{name:widest$}  "))
                 .put(DIM, &text::one_line(about, 60))
@@ -68,18 +84,25 @@ impl Keyboard {
             let Some(answer) = self.ask(&format!("{question} [1-{}]", options.len()))? else {
                 bail!(Problem::new("no entry was chosen").hint("name one with --lid"));
             };
-            let by_number = answer
-                .parse::<usize>()
-                .ok()
-                .and_then(|number| number.checked_sub(1))
-                .filter(|at| *at < options.len());
-            let by_name = options.iter().position(|(name, _)| *name == answer);
-            let mut by_start =
-                (0..options.len()).filter(|at| !answer.is_empty() && options[*at].0.starts_with(&answer));
-            if let Some(at) = by_number.or(by_name).or(by_start.next().filter(|_| by_start.next().is_none()))
-            {
+            if let Some(at) = option_meant_by(&answer, options) {
                 return Ok(at);
             }
         }
+    }
+}
+
+fn option_meant_by(answer: &str, options: &[MenuOption]) -> Option<usize> {
+    if let Ok(number) = answer.parse::<usize>()
+        && (1..=options.len()).contains(&number)
+    {
+        return Some(number - 1);
+    }
+    if let Some(at) = options.iter().position(|option| option.name == answer) {
+        return Some(at);
+    }
+    let begun: Vec<_> = (0..options.len()).filter(|at| options[*at].name.starts_with(answer)).collect();
+    match begun[..] {
+        [only] if !answer.is_empty() => Some(only),
+        _ => None,
     }
 }

@@ -19,7 +19,7 @@ use super::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, YELLOW, wants_colour};
 /// Lines longer than this are hard to read, however wide the window.
 const WIDEST: usize = 120;
 
-/// What a page calls the place of a credential.
+/// Where a warning says that a credential was found.
 const OUTPUT: &str = "the output";
 
 pub struct Page {
@@ -27,7 +27,8 @@ pub struct Page {
     has_colour: bool,
     /// `None` in a pipe, where lines stay whole for `grep`.
     width: Option<usize>,
-    /// All that is put on the page passes it. Text that is cut first has to pass it before that, too.
+    /// Everything that is put on the page goes through it. Text that is to be shortened has to go through it first,
+    /// since half a credential is not recognised.
     pub redactor: Redactor,
 }
 
@@ -90,7 +91,7 @@ impl Page {
         self.width
     }
 
-    /// The columns left on a line that is `used` long, if lines have an end.
+    /// The columns left on a line of which `used` are taken. `None` in a pipe.
     pub fn room_after(&self, used: usize) -> Option<usize> {
         self.width.map(|width| width.saturating_sub(used).max(20))
     }
@@ -101,12 +102,13 @@ impl Page {
         self
     }
 
-    /// Goes on from a line that is already as long as `margin`, and ends the last line.
+    /// Wraps `text`, with `margin` before each line but the first, and ends the last line. The caller has already
+    /// put something as wide as `margin` on the first.
     pub fn wrap(&mut self, margin: &str, style: Style, text: &str) -> &mut Self {
         self.wrap_marked(margin, style, text, |_| Vec::new())
     }
 
-    /// The same, with the parts of each line that `marks` finds highlighted.
+    /// Like [`Page::wrap`], and highlights the parts of each line that `marks` finds.
     pub fn wrap_marked(
         &mut self,
         margin: &str,
@@ -124,9 +126,12 @@ impl Page {
             None => text.split('\n').map(Into::into).collect(),
         };
         for (number, line) in lines.iter().enumerate() {
-            self.put_redacted(DIM, if number == 0 { "" } else { margin });
+            if number > 0 {
+                self.put_redacted(DIM, margin);
+            }
             let mut done = 0;
-            for mark in if self.has_colour { marks(line) } else { Vec::new() } {
+            let marks = if self.has_colour { marks(line) } else { Vec::new() };
+            for mark in marks {
                 self.put_redacted(style, &line[done..mark.start])
                     .put_redacted(YELLOW.bold(), &line[mark.clone()]);
                 done = mark.end;
@@ -152,8 +157,10 @@ impl Page {
     }
 
     pub fn colour_of(logged: &Logged) -> Style {
+        if !logged.is_active() {
+            return DIM;
+        }
         match logged.record_type {
-            _ if !logged.is_active() => DIM,
             Some(RecordType::Question) => YELLOW.bold(),
             Some(RecordType::Decision | RecordType::Fact) => CYAN.bold(),
             Some(RecordType::Blocked | RecordType::Alert) => RED.bold(),

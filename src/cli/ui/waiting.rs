@@ -23,6 +23,7 @@ pub fn while_waiting<T>(label: &str, work: impl FnOnce() -> T) -> T {
             }
             _ = write!(io::stderr().lock(), "{}\r", " ".repeat(label.len() + 2));
         });
+        // Dropping the sender stops the spinner, however `work` ends.
         let _stops_on_drop = done;
         work()
     })

@@ -17,14 +17,14 @@ pub struct Proposal {
     pub project: String,
     pub summary: Option<String>,
     pub goals: Vec<String>,
-    pub folder: Folder,
+    pub folder: FolderUses,
     /// What was taken from where.
     sources: Vec<String>,
 }
 
-/// The two uses of the project's folder. It is not read if it is the home folder, or is another entry's.
 #[derive(Default)]
-pub struct Folder {
+pub struct FolderUses {
+    /// The folder to take a summary from. The home folder is not read, and neither is another entry's.
     pub to_read: Option<PathBuf>,
     pub to_bind: Option<PathBuf>,
 }
@@ -35,11 +35,11 @@ impl Proposal {
             return Ok(Proposal::for_profile(args));
         }
         let workspace = &context.workspace;
-        let dir = if args.here { workspace.existing_cwd()? } else { workspace.bindable_dir()? };
+        let dir = args.extent().dir(workspace)?;
         // A linked worktree is usually named after its branch.
         let named_dir = main_checkout_of(dir).unwrap_or(dir.to_owned());
         let folder_name = named_dir.file_name().unwrap_or_default().to_string_lossy();
-        let bound = context.binding_that_covers(dir, args.here).ok().flatten().map(|binding| binding.lid);
+        let bound = context.binding_that_covers(dir, args.extent()).ok().flatten().map(|binding| binding.lid);
         let mut sources = Vec::new();
 
         let lid = match (args.named(), &bound) {
@@ -62,24 +62,22 @@ impl Proposal {
         };
 
         let is_a_project = !workspace.is_home(dir) && dir.parent().is_some();
+        // Outside git, an entry with a name of its own may have nothing to do with the current directory.
         let is_meant =
             args.here || workspace.work_tree().is_some() || (is_named_after_folder && args.project.is_none());
-        let folder = Folder {
-            to_read: (is_a_project && bound.is_none_or(|bound| bound == lid)).then(|| dir.to_owned()),
-            to_bind: (is_a_project && is_meant).then(|| dir.to_owned()),
+        let mut folder = FolderUses::default();
+        if is_a_project && bound.is_none_or(|bound| bound == lid) {
+            folder.to_read = Some(dir.to_owned());
+        }
+        if is_a_project && is_meant {
+            folder.to_bind = Some(dir.to_owned());
+        }
+        let summary = match (&args.summary, &folder.to_read) {
+            (Some(summary), _) => Some(summary.clone()),
+            (None, Some(dir)) => summary_from(dir, &mut sources),
+            (None, None) => None,
         };
-        let mut warnings = Vec::new();
-        let summary = args.summary.clone().or_else(|| {
-            let found = describe::summary_of(folder.to_read.as_ref()?, &mut warnings)?;
-            sources.push(format!(
-                "the summary is from {}: {}",
-                found.source,
-                text::excerpt(&found.text, 400)
-            ));
-            Some(found.text)
-        });
-        ui::warn_all(&warnings);
-        // The Node.js tool wrote a placeholder, and scripts for it give --project.
+        // Scripts for the Node.js tool give --project, and expect a placeholder goal.
         let wants_placeholder = args.goals.is_empty() && args.project.is_some();
         let goals = if wants_placeholder { vec![PLACEHOLDER.into()] } else { args.goals.clone() };
         Ok(Proposal { lid, project, summary, goals, folder, sources })
@@ -92,13 +90,15 @@ impl Proposal {
             project: args.project.clone().unwrap_or(new.project().into()),
             summary: args.summary.clone().or(Some(new.summary().into())),
             goals: args.goals.clone(),
-            folder: Folder::default(),
+            folder: FolderUses::default(),
             sources: Vec::new(),
         }
     }
 
     pub fn tell_sources(&self) {
-        self.sources.iter().for_each(|source| ui::note(source));
+        for source in &self.sources {
+            ui::note(source);
+        }
     }
 
     /// On a terminal, asks about each thing that no flag has settled.
@@ -112,9 +112,11 @@ impl Proposal {
         let mut ask =
             |question: &str| keyboard.ask(question).map(|answer| answer.filter(|it| !it.is_empty()));
         if let Some(name) = ask(&format!("Name [{}]:", self.project))? {
-            let is_free = |lid: &Lid| context.ledger().ensure_can_create(lid, false).is_ok();
-            if let (None, false, Some(lid)) =
-                (args.named(), args.force, Lid::from_name(&name).filter(is_free))
+            // The lid follows the new name, unless a flag has settled which entry this is.
+            if args.named().is_none()
+                && !args.force
+                && let Some(lid) = Lid::from_name(&name)
+                && is_free(&lid, context)
             {
                 self.lid = lid;
             }
@@ -134,6 +136,19 @@ impl Proposal {
     }
 }
 
+fn summary_from(dir: &Path, sources: &mut Vec<String>) -> Option<String> {
+    let mut warnings = Vec::new();
+    let found = describe::summary_of(dir, &mut warnings);
+    ui::warn_all(&warnings);
+    let found = found?;
+    sources.push(format!("the summary is from {}: {}", found.source, text::excerpt(&found.text, 400)));
+    Some(found.text)
+}
+
+fn is_free(lid: &Lid, context: &Context) -> bool {
+    context.ledger().ensure_can_create(lid, false).is_ok()
+}
+
 /// Two projects can have folders of one name. The second gets its parent's name in front.
 fn lid_for(name: &str, dir: &Path, args: &Args, context: &Context) -> Result<Lid> {
     let ledger = context.ledger();
@@ -143,7 +158,7 @@ fn lid_for(name: &str, dir: &Path, args: &Args, context: &Context) -> Result<Lid
                 .hint(Command::new("init my-project"))
         );
     };
-    if ledger.ensure_can_create(&lid, false).is_ok() {
+    if is_free(&lid, context) {
         return Ok(lid);
     }
     if ledger.has(&lid) && context.workspace.project_dir(&lid)?.is_none() {
@@ -159,19 +174,21 @@ fn lid_for(name: &str, dir: &Path, args: &Args, context: &Context) -> Result<Lid
         ];
         bail!(Problem::new(format!("the entry {lid} already exists, and is bound to no folder")).hint(hint));
     }
-    let parent = dir.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-    let names =
-        [format!("{parent} {lid}")].into_iter().chain((2..100).map(|serial| format!("{lid} {serial}")));
-    let mut free = names
-        .filter_map(|name| Lid::from_name(&name))
-        .filter(|it| ledger.ensure_can_create(it, false).is_ok());
     if let Some(other) = context.workspace.project_dir(&lid)? {
         ui::advise(hint![
             format!("{lid} is the entry of {}; if this is the same project: ", context.shorten(other.path())),
             Command::new("use").arg(&lid)
         ]);
     }
-    Ok(free.next().unwrap_or(lid))
+    Ok(free_variant_of(&lid, dir, context).unwrap_or(lid))
+}
+
+/// `lid` behind the name of `dir`'s parent, or else with a number after it.
+fn free_variant_of(lid: &Lid, dir: &Path, context: &Context) -> Option<Lid> {
+    let parent = dir.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+    let numbered = (2..100).map(|serial| format!("{lid} {serial}"));
+    let names = [format!("{parent} {lid}")].into_iter().chain(numbered);
+    names.filter_map(|name| Lid::from_name(&name)).find(|variant| is_free(variant, context))
 }
 
 fn already_bound(dir: &Path, lid: &Lid, context: &Context) -> Problem {

@@ -1,3 +1,5 @@
+//! The flags of `ulc update` that change an entry, and the operations that they stand for.
+
 use anyhow::Result;
 use clap::builder::BoolishValueParser;
 use ulc::change::Operation;
@@ -10,23 +12,23 @@ use crate::cli::context::or_stdin;
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Changes")]
 pub struct PatchFlags {
-    /// Add a note on where things stand; repeats
+    /// Add a note on where things stand; can be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     add_note: Vec<String>,
 
-    /// Delete the note with this text; repeats
+    /// Delete the note with this text; can be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     remove_note: Vec<String>,
 
-    /// Add a goal; repeats
+    /// Add a goal; can be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     add_goal: Vec<String>,
 
-    /// Delete the goal with this text; repeats
+    /// Delete the goal with this text; can be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     remove_goal: Vec<String>,
 
-    /// Add a constraint; repeats
+    /// Add a constraint; can be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     add_constraint: Vec<String>,
 
@@ -34,15 +36,15 @@ pub struct PatchFlags {
     #[arg(long, requires = "add_constraint", ignore_case = true, value_parser = args::severity())]
     severity: Option<Severity>,
 
-    /// Delete the constraint with this text; repeats
+    /// Delete the constraint with this text; can be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     remove_constraint: Vec<String>,
 
-    /// Add a standing instruction for a model; repeats
+    /// Add a standing instruction for a model; can be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     add_instruction: Vec<String>,
 
-    /// Delete the instruction with this text; repeats
+    /// Delete the instruction with this text; can be repeated
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     remove_instruction: Vec<String>,
 
@@ -66,14 +68,14 @@ pub struct PatchFlags {
     #[arg(long, value_name = "yes|no", hide_possible_values = true, value_parser = BoolishValueParser::new())]
     ask_when_uncertain: Option<bool>,
 
-    /// Shelve the entry, or bring it back. It leaves `ulc list`, and stays in `ulc recall`
+    /// Archive the entry, or bring it back; `ulc list` hides an archived entry, and `ulc recall` still searches it
     #[arg(long, value_name = "yes|no", hide_possible_values = true, value_parser = BoolishValueParser::new())]
     archived: Option<bool>,
-    /// Set any field but log; VALUE is JSON if it parses and the field is not text; repeats
+    /// Set any field except log; VALUE is read as JSON if it is valid JSON and the field does not hold text; can be repeated
     #[arg(long, value_name = "A.B=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
 
-    /// Remove a field; repeats
+    /// Remove a field; can be repeated
     #[arg(long, value_name = "A.B")]
     unset: Vec<String>,
 }
@@ -84,6 +86,10 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl PatchFlags {
+    pub fn is_empty(&self) -> bool {
+        *self == PatchFlags::default()
+    }
+
     pub fn operations(&self) -> Vec<Operation> {
         let mut operations = Vec::new();
         operations.extend(self.set.iter().map(|(path, value)| Operation::set_typed(path, value)));
@@ -95,12 +101,16 @@ impl PatchFlags {
             ("style.format", &self.format),
         ];
         for (path, text) in texts {
-            operations.extend(text.iter().map(|text| Operation::set_text(path, text)));
+            if let Some(text) = text {
+                operations.push(Operation::set_text(path, text));
+            }
         }
         for (path, flag) in
             [("style.ask_when_uncertain", self.ask_when_uncertain), ("archived", self.archived)]
         {
-            operations.extend(flag.map(|flag| Operation::Set { path: path.into(), value: Value::of(&flag) }));
+            if let Some(flag) = flag {
+                operations.push(Operation::Set { path: path.into(), value: Value::of(&flag) });
+            }
         }
         let removals = [
             (List::Goals, &self.remove_goal),
@@ -118,16 +128,16 @@ impl PatchFlags {
         operations
     }
 
-    /// Before the ledger is locked, since stdin may take a while.
+    /// Replaces each text of `-` with stdin. Call it before the ledger is locked, since stdin may take a while.
     pub fn read_stdin(&mut self) -> Result<()> {
-        for text in self
+        let texts = self
             .add_note
             .iter_mut()
             .chain(&mut self.add_goal)
             .chain(&mut self.add_constraint)
             .chain(&mut self.add_instruction)
-            .chain(&mut self.summary)
-        {
+            .chain(&mut self.summary);
+        for text in texts {
             *text = or_stdin(text)?;
         }
         Ok(())

@@ -6,11 +6,17 @@ use ulc::debrief::Reply;
 use ulc::{Problem, text};
 
 use crate::cli::Context;
-use crate::cli::ui::{self, BOLD, Keyboard, Page};
+use crate::cli::ui::{self, BOLD, Keyboard, Page, RecordDetail};
 
-/// Shows the reply's changes. With `asks`, it goes on until the person has agreed to what is left of them.
-pub fn review(context: &Context, reply: &mut Reply, asks: bool) -> Result<()> {
-    let mut keyboard = if asks { Keyboard::open() } else { None };
+#[derive(Clone, Copy, PartialEq)]
+pub enum Consent {
+    Ask,
+    NotNeeded,
+}
+
+/// Shows the reply's changes. If it has to ask, it goes on until the person has agreed to what is left of them.
+pub fn review(context: &Context, reply: &mut Reply, consent: Consent) -> Result<()> {
+    let mut keyboard = if consent == Consent::Ask { Keyboard::open() } else { None };
     loop {
         let outcome =
             context.workspace.preview(&reply.lid, Author::Chat, |patch| reply.apply(patch))?.outcome;
@@ -18,12 +24,14 @@ pub fn review(context: &Context, reply: &mut Reply, asks: bool) -> Result<()> {
             let mut page = Page::for_stderr();
             page.put(BOLD, &format!("Changes to {}:", reply.lid)).end_line();
             for (number, effects) in numbered(&outcome.report, reply) {
-                ui::effects(&mut page, keyboard.is_some().then_some(number), effects, true);
+                // The numbers are only of use to someone who can type them.
+                let number = if keyboard.is_some() { Some(number) } else { None };
+                ui::effects(&mut page, number, effects, RecordDetail::EveryField);
             }
             page.tell();
         }
         ui::warn_all(&outcome.report.warnings);
-        if !outcome.is_changed || !asks {
+        if !outcome.is_changed || consent == Consent::NotNeeded {
             return Ok(());
         }
         let Some(keyboard) = &mut keyboard else {
@@ -34,9 +42,9 @@ pub fn review(context: &Context, reply: &mut Reply, asks: bool) -> Result<()> {
         };
         let shown: Vec<_> = numbered(&outcome.report, reply).map(|(number, _)| number).collect();
         match ask(keyboard, &shown)? {
-            Answer::Yes => return Ok(()),
-            Answer::Drop(numbers) => reply.drop_changes(&numbers),
-            Answer::No => bail!(
+            ReviewDecision::Apply => return Ok(()),
+            ReviewDecision::Drop(numbers) => reply.drop_changes(&numbers),
+            ReviewDecision::Reject => bail!(
                 Problem::new("not applied, so nothing was changed")
                     .hint("give it the reply again, and answer y to keep it")
             ),
@@ -49,26 +57,31 @@ fn numbered<'a>(report: &'a Report, reply: &Reply) -> impl Iterator<Item = (usiz
     report.by_operation().map(|(position, effects)| (reply.number_of(position), effects))
 }
 
-enum Answer {
-    Yes,
-    No,
+enum ReviewDecision {
+    Apply,
+    Reject,
+    /// Leave out the changes with these numbers.
     Drop(Vec<usize>),
 }
 
-fn ask(keyboard: &mut Keyboard, shown: &[usize]) -> Result<Answer> {
+fn ask(keyboard: &mut Keyboard, shown: &[usize]) -> Result<ReviewDecision> {
     ui::note("To leave out lines, type their numbers.");
     loop {
         let answer = keyboard.ask("Apply? [y/N]")?.unwrap_or_default().to_lowercase();
-        let words = answer.split([' ', ',']).filter(|word| !word.is_empty());
-        let numbers: Option<Vec<_>> =
-            words.map(|word| word.parse().ok().filter(|it| shown.contains(it))).collect();
-        match (answer.as_str(), numbers) {
-            ("y" | "yes", _) => return Ok(Answer::Yes),
-            ("" | "n" | "no", _) => return Ok(Answer::No),
-            (_, Some(numbers)) => return Ok(Answer::Drop(numbers)),
-            (other, None) => {
-                ui::note(&format!("\"{}\" is not y, n, or the numbers of lines above", text::clip(other, 40)))
-            }
+        match answer.as_str() {
+            "y" | "yes" => return Ok(ReviewDecision::Apply),
+            "" | "n" | "no" => return Ok(ReviewDecision::Reject),
+            _ => {}
         }
+        if let Some(numbers) = numbers_in(&answer, shown) {
+            return Ok(ReviewDecision::Drop(numbers));
+        }
+        ui::note(&format!("\"{}\" is not y, n, or the numbers of lines above", text::clip(&answer, 40)));
     }
+}
+
+/// `None` unless every word of `answer` is one of the numbers that were `shown`.
+fn numbers_in(answer: &str, shown: &[usize]) -> Option<Vec<usize>> {
+    let words = answer.split([' ', ',']).filter(|word| !word.is_empty());
+    words.map(|word| word.parse().ok().filter(|number| shown.contains(number))).collect()
 }

@@ -12,7 +12,8 @@ use ulc::{Problem, text};
 
 use crate::cli::ui;
 
-pub enum Response {
+/// What came of the questions.
+pub enum Interview {
     Answers(Answers),
     /// Someone pasted a chat's reply instead of piping it.
     Reply(String),
@@ -32,32 +33,36 @@ struct Decided {
     replaces: Vec<String>,
 }
 
-struct Questions<'a> {
+struct Interviewer<'a> {
     editor: DefaultEditor,
     workspace: &'a Workspace,
     entry: &'a Entry,
 }
 
-pub fn ask(workspace: &Workspace, entry: &Entry) -> Result<Response> {
-    // A plain read would cut a long line without a word, and take each line of a paste for an answer.
+pub fn ask(workspace: &Workspace, entry: &Entry) -> Result<Interview> {
+    // Without a line editor, the terminal would silently cut a long line, and take each line of a paste for an answer.
     let config = Config::builder().behavior(Behavior::PreferTerm).build();
     let editor = DefaultEditor::with_config(config).context("cannot use the terminal")?;
-    let mut questions = Questions { editor, workspace, entry };
+    let mut interviewer = Interviewer { editor, workspace, entry };
     ui::note(&format!("Updating {}. Enter skips a question; Ctrl-C saves nothing.", entry.lid()));
-    let happened = match questions.ask("What happened?")? {
-        Some(pasted) if Reply::is_in(&pasted) => return Ok(Response::Reply(pasted)),
+    let happened = match interviewer.ask("What happened?")? {
+        Some(pasted) if Reply::is_in(&pasted) => return Ok(Interview::Reply(pasted)),
         happened => happened,
     };
-    let decided =
-        questions.ask("What was decided?")?.map(|text| questions.about_decision(text)).transpose()?;
-    let ended = questions.ask_for_items("What no longer holds?", None)?;
-    Ok(Response::Answers(Answers { happened, decided, ended, next: questions.ask("What is next?")? }))
+    let decided = match interviewer.ask("What was decided?")? {
+        Some(text) => Some(interviewer.about_decision(text)?),
+        None => None,
+    };
+    let ended = interviewer.ask_for_items("What no longer holds?", None)?;
+    let next = interviewer.ask("What is next?")?;
+    Ok(Interview::Answers(Answers { happened, decided, ended, next }))
 }
 
-impl Questions<'_> {
+impl Interviewer<'_> {
     fn ask(&mut self, question: &str) -> Result<Option<String>> {
         match self.editor.readline(&format!("{question} ")) {
-            Ok(answer) => Ok(Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty())),
+            Ok(answer) if answer.trim().is_empty() => Ok(None),
+            Ok(answer) => Ok(Some(answer.trim().to_owned())),
             Err(ReadlineError::Eof) => Ok(None),
             // The editor has put the terminal right by now.
             Err(ReadlineError::Interrupted) => std::process::exit(ui::INTERRUPTED),
@@ -81,19 +86,21 @@ impl Questions<'_> {
     fn ask_for_items(&mut self, question: &str, suggested: Option<Item>) -> Result<Vec<String>> {
         let patch = Patch::new(self.entry, Author::Person, time::now());
         while let Some(answer) = self.ask(&format!("{question} (some of its words, or ? for a list)"))? {
-            let items = match (answer.to_lowercase().trim_end_matches('.'), patch.find(&answer)) {
-                ("n" | "no" | "none" | "nothing" | "-", _) => Vec::new(),
-                ("y" | "yes", _) if suggested.is_some() => Vec::from_iter(suggested),
-                ("?", _) => ui::checklist(question, self.workspace, self.entry)?,
-                (_, Ok(Named::InForce(items))) => items,
-                (_, Ok(_)) => {
-                    ui::note("That has already ended.");
-                    continue;
-                }
-                (_, Err(problem)) => {
-                    ui::note(&problem.message);
-                    continue;
-                }
+            let items = match answer.to_lowercase().trim_end_matches('.') {
+                "n" | "no" | "none" | "nothing" | "-" => Vec::new(),
+                "y" | "yes" if suggested.is_some() => Vec::from_iter(suggested),
+                "?" => ui::checklist(question, self.workspace, self.entry)?,
+                _ => match patch.find(&answer) {
+                    Ok(Named::InForce(items)) => items,
+                    Ok(_) => {
+                        ui::note("That has already ended.");
+                        continue;
+                    }
+                    Err(problem) => {
+                        ui::note(&problem.message);
+                        continue;
+                    }
+                },
             };
             for item in &items {
                 ui::note(&format!("  - {}: {}", item.kind(), text::one_line(&item.text(), 200)));

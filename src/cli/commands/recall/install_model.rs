@@ -1,4 +1,4 @@
-//! `ulc recall --install-model`.
+//! `ulc recall --install-model`: downloading the embedding model, or copying it from a folder.
 
 use std::path::Path;
 
