@@ -27,7 +27,7 @@ pub struct Query<'a> {
 
 pub struct Found {
     pub ranker: Ranker,
-    /// EntriesInReach that could not be read.
+    /// Entries that could not be read.
     pub broken: Vec<Problem>,
     /// How many private entries were out of reach.
     pub private: usize,

@@ -71,6 +71,18 @@ fn each_question_finds_its_text_first() {
 }
 
 #[test]
+fn a_count_joined_to_its_flag_is_no_part_of_the_question() {
+    let mut log: Vec<_> = (0..15).map(|at| record(at, "progress", "Use Postgres")).collect();
+    log.push(record(15, "progress", "Pass -n4 to head"));
+    let home = Home::shop_with(json!({"log": log}));
+    assert_eq!(texts(&home, &["-n4", "postgres"]), ["Use Postgres"; 4]);
+    assert_eq!(texts(&home, &["postgres", "-n4"]), ["Use Postgres"; 4]);
+    assert_eq!(texts(&home, &["-n=12", "postgres"]).len(), 12);
+    assert_eq!(texts(&home, &["-n4"]), ["Pass -n4 to head"]);
+    assert_eq!(texts(&home, &["--", "-n4", "postgres"])[0], "Pass -n4 to head");
+}
+
+#[test]
 fn a_verb_that_frames_the_question_makes_no_hit_by_itself() {
     let home = Home::shop_with(json!({"log": [record(1, "decision", "Use metric units")]}));
     assert_eq!(texts(&home, &["which ingress do we use?"]), [""; 0]);

@@ -17,6 +17,8 @@ use crate::cli::ui;
 
 #[derive(clap::Args)]
 #[command(
+    // clap would put <QUESTION> after --install-model, which takes none.
+    override_usage = "ulc recall [OPTIONS] <QUESTION> [WORDS]...\n       ulc recall --install-model [FOLDER]",
     after_help = "Searches records, notes, goals, constraints and summaries. Ask in plain words; there are no \
 operators or wildcards. Other projects' private entries are left out. It searches by words, and also by meaning once \
 you have run `ulc recall --install-model`.
@@ -81,6 +83,19 @@ impl SearchArgs {
         self.question.iter().chain(&self.more).map(String::as_str).collect::<Vec<_>>().join(" ")
     }
 
+    /// A question may start with a dash, so clap takes the `-n4` of `ulc recall -n4 retries` for its first word.
+    /// This takes it out again, unless it is the whole question or comes after `--`.
+    fn take_leading_count(&mut self) -> Option<usize> {
+        let first = self.question.as_deref()?;
+        let count = first.strip_prefix("-n")?.trim_prefix('=').parse().ok()?;
+        let is_among_flags = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == first);
+        if !is_among_flags || self.more.is_empty() {
+            return None;
+        }
+        self.question = Some(self.more.remove(0));
+        Some(count)
+    }
+
     /// `limit` and `everything_up_to` are as in [`Query`].
     pub fn run(self, context: &Context, limit: usize, everything_up_to: Option<usize>) -> Result<Found> {
         let reach = context.visible_entries(self.entry.lid())?;
@@ -101,9 +116,12 @@ impl SearchArgs {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub fn run(mut self, context: &Context) -> Result<()> {
         if let Some(folder) = self.install_model {
             return install_model::run(context, folder.as_deref());
+        }
+        if let Some(count) = self.search.take_leading_count() {
+            self.limit = count;
         }
         let question = self.search.question();
         if RecordId::has_form(&question) {
