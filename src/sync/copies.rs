@@ -15,7 +15,7 @@ pub fn fold_in(ledger: &Ledger, copy: &ConflictCopy) -> Result<Vec<Problem>> {
     }
     let mut transaction = writer.open(&copy.of)?;
     let received = transaction.merge_in(ledger.read_at(&copy.of, &copy.path)?, None)?;
-    // Kept, since it may be the only place that has something which the entry had since removed.
+    // The copy is not deleted, since it may have something that the entry had removed and the merge left out.
     let dir = ledger.merged_dir();
     let name = copy.path.file_name().unwrap_or_default().to_string_lossy();
     let kept = (1..)

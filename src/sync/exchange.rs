@@ -7,29 +7,26 @@ use crate::Problem;
 use crate::model::{Entry, Lid};
 use crate::store::{Writer, mentions_privacy};
 
-/// An entry's bytes when the two sides last agreed, and on the remote now. They differ.
-pub struct Change {
+/// An entry's bytes when the two sides last agreed, and on the remote now. `None` stands for no file.
+pub struct RemoteChange {
     pub base: Option<Vec<u8>>,
     pub theirs: Option<Vec<u8>>,
 }
 
+/// Returns what happened to the entry here, if anything did.
 /// Our side is the file as it is now, under the lock, so a write made during the fetch is part of it.
 pub fn receive(
     writer: &mut Writer,
     lid: &Lid,
-    change: &Change,
+    change: &RemoteChange,
     warnings: &mut Vec<Problem>,
 ) -> Result<Option<Arrival>> {
     let mut transaction = writer.open(lid)?;
     let (base, theirs) = (change.base.as_deref(), change.theirs.as_deref());
-    let mut stays = |here: &str, there: &str| {
-        let message = format!("{lid} was {here} here and {there} on another machine, so it stays");
-        warnings.push(Problem::new(message).hint("delete it again if you meant to"));
-    };
     let ours = transaction.entry()?;
     let is_ours = |bytes: Option<&[u8]>| ours.map(Entry::bytes).as_deref() == bytes;
-    // After a rename, it may be that only the name had changed.
-    if is_ours(theirs) || (base == theirs && ours.is_some()) {
+    let was_only_renamed = base == theirs && ours.is_some();
+    if is_ours(theirs) || was_only_renamed {
         return Ok(None);
     }
     let Some(theirs) = theirs else {
@@ -37,7 +34,7 @@ pub fn receive(
             transaction.remove()?;
             return Ok(Some(Arrival::Deleted));
         }
-        stays("changed", "deleted");
+        warnings.push(kept_despite_deletion(lid, "changed", "deleted"));
         return Ok(None);
     };
     let theirs = parse_remote(lid, theirs)?;
@@ -46,7 +43,7 @@ pub fn receive(
             bail!(NotAnEntry);
         }
         if base.is_some() {
-            stays("deleted", "changed");
+            warnings.push(kept_despite_deletion(lid, "deleted", "changed"));
         }
         transaction.take(theirs)?;
         return Ok(Some(Arrival::Added));
@@ -61,6 +58,11 @@ pub fn receive(
     let received = transaction.merge_in(theirs, base.as_ref())?;
     warnings.extend(received.warnings);
     Ok(received.has_news.then_some(Arrival::Merged))
+}
+
+fn kept_despite_deletion(lid: &Lid, here: &str, there: &str) -> Problem {
+    let message = format!("{lid} was {here} here and {there} on another machine, so it stays");
+    Problem::new(message).hint("delete it again if you meant to")
 }
 
 fn parse_remote(lid: &Lid, bytes: &[u8]) -> Result<Entry, Problem> {

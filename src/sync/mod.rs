@@ -3,13 +3,17 @@
 
 mod copies;
 mod exchange;
+mod failure;
 mod git;
-mod held;
 mod markers;
+mod mirror;
 mod remote;
 mod renames;
+mod report;
+mod unmerged;
 mod vetting;
 
 pub use copies::fold_in;
 pub use markers::resolve_markers;
-pub use remote::{Arrival, Synced, sync};
+pub use remote::sync;
+pub use report::{Arrival, Synced};

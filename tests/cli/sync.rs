@@ -93,7 +93,9 @@ fn a_deleted_entry_goes_unless_the_other_side_changed_it() {
         let (_remote, a, b) = two_machines();
         a.put("gone", json!({}));
         sync(&[&a, &b]);
-        ["shop", "gone"].iter().for_each(|lid| fs::remove_file(a.entry_path(lid)).unwrap());
+        for lid in ["shop", "gone"] {
+            fs::remove_file(a.entry_path(lid)).unwrap();
+        }
         b.add(["progress", "Still wanted", "--lid", "shop"]);
         has(&sync(&if deleter_goes_first { [&a, &b, &a] } else { [&b, &a, &b] }), &["so it stays"]);
         has(&a.text("shop"), &["Still wanted"]);
@@ -108,7 +110,7 @@ fn offline_or_rejected_it_says_so_and_the_next_run_finishes() {
     let (remote, a, b) = two_machines();
     a.add(["progress", "Made offline"]);
     fs::rename(remote.0.path("remote.git"), remote.0.path("away")).unwrap();
-    a.ulc(["sync"]).fails("cannot reach the remote");
+    a.ulc(["sync"]).fails("cannot fetch from the remote");
     fs::rename(remote.0.path("away"), remote.0.path("remote.git")).unwrap();
     remote.hook("echo not today >&2; exit 1");
     has(&a.ulc(["sync"]).fails("rejected").stderr, &["not today"]);
@@ -131,7 +133,8 @@ fn killed_at_any_step_it_leaves_entries_readable_and_the_next_run_finishes() {
     let (_remote, a, b) = two_machines();
     let steps = ["hash-object", "commit-tree", "update-ref", "read-tree", "fetch", "cat-file", "push"];
     for step in steps {
-        [&a, &b].iter().for_each(|machine| _ = machine.add(["progress", step]));
+        a.add(["progress", step]);
+        b.add(["progress", step]);
         sync(&[&a]);
         assert_eq!(
             sync_with_interference(&b, step, "touch .git/HEAD.lock .git/index.lock; kill -9 $PPID; exit 1")
@@ -283,7 +286,9 @@ impl Remote {
     /// Commits and pushes files, as someone with a clone would.
     fn receives(&self, branch: &str, files: &[(&str, &str)]) {
         self.0.shell("rm -rf clone && git clone -q remote.git clone").succeeds();
-        files.iter().for_each(|(name, text)| _ = self.0.write(&format!("clone/{name}"), text));
+        for (name, text) in files {
+            self.0.write(&format!("clone/{name}"), text);
+        }
         let target = format!("HEAD:refs/heads/{branch}");
         for args in [&["add", "."][..], &["commit", "-m", "files"], &["push", "origin", &target]] {
             self.0.git("clone", args);
@@ -346,8 +351,150 @@ fn a_remote_that_was_out_of_reach_at_first_is_checked_when_it_answers() {
     let (code, home) = (Remote::new(), Home::shop());
     code.receives("master", &[("main.c", "x")]);
     let (before, later) = (code.commits(), code.0.path("later.git"));
-    home.ulc(["sync", "--remote", later.to_str().unwrap()]).fails("cannot reach the remote");
+    home.ulc(["sync", "--remote", later.to_str().unwrap()]).fails("cannot fetch from the remote");
     std::os::unix::fs::symlink(code.url(), later).unwrap();
     home.ulc(["sync"]).fails("holds something other than a ledger");
     assert_eq!(code.commits(), before);
+}
+
+const NO_REPOSITORY: &str = "check the address, and that the repository exists and your account can see it, then run: ulc sync --remote URL";
+const NO_ACCESS: &str =
+    "give git an ssh key or a token that may read and write the repository, then run: ulc sync";
+const NO_HOST: &str = "check that you are online and that the host's name is right, then run: ulc sync";
+const HOST_KEY: &str = "connect to the host with ssh, and trust its key only if the fingerprint is the one that it \
+    publishes, then run: ulc sync";
+const PUSH_REFUSED: &str =
+    "change the hook or the branch protection on the remote so that it accepts this push, then run: ulc sync";
+const NO_SPACE: &str = "free some space on the disk that is full, then run: ulc sync";
+const NO_PERMISSION: &str =
+    "make sure that you may write to the ledger's .git folder and to the remote, then run: ulc sync";
+const NEUTRAL: &str = "see to what git reports, then run: ulc sync";
+
+/// The whole of stderr when git has failed.
+fn git_failure(message: &str, advice: &str) -> String {
+    format!("error: {message}\nhint: your entries are safe; {advice}\n")
+}
+
+/// The stderr of a sync whose ssh connects to nothing, prints `said` and fails.
+fn sync_with_ssh_that_says(said: &str) -> String {
+    let home = Home::shop();
+    home.write("said", said);
+    let ssh = home.script("fake-ssh", "cat \"$HOME/said\" >&2; exit 255");
+    home.ulc(["sync", "--remote", "git@localhost:ledger.git"]).env("GIT_SSH_COMMAND", ssh).exits(1).stderr
+}
+
+#[test]
+fn a_missing_repository_is_named_and_the_hint_is_about_the_address() {
+    let home = Home::shop();
+    let missing = home.path("missing.git").display().to_string();
+    let message = format!("cannot fetch from the remote: '{missing}' does not appear to be a git repository");
+    // Where git has its translations, this would make it answer in German.
+    let run = home.ulc(["sync", "--remote", &missing]).env("LANG", "en_US.UTF-8").env("LANGUAGE", "de");
+    assert_eq!(run.exits(1).stderr, git_failure(&message, NO_REPOSITORY));
+}
+
+#[test]
+fn what_ssh_says_is_shown_with_a_hint_that_fits() {
+    for (reason, advice) in [
+        ("ERROR: Repository not found", NO_REPOSITORY),
+        (
+            "The project you were looking for could not be found or you don't have permission to view it",
+            NO_REPOSITORY,
+        ),
+        ("git@localhost: Permission denied (publickey)", NO_ACCESS),
+        ("ERROR: Permission to me/ledger.git denied to other", NO_ACCESS),
+        ("ssh: Could not resolve hostname localhost: Name or service not known", NO_HOST),
+        ("ssh: connect to host localhost port 22: Connection refused", NO_HOST),
+        ("ssh: connect to host localhost port 22: Network is unreachable", NO_HOST),
+        ("Host key verification failed", HOST_KEY),
+        ("Bad packet length 42", NEUTRAL),
+    ] {
+        let said =
+            format!("Warning: Permanently added 'localhost' to the list of known hosts.\r\n{reason}.\r\n");
+        let message = format!("cannot fetch from the remote: {reason}");
+        assert_eq!(sync_with_ssh_that_says(&said), git_failure(&message, advice));
+    }
+}
+
+#[test]
+fn a_failure_without_a_reason_gives_the_status() {
+    let message = "cannot fetch from the remote: git gave no reason (exit status: 128)";
+    assert_eq!(sync_with_ssh_that_says(""), git_failure(message, NEUTRAL));
+}
+
+#[test]
+fn a_credential_in_an_address_is_not_shown() {
+    for (address, shown) in [
+        ("https://me:hunter2@localhost/a.git", "https://[redacted]@localhost/a.git"),
+        ("https://me:pass/w@rd@localhost/a.git", "https://[redacted]@localhost/a.git"),
+        ("https://shorttoken@localhost/a.git", "https://[redacted]@localhost/a.git"),
+        ("ssh://me:hunter2@localhost/a.git", "ssh://[redacted]@localhost/a.git"),
+        ("ssh://git@localhost/a.git", "ssh://git@localhost/a.git"),
+        ("https://localhost/@me/a.git", "https://localhost/@me/a.git"),
+    ] {
+        let stderr = sync_with_ssh_that_says(&format!("fatal: Authentication failed for '{address}'\n"));
+        let message = format!("cannot fetch from the remote: Authentication failed for '{shown}'");
+        assert_eq!(stderr, git_failure(&message, NO_ACCESS));
+    }
+}
+
+#[test]
+fn a_refused_push_shows_what_the_hook_said() {
+    let (remote, a, _b) = two_machines();
+    a.add(["progress", "x"]);
+    for (hook, shown) in [
+        ("echo; echo =====; echo Permission denied on Fridays.", "remote: Permission denied on Fridays"),
+        ("seq 100", "remote: 1; remote: 2; remote: 3; …; remote: 99; remote: 100"),
+    ] {
+        remote.hook(&format!("{hook}; exit 1"));
+        let stderr = a.ulc(["sync"]).exits(1).stderr;
+        let head = a.git(".ulc/ledger", &["rev-parse", "HEAD"]);
+        let branch = a.git(".ulc/ledger", &["symbolic-ref", "--short", "HEAD"]);
+        let verdict =
+            format!("[remote rejected] {} -> {} (pre-receive hook declined)", head.trim(), branch.trim());
+        assert_eq!(
+            stderr,
+            git_failure(&format!("cannot push to the remote: {shown}; {verdict}"), PUSH_REFUSED)
+        );
+    }
+}
+
+#[test]
+fn a_disk_that_is_full_or_closed_is_not_blamed_on_the_network() {
+    let (_remote, a, _b) = two_machines();
+    a.add(["progress", "x"]);
+    for (step, what_failed, reason, advice) in [
+        (
+            "hash-object",
+            "git hash-object failed",
+            "unable to write loose object file: No space left on device",
+            NO_SPACE,
+        ),
+        (
+            "fetch",
+            "cannot fetch from the remote",
+            "cannot open '.git/FETCH_HEAD': Permission denied",
+            NO_PERMISSION,
+        ),
+    ] {
+        let output = sync_with_interference(&a, step, &format!("echo \"fatal: {reason}\" >&2; exit 128"));
+        assert_eq!(output.stderr, git_failure(&format!("{what_failed}: {reason}"), advice));
+    }
+}
+
+#[test]
+fn settings_that_git_cannot_read_are_not_taken_for_a_missing_remote() {
+    let (_remote, a, _b) = two_machines();
+    a.write(".ulc/ledger/.git/config", "[oops\n");
+    let message = "git config failed: bad config line 1 in file .git/config";
+    assert_eq!(a.ulc(["sync"]).exits(1).stderr, git_failure(message, NEUTRAL));
+}
+
+#[test]
+fn without_git_the_hint_is_to_install_it() {
+    let (_remote, a, _b) = two_machines();
+    assert_eq!(
+        a.ulc(["sync"]).env("PATH", a.path("nothing")).exits(1).stderr,
+        "error: cannot run git: No such file or directory (os error 2)\nhint: install git, or add its folder to PATH\n"
+    );
 }

@@ -12,25 +12,25 @@ use anyhow::{Context, Result};
 use super::git::Oid;
 use crate::store::{Ledger, Privacy, replace_file};
 
-/// By file name. `None` if the two sides never shared the entry.
-pub type Held = BTreeMap<String, Option<Oid>>;
+/// The version that both sides last shared, by file name. It is `None` if the two sides never shared the entry.
+pub type Unmerged = BTreeMap<String, Option<Oid>>;
 
 fn path(ledger: &Ledger) -> PathBuf {
     ledger.local_dir().join("sync-held.json")
 }
 
-pub fn load(ledger: &Ledger) -> Result<Held> {
+pub fn load(ledger: &Ledger) -> Result<Unmerged> {
     let path = path(ledger);
     if !path.exists() {
-        return Ok(Held::new());
+        return Ok(Unmerged::new());
     }
     serde_json::from_slice(&fs::read(&path)?).with_context(|| format!("cannot read {}", path.display()))
 }
 
-pub fn save(ledger: &Ledger, held: &Held) -> Result<()> {
+pub fn save(ledger: &Ledger, unmerged: &Unmerged) -> Result<()> {
     let path = path(ledger);
-    if held.is_empty() && !path.exists() {
+    if unmerged.is_empty() && !path.exists() {
         return Ok(());
     }
-    replace_file(&path, &serde_json::to_vec(held)?, Privacy::OwnerOnly)
+    replace_file(&path, &serde_json::to_vec(unmerged)?, Privacy::OwnerOnly)
 }
