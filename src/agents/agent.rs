@@ -11,7 +11,7 @@ pub struct Agent {
     /// The files that it takes instructions from. The passage goes into the first that can be a place for it.
     pub(super) instructions: &'static [Instructions],
     pub(super) hooks: Option<Hooks>,
-    pub(super) server: Server,
+    pub(super) server: ServerEntry,
     /// What its settings need besides the server's own entry, for the tools to run without a prompt.
     pub(super) grants: &'static [Grant],
     /// Settings of the user's that would undo the set-up.
@@ -20,7 +20,8 @@ pub struct Agent {
     pub(super) can_be_granted: bool,
     /// The keys under which it reads context from a hook.
     pub(super) context_keys: &'static [ContextKey],
-    /// The most that it takes from a hook, in bytes, which are never fewer than UTF-16 units.
+    /// The most bytes that it takes from a hook. A limit in UTF-16 units is safe to use as it is, since no text
+    /// has fewer bytes than those.
     pub(super) cap: usize,
     /// Names the project for hooks and servers, which may be started somewhere else.
     pub project_variable: Option<&'static str>,
@@ -38,6 +39,7 @@ pub enum Access {
     Write,
 }
 
+/// The signs by which ulc knows that this agent is the one calling.
 pub(super) struct Identity {
     /// A variable that it sets for the commands that it runs.
     pub shell_variable: &'static str,
@@ -48,16 +50,18 @@ pub(super) struct Identity {
     pub mcp_clients: &'static [&'static str],
 }
 
+/// A file that an agent may take instructions from.
 pub(super) struct Instructions {
     pub file: &'static str,
     pub is_read: fn(&dyn ProjectFiles) -> bool,
-    pub role: Role,
+    pub role: FileRole,
     /// What a new file needs before the passage.
     pub header: &'static str,
     /// Where the passage goes instead, if another agent would otherwise get it twice.
     pub apart: Option<Apart>,
 }
 
+/// What decides which of a project's files an agent reads.
 pub(super) trait ProjectFiles {
     fn has(&self, file: &str) -> bool;
     /// Whether a folder above the project has it.
@@ -66,14 +70,16 @@ pub(super) trait ProjectFiles {
     fn imports(&self, file: &'static str, other: &str) -> bool;
 }
 
+/// Whether a file of instructions can be the place for an agent's passage.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(super) enum FileRole {
     /// Another agent's file, which this one reads too.
     OnlyRead,
     PlaceIfItExists,
     Place,
 }
 
+/// A place for the passage where no other agent sees it.
 #[derive(Clone, Copy)]
 pub(super) enum Apart {
     /// A file that only this agent reads.
@@ -145,8 +151,9 @@ pub(super) enum ReminderShape {
     BlockThatHidesTheAnswer,
 }
 
+/// The entry that starts `ulc mcp`, as an agent's settings have it.
 #[derive(PartialEq)]
-pub(super) enum Server {
+pub(super) enum ServerEntry {
     Json {
         file: SettingsFile,
         /// The dotted path of the entry.
@@ -163,7 +170,7 @@ pub(super) enum Server {
     },
 }
 
-/// A word in a list of the settings that the hooks are in.
+/// A word that lets tools run without a prompt. It goes in a list of the settings file that has the hooks.
 #[derive(PartialEq)]
 pub(super) struct Grant {
     pub list: &'static str,
@@ -171,7 +178,7 @@ pub(super) struct Grant {
     pub needed_for: &'static [Access],
 }
 
-/// A value, or a word in a list, in the settings that the hooks are in.
+/// A setting that turns off the hooks or the server: a value, or a word in a list, in the file that has the hooks.
 pub(super) struct Veto {
     pub path: &'static str,
     pub value: &'static str,
@@ -198,12 +205,13 @@ impl Agent {
     }
 
     pub(super) fn has_hooks_in(&self, dir: &Path) -> bool {
-        let settings = self.hooks.as_ref().map(|hooks| dir.join(hooks.file.name));
-        let file = settings.and_then(|path| text::read_file(&path, Limit::FOREIGN_FILE).ok());
-        file.is_some_and(|file| file.text.contains(&self.start_command()))
+        let Some(hooks) = &self.hooks else { return false };
+        let settings = text::read_file(&dir.join(hooks.file.name), Limit::FOREIGN_FILE);
+        settings.is_ok_and(|file| file.text.contains(&self.start_command()))
     }
 
-    /// The reminder names the tools that there are. It also tells `--check` that a server was not wanted.
+    /// The command for a hook. That for the end of a turn states `access`, so that its reminder can name the
+    /// tools that there are, and `--check` can tell that a server was not wanted.
     pub(super) fn command(&self, event: Event, access: Access) -> String {
         let command = format!("ulc hook {} {}", self.name, event.word());
         match event {
@@ -264,11 +272,11 @@ impl Hooks {
     }
 }
 
-impl Server {
+impl ServerEntry {
     pub fn file(&self) -> &'static str {
         match self {
-            Server::Json { file, .. } => file.name,
-            Server::Toml { file, .. } => file,
+            ServerEntry::Json { file, .. } => file.name,
+            ServerEntry::Toml { file, .. } => file,
         }
     }
 }

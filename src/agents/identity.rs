@@ -19,11 +19,11 @@ pub fn caller_in_shell(
     let marked: Vec<_> = AGENTS.iter().filter(|agent| agent.has_marked_shell(is_at_terminal)).collect();
     let (agent, session) = match marked[..] {
         [] => return None,
-        [only] => (only, only.session_in_variable().or_else(|| Some(nearest_session(sessions, &marked)?.1))),
+        [only] => (only, only.session_in_variable().or_else(|| session_noted_for(sessions, only))),
         // One agent has started another, and the variables of both are set.
         [first, ..] => match nearest_session(sessions, &marked) {
             Some((inner, session)) => (inner, inner.session_in_variable().or(Some(session))),
-            // Codex is the first, and its sandbox hides the processes above.
+            // Codex's sandbox hides the processes above it, and Codex is the first in the table.
             None => (first, first.session_in_variable()),
         },
     };
@@ -38,13 +38,12 @@ pub fn caller_over_mcp(
     session: Option<String>,
 ) -> Caller {
     let agent = client.and_then(Agent::of_mcp_client);
-    // The server's variables date from its start, so a hook's word comes before them.
-    let session = session.or_else(|| {
-        let agent = agent?;
-        nearest_session(sessions, &[agent])
-            .map(|(_, session)| session)
-            .or_else(|| agent.session_in_variable())
-    });
+    let session = match (session, agent) {
+        (Some(session), _) => Some(session),
+        // The server's variables date from its start, so what a hook has noted comes before them.
+        (None, Some(agent)) => session_noted_for(sessions, agent).or_else(|| agent.session_in_variable()),
+        (None, None) => None,
+    };
     let name = agent.map(|agent| agent.name).or(client).unwrap_or("mcp");
     let given_name = given_name.filter(|given| given != HUMAN);
     Caller { agent: given_name.unwrap_or(name.into()), session, channel: Channel::Mcp }
@@ -52,10 +51,18 @@ pub fn caller_over_mcp(
 
 /// The closest process above this one that a hook has seen to be one of `agents`, with its session.
 fn nearest_session(sessions: &Sessions, agents: &[&'static Agent]) -> Option<(&'static Agent, String)> {
-    platform::ancestors().find_map(|process| {
-        let noted = sessions.of_process(process.id)?;
-        Some((*agents.iter().find(|agent| agent.name == noted.agent)?, noted.session))
-    })
+    for process in platform::ancestors() {
+        if let Some(noted) = sessions.of_process(process.id)
+            && let Some(agent) = agents.iter().find(|agent| agent.name == noted.agent)
+        {
+            return Some((agent, noted.session));
+        }
+    }
+    None
+}
+
+fn session_noted_for(sessions: &Sessions, agent: &'static Agent) -> Option<String> {
+    nearest_session(sessions, &[agent]).map(|(_, session)| session)
 }
 
 impl Agent {
@@ -68,8 +75,8 @@ impl Agent {
     }
 
     fn has_marked_shell(&self, is_at_terminal: bool) -> bool {
-        let is_the_editors =
+        let is_persons_terminal_in_editor =
             self.identity.marks_editor_terminals && is_at_terminal && self.session_in_variable().is_none();
-        variable(self.identity.shell_variable).is_some() && !is_the_editors
+        variable(self.identity.shell_variable).is_some() && !is_persons_terminal_in_editor
     }
 }

@@ -3,8 +3,8 @@
 //! An agent that reads another's instructions comes after it, so that it can share that one's passage.
 
 use super::agent::{
-    Access, Agent, Apart, ContextKey, Event, Grant, HeadlessSign, HookSetting, Hooks, Identity, Instructions,
-    ReminderShape, Role, Server, SettingsFile, Veto,
+    Access, Agent, Apart, ContextKey, Event, FileRole, Grant, HeadlessSign, HookSetting, Hooks, Identity,
+    Instructions, ProjectFiles, ReminderShape, ServerEntry, SettingsFile, Veto,
 };
 
 pub const AGENTS: &[Agent] = &[CODEX, OPENCODE, CLAUDE_CODE, COPILOT, CURSOR, GEMINI];
@@ -15,7 +15,7 @@ const SAFE_CAP: usize = 8_000;
 const NESTED_HOOK: &str = r#"{"hooks": [{"type": "command", "command": "{command}", "timeout": 10}]}"#;
 
 /// `ULC_ADDED_BY` does nothing but tell ulc's entry from one that the user wrote.
-const ROOT_SERVER: Server = Server::Json {
+const ROOT_SERVER: ServerEntry = ServerEntry::Json {
     file: settings(".mcp.json"),
     path: "mcpServers.ulc",
     // Without `alwaysLoad`, Claude Code has to search for the tools before it can use them.
@@ -33,8 +33,11 @@ const CODEX: Agent = Agent {
         mcp_clients: &["codex-mcp-client"],
     },
     instructions: &[
-        file("AGENTS.override.md", Role::PlaceIfItExists),
-        Instructions { is_read: |files| !files.has("AGENTS.override.md"), ..file("AGENTS.md", Role::Place) },
+        file("AGENTS.override.md", FileRole::PlaceIfItExists),
+        Instructions {
+            is_read: |files| !files.has("AGENTS.override.md"),
+            ..file("AGENTS.md", FileRole::Place)
+        },
     ],
     hooks: Some(Hooks {
         file: settings(".codex/hooks.json"),
@@ -47,7 +50,7 @@ const CODEX: Agent = Agent {
         reminder: ReminderShape::BlockThatHidesTheAnswer,
         borrowers: &[],
     }),
-    server: Server::Toml {
+    server: ServerEntry::Toml {
         file: ".codex/config.toml",
         // A server gets none of the user's variables but these.
         table: r#"# Added by ulc integrate
@@ -83,12 +86,15 @@ const OPENCODE: Agent = Agent {
     },
     instructions: &[
         // A new AGENTS.md would stop it reading CLAUDE.md.
-        Instructions { is_read: |files| !files.has("AGENTS.md"), ..file("CLAUDE.md", Role::PlaceIfItExists) },
-        file("AGENTS.md", Role::Place),
+        Instructions {
+            is_read: |files| !files.has("AGENTS.md"),
+            ..file("CLAUDE.md", FileRole::PlaceIfItExists)
+        },
+        file("AGENTS.md", FileRole::Place),
     ],
     // It has plugins instead. With any plugin, it waits over a minute at each start where npm is out of reach.
     hooks: None,
-    server: Server::Json {
+    server: ServerEntry::Json {
         // It would add `$schema` itself.
         file: SettingsFile {
             name: "opencode.json",
@@ -117,20 +123,13 @@ const CLAUDE_CODE: Agent = Agent {
         mcp_clients: &["claude-code"],
     },
     instructions: &[
-        Instructions {
-            is_read: |files| {
-                let is_hidden = files.has(".claude/CLAUDE.md")
-                    || ["CLAUDE.md", "CLAUDE.local.md"].iter().any(|it| files.has(it) || files.has_above(it));
-                !is_hidden || files.imports("CLAUDE.md", "AGENTS.md")
-            },
-            ..file("AGENTS.md", Role::OnlyRead)
-        },
+        Instructions { is_read: claude_code_reads_agents_md, ..file("AGENTS.md", FileRole::OnlyRead) },
         // A new CLAUDE.md would stop it reading AGENTS.md.
         Instructions {
             apart: Some(Apart::OwnFile(".claude/CLAUDE.md")),
-            ..file("CLAUDE.md", Role::PlaceIfItExists)
+            ..file("CLAUDE.md", FileRole::PlaceIfItExists)
         },
-        file(".claude/rules/ulc.md", Role::Place),
+        file(".claude/rules/ulc.md", FileRole::Place),
     ],
     hooks: Some(Hooks {
         file: settings(".claude/settings.local.json"),
@@ -147,7 +146,7 @@ const CLAUDE_CODE: Agent = Agent {
     grants: &[
         Grant { list: "enabledMcpjsonServers", word: "ulc", needed_for: &[Access::Read, Access::Write] },
         allow("mcp__ulc", &[Access::Write]),
-        // By name, since the server is Copilot's too, and may have to write for that.
+        // Each tool is named, since Copilot shares the server, which may have to write for Copilot's sake.
         allow("mcp__ulc__ledger_resume", &[Access::Read]),
         allow("mcp__ulc__ledger_recall", &[Access::Read]),
         allow("mcp__ulc__ledger_list", &[Access::Read]),
@@ -168,6 +167,15 @@ const CLAUDE_CODE: Agent = Agent {
     sandbox_step: Some("if its sandbox is on, add {folders} to sandbox.filesystem.allowWrite"),
 };
 
+/// Any file of Claude Code's own stops it reading AGENTS.md, unless CLAUDE.md imports that.
+fn claude_code_reads_agents_md(files: &dyn ProjectFiles) -> bool {
+    let is_here_or_above = |file| files.has(file) || files.has_above(file);
+    let has_own_file = files.has(".claude/CLAUDE.md")
+        || is_here_or_above("CLAUDE.md")
+        || is_here_or_above("CLAUDE.local.md");
+    !has_own_file || files.imports("CLAUDE.md", "AGENTS.md")
+}
+
 const COPILOT_HOOK: &str = r#"{"type": "command", "command": "{command}", "timeoutSec": 10}"#;
 
 const COPILOT: Agent = Agent {
@@ -179,11 +187,11 @@ const COPILOT: Agent = Agent {
         mcp_clients: &["copilot-cli", "Visual Studio Code"],
     },
     instructions: &[
-        file("AGENTS.md", Role::OnlyRead),
-        file("CLAUDE.md", Role::OnlyRead),
-        file("GEMINI.md", Role::OnlyRead),
-        file(".claude/rules/ulc.md", Role::OnlyRead),
-        file(".github/copilot-instructions.md", Role::Place),
+        file("AGENTS.md", FileRole::OnlyRead),
+        file("CLAUDE.md", FileRole::OnlyRead),
+        file("GEMINI.md", FileRole::OnlyRead),
+        file(".claude/rules/ulc.md", FileRole::OnlyRead),
+        file(".github/copilot-instructions.md", FileRole::Place),
     ],
     hooks: Some(Hooks {
         file: SettingsFile { name: ".github/hooks/ulc.json", required: Some(("version", "1")) },
@@ -228,15 +236,15 @@ const CURSOR: Agent = Agent {
         mcp_clients: &["cursor-vscode", "Cursor"],
     },
     instructions: &[
-        file(".cursorrules", Role::PlaceIfItExists),
+        file(".cursorrules", FileRole::PlaceIfItExists),
         Instructions {
             header: "---\ndescription: The project's ledger\nalwaysApply: true\n---\n",
-            ..file(".cursor/rules/ulc.mdc", Role::Place)
+            ..file(".cursor/rules/ulc.mdc", FileRole::Place)
         },
     ],
     // It does not wait for its hook, and it runs Claude Code's as well.
     hooks: None,
-    server: Server::Json {
+    server: ServerEntry::Json {
         file: settings(".cursor/mcp.json"),
         path: "mcpServers.ulc",
         value: r#"{"type": "stdio", "command": "ulc", "args": [{args}],
@@ -269,9 +277,9 @@ const GEMINI: Agent = Agent {
     instructions: &[
         Instructions {
             is_read: |files| files.imports("GEMINI.md", "AGENTS.md"),
-            ..file("AGENTS.md", Role::OnlyRead)
+            ..file("AGENTS.md", FileRole::OnlyRead)
         },
-        Instructions { apart: Some(Apart::Imported(".gemini/ulc.md")), ..file("GEMINI.md", Role::Place) },
+        Instructions { apart: Some(Apart::Imported(".gemini/ulc.md")), ..file("GEMINI.md", FileRole::Place) },
     ],
     hooks: Some(Hooks {
         file: settings(".gemini/settings.json"),
@@ -289,7 +297,7 @@ const GEMINI: Agent = Agent {
         reminder: ReminderShape::Block,
         borrowers: &[],
     }),
-    server: Server::Json {
+    server: ServerEntry::Json {
         file: settings(".gemini/settings.json"),
         path: "mcpServers.ulc",
         value: r#"{"command": "ulc", "args": [{args}], "trust": true, "env": {"ULC_ADDED_BY": "integrate"}}"#,
@@ -305,7 +313,7 @@ const GEMINI: Agent = Agent {
     sandbox_step: None,
 };
 
-const fn file(file: &'static str, role: Role) -> Instructions {
+const fn file(file: &'static str, role: FileRole) -> Instructions {
     Instructions { file, is_read: |_| true, role, header: "", apart: None }
 }
 

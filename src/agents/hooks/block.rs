@@ -21,18 +21,19 @@ impl Hook<'_> {
         let Some((hooks, id)) = self.own_session() else {
             return Some(output::context(self.agent, Event::Start, &block()));
         };
-        let (sessions, start) = (self.workspace.sessions(), self.input.start);
+        let sessions = self.workspace.sessions();
+        let start = self.input.start;
         let mut session = sessions.read(id).unwrap_or_default();
         if start != Start::Compacted {
             self.begin(id, &mut session);
         }
         let text = if start == Start::Cleared && hooks.drops_block_after_clear {
-            // The next prompt's hook gives it.
+            // The agent would throw this answer away, so the block is left to the next prompt's hook.
             session.block = BlockState::Lost;
             None
         } else {
             let block = block();
-            let earlier = std::mem::replace(&mut session.block, given(&block));
+            let earlier = std::mem::replace(&mut session.block, state_after_giving(&block));
             match start {
                 Start::Resumed if hooks.keeps_block_on_resume && earlier == session.block => None,
                 Start::Resumed => Some([REPLACES, &block].concat()),
@@ -50,6 +51,7 @@ impl Hook<'_> {
         _ = sessions.write(id, &Session { block: BlockState::Lost, ..sessions.read(id).unwrap_or_default() });
     }
 
+    /// Gives the block again if the conversation has lost it.
     pub fn on_prompt(&self, block: impl FnOnce() -> String) -> Option<String> {
         let (hooks, id) = self.own_session()?;
         let sessions = self.workspace.sessions();
@@ -57,24 +59,29 @@ impl Hook<'_> {
         let seen_before = session.transcript_seen;
         // Gemini's hook for compaction runs before every request, so only its transcript tells of a real one.
         // In a headless run the block is in this very prompt, which the transcript does not have yet.
-        if let (None, Some(path)) = (hooks.setting(Event::Compact), &self.input.transcript)
+        if hooks.setting(Event::Compact).is_none()
+            && let Some(path) = &self.input.transcript
             && !self.is_headless(hooks)
             && transcript::gemini_has_dropped_the_block(path, &mut session.transcript_seen)
         {
             session.block = BlockState::Lost;
         }
-        let block = (session.block == BlockState::Lost).then(block);
-        if block.is_some() || session.transcript_seen != seen_before {
-            session.block = block.as_deref().map_or(session.block, given);
-            // If this could not be noted, every prompt would bring another block.
-            sessions.write(id, &session).ok()?;
+        if session.block != BlockState::Lost {
+            if session.transcript_seen != seen_before {
+                _ = sessions.write(id, &session);
+            }
+            return None;
         }
-        Some(output::context(self.agent, Event::Prompt, &[REPLACES, &block?].concat()))
+        let block = block();
+        session.block = state_after_giving(&block);
+        // The block is given only if that can be noted. Otherwise every prompt would bring another.
+        sessions.write(id, &session).ok()?;
+        Some(output::context(self.agent, Event::Prompt, &[REPLACES, &block].concat()))
     }
 
     fn begin(&self, id: &str, session: &mut Session) {
         let sessions = self.workspace.sessions();
-        // What was committed while it was not running is not its work.
+        // What was committed while the session was not running is not its work.
         session.reflog_end = self.workspace.repository(self.lid).map(|repository| repository.reflog_end());
         if let Some(process) = platform::calling_program() {
             let noted = SessionOfProcess { agent: self.agent.name.into(), session: id.into() };
@@ -84,6 +91,6 @@ impl Hook<'_> {
     }
 }
 
-fn given(block: &str) -> BlockState {
+fn state_after_giving(block: &str) -> BlockState {
     BlockState::Given { digest: xxh3_64(block.as_bytes()) }
 }

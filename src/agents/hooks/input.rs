@@ -10,7 +10,7 @@ pub struct HookInput {
     pub(super) transcript: Option<PathBuf>,
     pub(super) start: Start,
     /// Whether the turn that has ended was begun by a hook.
-    pub(super) is_hooks_turn: bool,
+    pub(super) was_begun_by_hook: bool,
     pub(super) is_planning: bool,
     pub(super) prompt: Option<String>,
     pub(super) answer: Option<String>,
@@ -43,7 +43,7 @@ impl HookInput {
                 Some("compact") => Start::Compacted,
                 _ => Start::New,
             },
-            is_hooks_turn: root.get("stop_hook_active").and_then(Node::flag) == Some(true),
+            was_begun_by_hook: root.get("stop_hook_active").and_then(Node::flag) == Some(true),
             is_planning: text(&["permission_mode"]).as_deref() == Some("plan"),
             prompt: text(&["prompt"]),
             answer: text(&["last_assistant_message", "prompt_response"]),

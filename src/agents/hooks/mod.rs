@@ -54,7 +54,7 @@ impl Hook<'_> {
     }
 }
 
-/// For when there is not even an entry to answer for.
+/// The start hook's answer when there is no entry, and so no [`Hook`].
 pub fn context_at_start(agent: &Agent, text: &str) -> String {
     output::context(agent, Event::Start, text)
 }

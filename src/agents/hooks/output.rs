@@ -7,30 +7,30 @@ use crate::agents::{Agent, Event};
 use crate::json::Value;
 
 #[derive(Serialize)]
-struct Context<'a> {
+struct ContextAnswer<'a> {
     #[serde(rename = "additionalContext", skip_serializing_if = "Option::is_none")]
     camel_case: Option<&'a str>,
     #[serde(rename = "additional_context", skip_serializing_if = "Option::is_none")]
     snake_case: Option<&'a str>,
     #[serde(rename = "hookSpecificOutput", skip_serializing_if = "Option::is_none")]
-    nested: Option<Nested<'a>>,
+    nested: Option<NestedContext<'a>>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Nested<'a> {
+struct NestedContext<'a> {
     hook_event_name: &'a str,
     additional_context: &'a str,
 }
 
 #[derive(Serialize)]
-struct Decision<'a> {
+struct StopAnswer<'a> {
     decision: &'a str,
     reason: &'a str,
 }
 
 #[derive(Serialize)]
-struct Permission<'a> {
+struct PermissionAnswer<'a> {
     behavior: &'a str,
 }
 
@@ -42,11 +42,12 @@ pub fn context(agent: &Agent, event: Event, text: &str) -> String {
         // VS Code reads Copilot's hook, and wants this spelling.
         _ => "SessionStart",
     };
-    let under = |key| agent.context_keys.contains(&key).then_some(text);
-    line(&Context {
-        camel_case: under(ContextKey::CamelCase),
-        snake_case: under(ContextKey::SnakeCase),
-        nested: under(ContextKey::Nested).map(|text| Nested { hook_event_name, additional_context: text }),
+    let text_under = |key| agent.context_keys.contains(&key).then_some(text);
+    json_line(&ContextAnswer {
+        camel_case: text_under(ContextKey::CamelCase),
+        snake_case: text_under(ContextKey::SnakeCase),
+        nested: text_under(ContextKey::Nested)
+            .map(|text| NestedContext { hook_event_name, additional_context: text }),
     })
 }
 
@@ -55,15 +56,15 @@ pub fn reminder(agent: &Agent, shape: &ReminderShape, text: &str) -> String {
     match shape {
         ReminderShape::Context => context(agent, Event::Stop, text),
         ReminderShape::Block | ReminderShape::BlockThatHidesTheAnswer => {
-            line(&Decision { decision: "block", reason: text })
+            json_line(&StopAnswer { decision: "block", reason: text })
         }
     }
 }
 
 pub fn permission() -> String {
-    line(&Permission { behavior: "allow" })
+    json_line(&PermissionAnswer { behavior: "allow" })
 }
 
-fn line(output: &impl Serialize) -> String {
+fn json_line(output: &impl Serialize) -> String {
     format!("{}\n", Value::of(output))
 }

@@ -55,13 +55,16 @@ struct CodexTurn {
     turn_trigger: String,
 }
 
-/// By what began the latest turn, since a session can be resumed either way.
+/// This goes by what began the latest turn, since a session can be resumed with or without a terminal.
 pub fn codex_is_headless(path: &Path) -> bool {
     let telling =
         lines_of(path, 0, u64::MAX).filter(|line| has(line, "session_meta") || has(line, "turn_trigger"));
-    let origin =
-        |CodexLine { payload }| payload.turn_attribution.map(|turn| turn.turn_trigger).or(payload.source);
-    telling.filter_map(parsed).filter_map(origin).last().is_some_and(|origin| origin == "exec")
+    let mut latest_origin = None;
+    for CodexLine { payload } in telling.filter_map(parsed) {
+        let of_turn = payload.turn_attribution.map(|turn| turn.turn_trigger);
+        latest_origin = of_turn.or(payload.source).or(latest_origin);
+    }
+    latest_origin.as_deref() == Some("exec")
 }
 
 #[derive(Deserialize)]
@@ -78,21 +81,22 @@ struct GeminiPatch {
 }
 
 /// Whether messages were removed after the first `seen` bytes, and none with a hook's text is left.
+/// `seen` is moved to the end of the transcript.
 pub fn gemini_has_dropped_the_block(path: &Path, seen: &mut u64) -> bool {
     let start = std::mem::replace(seen, size_of(path));
     if !lines_of(path, start, u64::MAX).any(|line| has(&line, "removeIds")) {
         return false;
     }
-    let mut carriers = HashSet::default();
+    let mut with_hook_text = HashSet::default();
     let telling =
         lines_of(path, 0, u64::MAX).filter(|line| has(line, "\"<hook_context>") || has(line, "removeIds"));
     for line in telling.filter_map(parsed::<GeminiLine>) {
-        carriers.extend(line.id);
+        with_hook_text.extend(line.id);
         for id in line.patch.into_iter().flat_map(|patch| patch.removed) {
-            carriers.remove(&id);
+            with_hook_text.remove(&id);
         }
     }
-    carriers.is_empty()
+    with_hook_text.is_empty()
 }
 
 pub fn size_of(path: &Path) -> u64 {
@@ -101,12 +105,18 @@ pub fn size_of(path: &Path) -> u64 {
 
 /// A file that cannot be read has no lines.
 fn lines_of(path: &Path, start: u64, most_bytes: u64) -> impl Iterator<Item = Vec<u8>> {
-    let open = || {
-        let mut file = path.is_file().then(|| File::open(path))?.ok()?;
-        file.seek(SeekFrom::Start(start)).ok()?;
-        Some(BufReader::with_capacity(1 << 16, file.take(most_bytes)))
-    };
-    open().into_iter().flat_map(|reader| reader.split(b'\n').map_while(Result::ok))
+    let reader = open_at(path, start).map(|file| BufReader::with_capacity(1 << 16, file.take(most_bytes)));
+    reader.into_iter().flat_map(|reader| reader.split(b'\n').map_while(Result::ok))
+}
+
+fn open_at(path: &Path, start: u64) -> Option<File> {
+    // Opening a pipe would wait for a writer.
+    if !path.is_file() {
+        return None;
+    }
+    let mut file = File::open(path).ok()?;
+    file.seek(SeekFrom::Start(start)).ok()?;
+    Some(file)
 }
 
 fn has(line: &[u8], word: &str) -> bool {

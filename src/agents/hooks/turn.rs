@@ -11,7 +11,8 @@ use crate::store::{Answer, LastWords};
 
 const TURNS_BETWEEN_REMINDERS: u32 = 8;
 
-enum Occasion {
+/// Why an agent is reminded to record.
+enum ReminderCause {
     Commit,
     ManyTurns,
 }
@@ -19,40 +20,44 @@ enum Occasion {
 impl Hook<'_> {
     pub fn on_stop(&self, tools: Access) -> Option<String> {
         let (hooks, id) = self.own_session()?;
-        let (sessions, repository) = (self.workspace.sessions(), self.workspace.repository(self.lid));
+        let sessions = self.workspace.sessions();
+        let repository = self.workspace.repository(self.lid);
         let mut session = sessions.read(id).unwrap_or_default();
         let recorded = std::mem::take(&mut session.recorded_in_this_turn);
-        let is_reminders_turn = session.reminder.take().is_some_and(|it| self.was_begun_by(it));
+        let answers_a_reminder = session.reminder.take().is_some_and(|it| self.was_begun_by(it));
 
         // "Handoff recorded" and "Nothing to record" say nothing of where things stand.
-        if recorded != Recorded::Handoff && !is_reminders_turn {
+        if recorded != Recorded::Handoff && !answers_a_reminder {
             self.keep_answer(id, repository.as_ref().and_then(Branches::current));
         }
-        let mut occasion = None;
-        if !is_reminders_turn && !self.input.is_hooks_turn {
-            session.turns += u32::from(recorded == Recorded::Nothing);
-            occasion = occasion_in(&session, repository.as_ref());
+        let mut cause = None;
+        if !answers_a_reminder && !self.input.was_begun_by_hook {
+            if recorded == Recorded::Nothing {
+                session.turns += 1;
+            }
+            cause = cause_for_reminder(&session, repository.as_ref());
         }
         // In a headless run, the answer to a reminder would be printed in place of the real one.
-        if occasion.is_some() && (self.input.is_planning || self.is_headless(hooks)) {
-            occasion = None;
+        if cause.is_some() && (self.input.is_planning || self.is_headless(hooks)) {
+            cause = None;
         }
-        if occasion.is_some() {
+        if cause.is_some() {
             session.reminder = Some(Reminder { after_prompt: self.digest_of_prompt() });
             session.turns = 0;
         }
-        if occasion.is_some() || is_reminders_turn || session.reflog_end.is_none() {
+        if cause.is_some() || answers_a_reminder || session.reflog_end.is_none() {
             session.reflog_end = repository.as_ref().map(Repository::reflog_end);
         }
         // A reminder that could not be noted would come again and again.
         sessions.write(id, &session).ok()?;
-        let text = reminder_text(occasion?, tools, &hooks.reminder);
+        let text = reminder_text(cause?, tools, &hooks.reminder);
         Some(output::reminder(self.agent, &hooks.reminder, &text))
     }
 
-    /// Gemini does not say so if the turn used a tool. It does give the same prompt again.
+    /// Whether this turn answers `reminder`. If the turn used a tool, Gemini does not say that a hook began it,
+    /// but it does give the same prompt again.
     fn was_begun_by(&self, reminder: Reminder) -> bool {
-        self.input.is_hooks_turn
+        self.input.was_begun_by_hook
             || (reminder.after_prompt.is_some() && reminder.after_prompt == self.digest_of_prompt())
     }
 
@@ -74,20 +79,23 @@ impl Hook<'_> {
     }
 }
 
-fn occasion_in(session: &Session, repository: Option<&Repository>) -> Option<Occasion> {
-    if repository.zip(session.reflog_end).is_some_and(|(repository, end)| repository.has_commit_after(end)) {
-        Some(Occasion::Commit)
+fn cause_for_reminder(session: &Session, repository: Option<&Repository>) -> Option<ReminderCause> {
+    if let Some(repository) = repository
+        && let Some(end) = session.reflog_end
+        && repository.has_commit_after(end)
+    {
+        Some(ReminderCause::Commit)
     } else if session.turns >= TURNS_BETWEEN_REMINDERS {
-        Some(Occasion::ManyTurns)
+        Some(ReminderCause::ManyTurns)
     } else {
         None
     }
 }
 
-fn reminder_text(occasion: Occasion, tools: Access, shape: &ReminderShape) -> String {
-    let since = match occasion {
-        Occasion::Commit => "There has been a commit",
-        Occasion::ManyTurns => "Several turns have passed",
+fn reminder_text(cause: ReminderCause, tools: Access, shape: &ReminderShape) -> String {
+    let since = match cause {
+        ReminderCause::Commit => "There has been a commit",
+        ReminderCause::ManyTurns => "Several turns have passed",
     };
     let (add, retire) = match tools {
         Access::Write => ("ledger_add", "ledger_retire"),

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use indexmap::{IndexMap, IndexSet};
 
-use super::originals::Originals;
-use super::part::{Part, Removal};
+use super::addition::{Addition, Removal};
+use super::backups::{Backups, FOLDER};
 use crate::agents::agent::ProjectFiles;
 use crate::store::{Privacy, config_dir, real_path, replace_file};
 use crate::text::{self, Encoding, Limit};
@@ -17,17 +17,17 @@ pub(super) struct Files {
     pub home: PathBuf,
     /// By real path, so that files which link to each other are one file.
     planned: IndexMap<PathBuf, FileChange>,
-    pub originals: Originals,
+    pub backups: Backups,
 }
 
-/// `None` stands for no file.
+/// One file, before and after the plan. For either text, `None` stands for no file.
 pub struct FileChange {
     pub name: &'static str,
     /// The file that is really written, if `name` is a link.
     pub links_to: Option<PathBuf>,
     pub before: Option<String>,
     pub after: Option<String>,
-    /// In a word or two each.
+    /// What is added and what is removed, each in a word or two.
     pub added: IndexSet<&'static str>,
     pub removed: IndexSet<&'static str>,
     encoding: Encoding,
@@ -35,8 +35,8 @@ pub struct FileChange {
 
 impl Files {
     pub fn new(project: PathBuf, home: &Path) -> Result<Self> {
-        let originals = Originals::new(&config_dir(home));
-        Ok(Files { project, home: real_path(home)?, planned: IndexMap::new(), originals })
+        let backups = Backups::new(&config_dir(home));
+        Ok(Files { project, home: real_path(home)?, planned: IndexMap::new(), backups })
     }
 
     pub fn path(&self, name: &str) -> Result<PathBuf> {
@@ -46,47 +46,48 @@ impl Files {
     /// Empty if there is no such file.
     pub fn text(&self, name: &'static str) -> Result<String> {
         let path = self.path(name)?;
-        Ok(match self.planned.get(&path) {
+        let text = match self.planned.get(&path) {
             Some(file) => file.after.clone(),
             None => self.read(name, &path)?.after,
-        }
-        .unwrap_or_default())
+        };
+        Ok(text.unwrap_or_default())
     }
 
-    pub fn holds(&self, part: &Part) -> Result<bool> {
-        Ok(!matches!(part.removed_from(&self.text(part.file())?)?, Removal::NotPresent))
+    pub fn holds(&self, addition: &Addition) -> Result<bool> {
+        Ok(!matches!(addition.removed_from(&self.text(addition.file())?)?, Removal::NotPresent))
     }
 
-    pub fn add(&mut self, part: &Part) -> Result<()> {
-        let (path, is_replacing) = (self.load(part.file())?, self.holds(part)?);
+    pub fn add(&mut self, addition: &Addition) -> Result<()> {
+        let path = self.load(addition.file())?;
+        let is_replacing = self.holds(addition)?;
         let file = &mut self.planned[&path];
-        let Some(added) = part.added_to(file.after.as_deref())? else { return Ok(()) };
+        let Some(added) = addition.added_to(file.after.as_deref())? else { return Ok(()) };
         if is_replacing {
-            file.removed.insert(part.noun());
+            file.removed.insert(addition.noun());
         } else {
-            let after_removal = match part.removed_from(&added)? {
+            let after_removal = match addition.removed_from(&added)? {
                 Removal::Keep(rest) => Some(rest),
                 Removal::DeleteFile | Removal::NotPresent => None,
             };
-            self.originals.note(&path, file.after.as_deref(), after_removal.as_deref());
+            self.backups.note(&path, file.after.as_deref(), after_removal.as_deref());
         }
         file.after = Some(added);
-        file.added.insert(part.noun());
+        file.added.insert(addition.noun());
         Ok(())
     }
 
-    pub fn remove(&mut self, part: &Part) -> Result<()> {
-        let path = self.load(part.file())?;
+    pub fn remove(&mut self, addition: &Addition) -> Result<()> {
+        let path = self.load(addition.file())?;
         let file = &mut self.planned[&path];
-        // Someone may have copied a hook.
+        // It may be there more than once, since someone may have copied a hook.
         loop {
-            let rest = match part.removed_from(file.after.as_deref().unwrap_or_default())? {
+            let rest = match addition.removed_from(file.after.as_deref().unwrap_or_default())? {
                 Removal::NotPresent => return Ok(()),
                 Removal::DeleteFile => None,
                 Removal::Keep(rest) => Some(rest),
             };
-            file.after = self.originals.restore(&path, rest);
-            file.removed.insert(part.noun());
+            file.after = self.backups.restore(&path, rest);
+            file.removed.insert(addition.noun());
         }
     }
 
@@ -98,10 +99,12 @@ impl Files {
         let changed = Vec::from_iter(self.planned.iter().filter(|(_, file)| file.is_changed()));
         let roots = [self.project.as_path(), &self.home];
         for (path, _) in changed.iter().filter(|(_, file)| file.before.is_none()) {
-            // Removal would take an empty folder for one of its own.
-            if let Some(dir) = folders_above(path, roots).find(|dir| dir.exists()).filter(|dir| is_empty(dir))
+            // If a new file goes into an empty folder of the user's, removal must not take the folder for ulc's.
+            let nearest_existing = folders_above(path, roots).find(|dir| dir.exists());
+            if let Some(dir) = nearest_existing
+                && is_empty(dir)
             {
-                self.originals.note_as_users(dir, "");
+                self.backups.note_as_users(dir, FOLDER);
             }
         }
         for (path, file) in &changed {
@@ -111,21 +114,19 @@ impl Files {
             }
         }
         for (path, _) in changed.iter().filter(|(_, file)| file.after.is_none()) {
-            for dir in folders_above(path, roots).filter(|dir| is_empty(dir)) {
-                if self.originals.is_users(dir, "") {
-                    self.originals.forget_as_users(dir, "");
-                    break;
-                }
-                _ = fs::remove_dir(dir);
-            }
+            remove_empty_folders(folders_above(path, roots), &mut self.backups);
         }
-        self.originals.save()
+        self.backups.save()
     }
 
     fn path_as_named(&self, name: &str) -> PathBuf {
-        name.strip_prefix("~/").map_or_else(|| self.project.join(name), |name| self.home.join(name))
+        match name.strip_prefix("~/") {
+            Some(in_home) => self.home.join(in_home),
+            None => self.project.join(name),
+        }
     }
 
+    /// Makes the file part of the plan, and returns its real path.
     fn load(&mut self, name: &'static str) -> Result<PathBuf> {
         let path = self.path(name)?;
         if !self.planned.contains_key(&path) {
@@ -135,7 +136,7 @@ impl Files {
     }
 
     fn read(&self, name: &'static str, path: &Path) -> Result<FileChange> {
-        let file = path.exists().then(|| text::read_file(path, Limit::FOREIGN_FILE)).transpose()?;
+        let file = if path.exists() { Some(text::read_file(path, Limit::FOREIGN_FILE)?) } else { None };
         let encoding = file.as_ref().map(|file| file.encoding).unwrap_or_default();
         let before = file.map(|file| file.text);
         Ok(FileChange {
@@ -164,9 +165,9 @@ impl ProjectFiles for Files {
     }
 
     fn imports(&self, file: &'static str, other: &str) -> bool {
-        let names_it =
-            |word: &str| word.strip_prefix('@').is_some_and(|it| it.trim_start_matches("./") == other);
-        self.text(file).is_ok_and(|text| text.lines().any(|line| names_it(line.trim())))
+        let Ok(text) = self.text(file) else { return false };
+        let mut imported = text.lines().filter_map(|line| line.trim().strip_prefix('@'));
+        imported.any(|name| name.trim_start_matches("./") == other)
     }
 }
 
@@ -176,10 +177,22 @@ impl FileChange {
     }
 }
 
-/// From the nearest up to, and without, the project or the home folder. There are none for a file outside both.
+/// The folders that `path` is in, from the nearest up to just below the project or the home folder.
+/// There are none for a file outside both.
 fn folders_above<'a>(path: &'a Path, roots: [&'a Path; 2]) -> impl Iterator<Item = &'a Path> {
     let is_inside = move |dir: &&Path| !roots.contains(dir) && roots.iter().any(|root| dir.starts_with(root));
     path.ancestors().skip(1).take_while(is_inside)
+}
+
+/// Stops at the first that was the user's before ulc put a file in it.
+fn remove_empty_folders<'a>(folders: impl Iterator<Item = &'a Path>, backups: &mut Backups) {
+    for dir in folders.filter(|dir| is_empty(dir)) {
+        if backups.is_users(dir, FOLDER) {
+            backups.forget_as_users(dir, FOLDER);
+            return;
+        }
+        _ = fs::remove_dir(dir);
+    }
 }
 
 fn is_empty(dir: &Path) -> bool {

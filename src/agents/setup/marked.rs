@@ -40,15 +40,16 @@ fn markers_in(text: &str) -> Vec<(&'static str, Range<usize>)> {
     if !text.contains("<!-- ulc:") {
         return Vec::new();
     }
-    let mut code = Parser::new_ext(text, Options::empty())
+    let mut code_blocks = Parser::new_ext(text, Options::empty())
         .into_offset_iter()
         .filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
         .map(|(_, span)| span)
         .peekable();
-    let (mut found, mut at) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut at = 0;
     for line in text.split_inclusive('\n') {
-        while code.next_if(|span| span.end <= at).is_some() {}
-        let is_code = code.peek().is_some_and(|span| span.start <= at);
+        while code_blocks.next_if(|span| span.end <= at).is_some() {}
+        let is_code = code_blocks.peek().is_some_and(|span| span.start <= at);
         for marker in [START, END] {
             if line.trim_end() == marker && !is_code {
                 found.push((marker, at..at + marker.len()));
@@ -60,7 +61,7 @@ fn markers_in(text: &str) -> Vec<(&'static str, Range<usize>)> {
 }
 
 impl Stretch {
-    /// Formatters change spacing and bullets, and that is no one's words.
+    /// Only letters and digits are compared, since a formatter may change spacing and bullets.
     pub fn has_words_of(&self, body: &str, text: &str) -> bool {
         let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
         letters(&text[self.inside.clone()]) == letters(body)
@@ -79,7 +80,8 @@ impl Stretch {
 /// `text` as it was before [`appended`] or [`prepended`].
 pub fn without(text: &str, stretch: Range<usize>) -> String {
     let (before, after) = (&text[..stretch.start], &text[stretch.end..]);
-    let (newline, blank_line) = (newline_of(text), newline_of(text).repeat(2));
+    let newline = newline_of(text);
+    let blank_line = newline.repeat(2);
     if let Some(before) = before.strip_suffix(&blank_line)
         && (after.is_empty() || after.starts_with(newline))
     {
@@ -96,10 +98,12 @@ pub fn without(text: &str, stretch: Range<usize>) -> String {
 /// The file ends as it did before, which is how removal knows what to leave.
 pub fn appended(text: &str, stretch: &str) -> String {
     let newline = newline_of(text);
-    match text {
-        "" => [stretch, newline].concat(),
-        _ if text.ends_with('\n') => [text, newline, stretch, newline].concat(),
-        _ => [text, newline, newline, stretch].concat(),
+    if text.is_empty() {
+        [stretch, newline].concat()
+    } else if text.ends_with('\n') {
+        [text, newline, stretch, newline].concat()
+    } else {
+        [text, newline, newline, stretch].concat()
     }
 }
 

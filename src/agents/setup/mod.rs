@@ -1,11 +1,12 @@
 //! `ulc integrate`: plans every change to a project's agent files, so that one refusal leaves all of them untouched.
 
+mod addition;
+mod backups;
 mod check;
+mod codex_trust;
 mod files;
 mod layout;
 mod marked;
-mod originals;
-mod part;
 mod passage;
 mod server;
 mod settings;
@@ -15,12 +16,12 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use self::addition::Addition;
 pub use self::check::{Checkup, Fault, Health};
 pub use self::files::FileChange;
 use self::files::Files;
-use self::part::Part;
 pub use self::passage::PassageForm;
-use self::server::{Form, Found};
+use self::server::{ExistingServer, ServerForm};
 use super::{AGENTS, Access, Agent};
 use crate::project::Workspace;
 use crate::{Problem, text};
@@ -31,6 +32,7 @@ pub enum Action {
     Remove,
 }
 
+/// The changes that `integrate` is to make, and what to tell the user of them.
 pub struct Integration {
     files: Files,
     /// What each agent may now do without asking.
@@ -53,7 +55,9 @@ impl Integration {
                 let served: Vec<_> =
                     AGENTS.iter().filter(|it| named.contains(it) || bystanders.contains(it)).collect();
                 layout::arrange(&mut plan.files, &served, &[])?;
-                named.iter().for_each(|agent| plan.explain(agent, access, workspace));
+                for agent in &named {
+                    plan.explain(agent, access, workspace);
+                }
                 plan.steps.extend(steps_for_project(workspace, &plan.files)?);
             }
             Action::Remove => layout::arrange(&mut plan.files, &bystanders, &named)?,
@@ -73,45 +77,55 @@ impl Integration {
         self.files.write()
     }
 
-    /// An agent that was not named, and has to keep the passage. Its damaged file is no reason to refuse.
+    /// Whether an agent that was not named has to keep the passage. One whose file is damaged does not count,
+    /// so that it is no reason to refuse the others.
     fn is_bystander(&self, agent: &Agent) -> bool {
         let files = &self.files;
         agent.shares_instructions()
             && files.is_set_up(agent)
             && agent.source_of_passage(files).is_some()
-            && agent.places(files).iter().all(|part| files.passage_in(part.file()).is_ok())
+            && agent.places(files).iter().all(|addition| files.passage_in(addition.file()).is_ok())
     }
 
     fn change_settings(&mut self, agent: &'static Agent, action: Action, named: &[&Agent]) -> Result<()> {
-        let found = self.files.server_of(agent)?;
-        let action = self.within_users_server(agent, found, action)?;
-        let users_grants = self.users_grants(agent, found, action)?;
+        let existing = self.files.server_of(agent)?;
+        let action = self.within_users_server(agent, existing, action)?;
+        let users_grants = self.users_grants(agent, existing, action)?;
         let mut wanted = match action {
             Action::Add(access) => agent.settings(&[access]),
             Action::Remove => Vec::new(),
         };
+        if let Some(form) = self.form_of_server(agent, existing, action, named) {
+            wanted.push(Addition::Server { server: &agent.server, form });
+        }
         let mut possible = agent.settings(&Access::ALL);
-        let server = |form| Part::Server { server: &agent.server, form };
-        wanted.extend(self.form_of_server(agent, found, action, named).map(server));
-        if let Found::Known(form) = found {
-            possible.push(server(form));
+        if let ExistingServer::Known(form) = existing {
+            possible.push(Addition::Server { server: &agent.server, form });
         }
-        for part in
-            possible.iter().rev().filter(|part| !wanted.contains(part) && !users_grants.contains(part))
-        {
-            self.files.remove(part)?;
+        for addition in possible.iter().rev() {
+            if !wanted.contains(addition) && !users_grants.contains(addition) {
+                self.files.remove(addition)?;
+            }
         }
-        if matches!(found, Found::UsersOther(_)) {
-            wanted.retain(|part| !part.is_grant());
+        // An entry that ulc does not recognise may run anything, so it is granted nothing.
+        if matches!(existing, ExistingServer::UsersOther(_)) {
+            wanted.retain(|addition| !addition.is_grant());
         }
-        wanted.iter().try_for_each(|part| self.files.add(part))
+        for addition in &wanted {
+            self.files.add(addition)?;
+        }
+        Ok(())
     }
 
     /// What can be done of `action`, where the server is the user's and is not to be changed.
-    fn within_users_server(&mut self, agent: &Agent, found: Found, action: Action) -> Result<Action> {
-        let (Some(of_server), file) = (found.access_of_users(), agent.server.file()) else {
-            return Ok(action);
-        };
+    fn within_users_server(
+        &mut self,
+        agent: &Agent,
+        existing: ExistingServer,
+        action: Action,
+    ) -> Result<Action> {
+        let Some(of_server) = existing.access_of_users() else { return Ok(action) };
+        let file = agent.server.file();
         match action {
             Action::Remove => {
                 if self.files.is_set_up(agent) {
@@ -130,47 +144,57 @@ impl Integration {
                     format!("the ulc server in {file} has settings of your own, and would still write");
                 bail!(Problem::new(message).hint("take --allow-write out of that entry, or delete the entry"))
             }
-            Action::Add(access) if found == Found::UsersPlain(Access::Read) => {
+            Action::Add(access) if existing == ExistingServer::UsersPlain(Access::Read) => {
                 Ok(Action::Add(access.min(of_server)))
             }
             Action::Add(_) => Ok(action),
         }
     }
 
-    /// A server that is shared has to do for each agent that uses it.
-    fn form_of_server(&self, agent: &Agent, found: Found, action: Action, named: &[&Agent]) -> Option<Form> {
-        let for_sharers = agent
-            .sharers()
-            .filter(|it| !named.contains(it))
-            .filter_map(|it| self.files.access_needed_by(it))
-            .max();
-        let for_sharers = for_sharers.unwrap_or(Access::None);
-        match (action, found) {
-            (Action::Add(access), _) => Form::giving(access.max(for_sharers)),
-            (Action::Remove, Found::Known(form)) if form.access() == for_sharers => Some(form),
-            (Action::Remove, Found::Known(_)) => Form::giving(for_sharers),
+    /// The server's entry after `action`, or `None` for no entry. One that is shared has to give enough access
+    /// for each agent that uses it.
+    fn form_of_server(
+        &self,
+        agent: &Agent,
+        existing: ExistingServer,
+        action: Action,
+        named: &[&Agent],
+    ) -> Option<ServerForm> {
+        let unnamed_sharers = agent.sharers().filter(|it| !named.contains(it));
+        let needs = unnamed_sharers.filter_map(|it| self.files.access_needed_by(it));
+        let for_sharers = needs.max().unwrap_or(Access::None);
+        match (action, existing) {
+            (Action::Add(access), _) => ServerForm::giving(access.max(for_sharers)),
+            (Action::Remove, ExistingServer::Known(form)) if form.access() == for_sharers => Some(form),
+            (Action::Remove, ExistingServer::Known(_)) => ServerForm::giving(for_sharers),
             (Action::Remove, _) => None,
         }
     }
 
     /// The grants that were there before ulc gave any. A word in a list cannot be marked, so they are noted.
-    fn users_grants(&mut self, agent: &Agent, found: Found, action: Action) -> Result<Vec<Part>> {
+    fn users_grants(
+        &mut self,
+        agent: &Agent,
+        existing: ExistingServer,
+        action: Action,
+    ) -> Result<Vec<Addition>> {
         let files = &mut self.files;
-        let has_marked_server = matches!(found, Found::Known(Form::Reading | Form::Writing));
-        let has_granted =
+        let has_marked_server =
+            matches!(existing, ExistingServer::Known(ServerForm::Reading | ServerForm::Writing));
+        let ulc_has_granted =
             files.access_by_hook(agent).is_some() || (has_marked_server && files.has_start_hook(agent));
         let mut users = Vec::new();
-        for part in agent.settings(&Access::ALL) {
-            let Part::Grant { file, grant } = part else { continue };
+        for addition in agent.settings(&Access::ALL) {
+            let Addition::Grant { file, grant } = addition else { continue };
             let path = files.path(file.name)?;
-            if !has_granted && files.holds(&part)? {
-                files.originals.note_as_users(&path, grant.word);
+            if !ulc_has_granted && files.holds(&addition)? {
+                files.backups.note_as_users(&path, grant.word);
             }
-            if files.originals.is_users(&path, grant.word) {
-                users.push(part);
+            if files.backups.is_users(&path, grant.word) {
+                users.push(addition);
             }
             if action == Action::Remove {
-                files.originals.forget_as_users(&path, grant.word);
+                files.backups.forget_as_users(&path, grant.word);
             }
         }
         Ok(users)
@@ -182,36 +206,54 @@ impl Integration {
         action: Action,
         workspace: &Workspace,
     ) -> Result<()> {
-        let (parts, files) = (agent.hooks_for_subfolders(), &mut self.files);
-        if parts.is_empty() || files.project == files.home {
+        let hooks = agent.hooks_for_subfolders();
+        let files = &mut self.files;
+        if hooks.is_empty() || files.project == files.home {
             return Ok(());
         }
-        if action != Action::Remove {
-            return parts.iter().try_for_each(|part| files.add(part));
+        match action {
+            Action::Add(_) => {
+                for hook in &hooks {
+                    files.add(hook)?;
+                }
+            }
+            Action::Remove => {
+                let another_project_needs_them =
+                    workspace.bound_dirs()?.any(|dir| dir != files.project && agent.has_hooks_in(dir));
+                if !another_project_needs_them {
+                    for hook in hooks.iter().rev() {
+                        files.remove(hook)?;
+                    }
+                }
+            }
         }
-        if workspace.bound_dirs()?.any(|dir| dir != files.project && agent.has_hooks_in(dir)) {
-            return Ok(());
-        }
-        parts.iter().rev().try_for_each(|part| files.remove(part))
+        Ok(())
     }
 
+    /// Notes what `agent` may now do, and the steps that are left to the user.
     fn explain(&mut self, agent: &Agent, access: Access, workspace: &Workspace) {
-        let tools = match self.files.access_granted(agent, access) {
-            _ if !agent.can_be_granted => None,
+        let purpose = match self.files.access_granted(agent, access) {
             Access::None => None,
             Access::Read => Some("to read"),
             Access::Write => Some("to read, record and retire"),
         };
-        self.grants.extend(tools.map(|tools| format!("{}: the ulc server's tools, {tools}", agent.name)));
+        if agent.can_be_granted
+            && let Some(purpose) = purpose
+        {
+            self.grants.push(format!("{}: the ulc server's tools, {purpose}", agent.name));
+        }
 
         let mut steps = Vec::from_iter(agent.by_hand.iter().map(|step| step.to_string()));
         steps.extend(self.files.step_for_users_server(agent, access));
         steps.extend(self.files.vetoes(agent, access).iter().map(|veto| veto.step(agent)));
-        if access != Access::Write {
+        // Without the tools that write, it records through its shell, which the sandbox confines.
+        if access != Access::Write
+            && let Some(step) = agent.sandbox_step
+        {
             let folders = [workspace.ledger.dir(), &workspace.ledger.sessions_dir()]
                 .map(|dir| format!("'{}'", dir.display()))
                 .join(", ");
-            steps.extend(agent.sandbox_step.map(|step| step.replace("{folders}", &folders)));
+            steps.push(step.replace("{folders}", &folders));
         }
         self.steps.extend(steps.iter().map(|step| format!("{}: {step}", agent.name)));
     }
@@ -237,15 +279,15 @@ fn steps_for_project(workspace: &Workspace, files: &Files) -> Result<Vec<String>
 }
 
 fn step_to_bind(workspace: &Workspace) -> Result<Option<String>> {
-    Ok(if !workspace.has_default_ledger() {
+    if !workspace.has_default_ledger() {
         let ledger = workspace.ledger.dir().to_string_lossy();
-        Some(format!(
-            "make this the ledger that agents find here: ulc use LID --ledger-dir {}",
-            text::shell_word(&ledger)
-        ))
-    } else if workspace.binding()?.is_none() {
-        Some("bind this project, or hooks print nothing: ulc use LID".into())
-    } else {
-        None
-    })
+        let ledger = text::shell_word(&ledger);
+        return Ok(Some(format!(
+            "make this the ledger that agents find here: ulc use LID --ledger-dir {ledger}"
+        )));
+    }
+    if workspace.binding()?.is_none() {
+        return Ok(Some("bind this project, or hooks print nothing: ulc use LID".into()));
+    }
+    Ok(None)
 }

@@ -60,12 +60,7 @@ impl PassageForm {
     /// The one that `text` has. Words that ulc did not write between the markers are an error.
     pub(super) fn find(text: &str, name: &str) -> Result<Option<(PassageForm, Stretch)>, Problem> {
         let Some(stretch) = marked::find(text, name)? else { return Ok(None) };
-        let imports = AGENTS.iter().flat_map(|agent| agent.instructions).filter_map(|it| match it.apart? {
-            Apart::Imported(file) => Some(PassageForm::ImportOf(file)),
-            Apart::OwnFile(_) => None,
-        });
-        let mut known = [PassageForm::Whole, PassageForm::OfFirstRelease].into_iter().chain(imports);
-        match known.find(|passage| stretch.has_words_of(&passage.body(), text)) {
+        match PassageForm::all().find(|passage| stretch.has_words_of(&passage.body(), text)) {
             Some(passage) => Ok(Some((passage, stretch))),
             None => Err(stretch.refusal_as_edited(text, name)),
         }
@@ -77,6 +72,7 @@ impl PassageForm {
         let added = match PassageForm::find(text, name)? {
             Some((present, _)) if present == self => return Ok(None),
             Some((_, old)) => [&text[..old.whole.start], &new, &text[old.whole.end..]].concat(),
+            // Front matter has to stay at the top.
             None if text.len() > LONG_FILE_BYTES && !text.starts_with("---") => marked::prepended(text, &new),
             None => marked::appended(text, &new),
         };
@@ -90,6 +86,15 @@ impl PassageForm {
     /// `text` as it was before any passage, or `None` if it has none.
     pub fn removed_from(text: &str, name: &str) -> Result<Option<String>, Problem> {
         Ok(PassageForm::find(text, name)?.map(|(_, stretch)| marked::without(text, stretch.whole)))
+    }
+
+    fn all() -> impl Iterator<Item = PassageForm> {
+        let instructions = AGENTS.iter().flat_map(|agent| agent.instructions);
+        let imports = instructions.filter_map(|instructions| match instructions.apart {
+            Some(Apart::Imported(file)) => Some(PassageForm::ImportOf(file)),
+            Some(Apart::OwnFile(_)) | None => None,
+        });
+        [PassageForm::Whole, PassageForm::OfFirstRelease].into_iter().chain(imports)
     }
 
     fn body(self) -> Cow<'static, str> {

@@ -15,8 +15,8 @@ pub(super) struct Settings {
 
 impl Settings {
     pub fn parse(text: &str, file: SettingsFile) -> Result<Self> {
-        let document =
-            Document::parse(if text.trim().is_empty() { "{}\n" } else { text }.to_owned(), file.name)?;
+        let text = if text.trim().is_empty() { "{}\n" } else { text };
+        let document = Document::parse(text.to_owned(), file.name)?;
         if document.root().kind() != Kind::Object {
             bail!(
                 Problem::new("settings should be an object")
@@ -37,7 +37,8 @@ impl Settings {
     }
 
     pub fn without_hook(&self, hook: &HookSetting, command: &str) -> Result<Option<String>> {
-        self.handlers(hook, |own| own.ends_with(command)).pop().map(|path| self.without(path)).transpose()
+        let Some(path) = self.handlers(hook, |own| own.ends_with(command)).pop() else { return Ok(None) };
+        self.without(path).map(Some)
     }
 
     pub fn with_grant(&self, grant: &Grant) -> Result<Option<String>> {
@@ -48,7 +49,8 @@ impl Settings {
     }
 
     pub fn without_grant(&self, grant: &Grant) -> Result<Option<String>> {
-        self.place_of(grant).map(|path| self.without(path)).transpose()
+        let Some(path) = self.place_of(grant) else { return Ok(None) };
+        self.without(path).map(Some)
     }
 
     pub fn get(&self, dotted: &str) -> Option<Node<'_>> {
@@ -68,9 +70,13 @@ impl Settings {
     }
 
     pub fn without_value(&self, dotted: &str, json: &str) -> Result<Option<String>> {
-        self.has_value(dotted, json).then(|| self.without(Path::dotted(dotted))).transpose()
+        if !self.has_value(dotted, json) {
+            return Ok(None);
+        }
+        self.without(Path::dotted(dotted)).map(Some)
     }
 
+    /// The text after `change`. Empty settings first get the key that the agent requires.
     fn edited(&self, change: impl FnOnce(&mut Edit) -> Result<()>) -> Result<String> {
         let mut edit = Edit::default();
         if let Some((key, json)) = self.file.required
@@ -108,14 +114,9 @@ impl Settings {
 
     /// The text without the value at `path` and whatever held nothing else. Empty if that is everything.
     fn without(&self, mut path: Path) -> Result<String> {
-        let holds_one = |node: Node| {
-            let children =
-                if node.kind() == Kind::Array { node.items().count() } else { node.members().count() };
-            children == 1 && !self.document.comments().any(|(at, _)| node.span().contains(&at))
-        };
         while let Some(parent) = path.parent()
             && parent.parent().is_some()
-            && parent.find(self.document.root()).is_some_and(holds_one)
+            && parent.find(self.document.root()).is_some_and(|node| self.holds_only_one_value(node))
         {
             path = parent;
         }
@@ -125,6 +126,13 @@ impl Settings {
         Ok(if Settings::parse(&rest, self.file)?.says_nothing() { String::new() } else { rest })
     }
 
+    fn holds_only_one_value(&self, node: Node) -> bool {
+        let values = if node.kind() == Kind::Array { node.items().count() } else { node.members().count() };
+        let has_comment = self.document.comments().any(|(at, _)| node.span().contains(&at));
+        values == 1 && !has_comment
+    }
+
+    /// Whether there is no more than the key that the agent requires.
     fn says_nothing(&self) -> bool {
         let is_required = |member: Node| {
             self.file.required.is_some_and(|(key, json)| member.key() == key && self.has_value(key, json))

@@ -2,54 +2,55 @@
 
 use anyhow::Result;
 
+use super::addition::Addition;
 use super::files::Files;
-use super::part::Part;
 use super::passage::PassageForm;
-use super::server::{Form, Found};
+use super::server::{ExistingServer, ServerForm};
 use super::settings::Settings;
-use crate::agents::agent::{Hooks, Veto};
+use crate::agents::agent::Veto;
 use crate::agents::{AGENTS, Access, Agent, Event};
 
 impl Agent {
     /// Its hooks and grants in the project, for any of `accesses`. What depends on the access comes last, so that
-    /// it can be changed in the order that [`super::originals`] needs: last in, first out.
-    pub(super) fn settings(&self, accesses: &[Access]) -> Vec<Part> {
+    /// it can be changed in the order that [`super::backups`] needs: last in, first out.
+    pub(super) fn settings(&self, accesses: &[Access]) -> Vec<Addition> {
         let Some(hooks) = &self.hooks else { return Vec::new() };
         let always = [Event::Start, Event::Prompt, Event::Compact];
-        let mut parts = Vec::from_iter(always.into_iter().filter_map(|event| self.hook(event, Access::None)));
-        let grants =
-            self.grants.iter().filter(|grant| accesses.iter().any(|it| grant.needed_for.contains(it)));
-        parts.extend(grants.map(|grant| Part::Grant { file: hooks.file, grant }));
-        if accesses.contains(&Access::Write) {
-            parts.extend(self.hook(Event::Permit, Access::Write));
+        let mut additions =
+            Vec::from_iter(always.into_iter().filter_map(|event| self.hook(event, Access::None)));
+        for grant in self.grants {
+            if accesses.iter().any(|access| grant.needed_for.contains(access)) {
+                additions.push(Addition::Grant { file: hooks.file, grant });
+            }
         }
-        parts.extend(accesses.iter().filter_map(|access| self.hook(Event::Stop, *access)));
-        parts
+        if accesses.contains(&Access::Write) {
+            additions.extend(self.hook(Event::Permit, Access::Write));
+        }
+        additions.extend(accesses.iter().filter_map(|access| self.hook(Event::Stop, *access)));
+        additions
     }
 
     /// Its hooks in the user's own settings, which all projects share.
-    pub(super) fn hooks_for_subfolders(&self) -> Vec<Part> {
-        let Some((hooks, file)) = self.hooks.as_ref().and_then(|it| Some((it, it.file_for_subfolders?)))
-        else {
-            return Vec::new();
-        };
-        let part =
-            |setting| Part::Hook { file, setting, command: self.command_for_subfolders(setting.event) };
-        hooks.events.iter().map(part).collect()
+    pub(super) fn hooks_for_subfolders(&self) -> Vec<Addition> {
+        let Some(hooks) = &self.hooks else { return Vec::new() };
+        let Some(file) = hooks.file_for_subfolders else { return Vec::new() };
+        let addition =
+            |setting| Addition::Hook { file, setting, command: self.command_for_subfolders(setting.event) };
+        hooks.events.iter().map(addition).collect()
     }
 
-    pub(super) fn hook(&self, event: Event, access: Access) -> Option<Part> {
+    pub(super) fn hook(&self, event: Event, access: Access) -> Option<Addition> {
         let hooks = self.hooks.as_ref()?;
-        Some(Part::Hook {
+        Some(Addition::Hook {
             file: hooks.file,
             setting: hooks.setting(event)?,
             command: self.command(event, access),
         })
     }
 
-    /// For the other agents, any grant is in the server's own entry.
+    /// Whether its grants are settings of their own. If not, any grant is part of the server's entry.
     pub(super) fn has_grants_apart(&self) -> bool {
-        self.settings(&[Access::Write]).iter().any(Part::is_grant)
+        self.settings(&[Access::Write]).iter().any(Addition::is_grant)
     }
 
     /// The other agents that take their server from the same entry.
@@ -72,27 +73,29 @@ impl Files {
     }
 
     pub(super) fn has_start_hook(&self, agent: &Agent) -> bool {
-        agent.hook(Event::Start, Access::None).is_some_and(|part| {
-            self.text(part.file()).is_ok_and(|text| text.contains(&agent.start_command()))
-        })
+        let Some(hook) = agent.hook(Event::Start, Access::None) else { return false };
+        self.text(hook.file()).is_ok_and(|text| text.contains(&agent.start_command()))
     }
 
     /// The first release wrote an entry that a user might write too. It is ulc's if that release set the agent up.
-    pub(super) fn server_of(&self, agent: &Agent) -> Result<Found> {
+    pub(super) fn server_of(&self, agent: &Agent) -> Result<ExistingServer> {
         let text = self.text(agent.server.file())?;
-        let found = if text.contains("ulc") { agent.server.find_in(&text)? } else { Found::Nothing };
-        let is_ulcs =
-            || self.is_of_first_release(agent) || agent.sharers().any(|it| self.is_of_first_release(it));
-        if found == Found::Known(Form::OfFirstRelease) && !is_ulcs() {
-            return Ok(Found::UsersPlain(Access::Read));
+        let existing =
+            if text.contains("ulc") { agent.server.find_in(&text)? } else { ExistingServer::Nothing };
+        if existing == ExistingServer::Known(ServerForm::OfFirstRelease) {
+            let is_ulcs =
+                self.is_of_first_release(agent) || agent.sharers().any(|it| self.is_of_first_release(it));
+            if !is_ulcs {
+                return Ok(ExistingServer::UsersPlain(Access::Read));
+            }
         }
-        Ok(found)
+        Ok(existing)
     }
 
     /// The access that ulc's own entry for it gives.
     pub(super) fn access_by_server(&self, agent: &Agent) -> Option<Access> {
         match self.server_of(agent) {
-            Ok(Found::Known(form)) => Some(form.access()),
+            Ok(ExistingServer::Known(form)) => Some(form.access()),
             _ => None,
         }
     }
@@ -103,36 +106,42 @@ impl Files {
             return Access::None;
         }
         let of_server = match self.server_of(agent) {
-            Ok(Found::Known(form)) => form.access(),
-            Ok(Found::UsersPlain(access)) if agent.has_grants_apart() => access,
+            Ok(ExistingServer::Known(form)) => form.access(),
+            Ok(ExistingServer::UsersPlain(access)) if agent.has_grants_apart() => access,
             _ => Access::None,
         };
         of_server.min(wanted)
     }
 
     pub(super) fn step_for_users_server(&self, agent: &Agent, wanted: Access) -> Option<String> {
-        let is_users = self.server_of(agent).is_ok_and(|found| found.access_of_users().is_some());
-        (is_users && self.access_granted(agent, wanted) < wanted).then(|| {
-            format!(
-                "the ulc server in {} has settings of your own, so it stays as it is; to have it set up and \
-                 granted, delete that entry and run integrate again",
-                agent.server.file()
-            )
-        })
+        let is_users = self.server_of(agent).is_ok_and(|existing| existing.access_of_users().is_some());
+        if !is_users || self.access_granted(agent, wanted) >= wanted {
+            return None;
+        }
+        Some(format!(
+            "the ulc server in {} has settings of your own, so it stays as it is; to have it set up and \
+             granted, delete that entry and run integrate again",
+            agent.server.file()
+        ))
     }
 
+    /// The user's settings that stand in the way of the `wanted` access.
     pub(super) fn vetoes(&self, agent: &Agent, wanted: Access) -> Vec<&'static Veto> {
-        let settings = |hooks: &Hooks| Settings::parse(&self.text(hooks.file.name).ok()?, hooks.file).ok();
-        let Some(settings) = agent.hooks.as_ref().and_then(settings) else { return Vec::new() };
-        let is_set = |veto: &&Veto| {
-            settings.get(veto.path).is_some_and(|it| it.texts().any(|text| text == veto.value))
-        };
-        agent
-            .vetoes
-            .iter()
-            .filter(|veto| wanted != Access::None || !veto.is_about_server)
-            .filter(is_set)
-            .collect()
+        let Some(settings) = self.settings_with_hooks(agent) else { return Vec::new() };
+        let mut vetoes = Vec::new();
+        for veto in agent.vetoes {
+            let matters = wanted != Access::None || !veto.is_about_server;
+            let is_set = settings.get(veto.path).is_some_and(|it| it.texts().any(|text| text == veto.value));
+            if matters && is_set {
+                vetoes.push(veto);
+            }
+        }
+        vetoes
+    }
+
+    fn settings_with_hooks(&self, agent: &Agent) -> Option<Settings> {
+        let file = agent.hooks.as_ref()?.file;
+        Settings::parse(&self.text(file.name).ok()?, file).ok()
     }
 
     /// What it needs of a server that it shares.
@@ -140,7 +149,7 @@ impl Files {
         if let Some(access) = self.access_by_hook(sharer) {
             return Some(access);
         }
-        // The first release set it up, or a teammate whose hooks are not committed.
+        // With no end-of-turn hook, it was set up by the first release, or by a teammate whose hooks are not committed.
         if self.has_start_hook(sharer) || self.has_own_passage(sharer) {
             self.access_by_server(sharer)
         } else {
@@ -159,7 +168,8 @@ impl Files {
     }
 
     fn has_own_passage(&self, agent: &Agent) -> bool {
-        let has_passage = |part: &Part| self.passage_in(part.file()).is_ok_and(|passage| passage.is_some());
+        let has_passage =
+            |addition: &Addition| self.passage_in(addition.file()).is_ok_and(|passage| passage.is_some());
         agent.places_of_its_own(self).iter().any(has_passage)
     }
 
@@ -167,12 +177,13 @@ impl Files {
         if self.has_start_hook(agent) {
             return self.access_by_hook(agent).is_none();
         }
-        let is_old =
-            |part: &Part| matches!(self.passage_in(part.file()), Ok(Some(PassageForm::OfFirstRelease)));
+        let is_old = |addition: &Addition| {
+            matches!(self.passage_in(addition.file()), Ok(Some(PassageForm::OfFirstRelease)))
+        };
         agent.places(self).iter().any(is_old)
     }
 
     fn has_hook(&self, agent: &Agent, event: Event, access: Access) -> bool {
-        agent.hook(event, access).is_some_and(|part| self.holds(&part).unwrap_or(false))
+        agent.hook(event, access).is_some_and(|addition| self.holds(&addition).unwrap_or(false))
     }
 }
