@@ -1,5 +1,6 @@
-//! Whom ulc trusts, and which way a call goes. Only `ask` and the model's download make one.
+//! The certificates and the proxy for HTTP calls. Only `ask` and the model's download make such a call.
 
+use std::ffi::OsString;
 use std::sync::Arc;
 
 use rustls_native_certs::load_native_certs;
@@ -35,8 +36,8 @@ pub fn config_for(url: &Uri) -> Result<ConfigBuilder<AgentScope>, Problem> {
 /// that has none.
 fn trusted_roots(url: &Uri) -> Result<RootCerts, Problem> {
     let native = load_native_certs();
-    let is_named = std::env::var_os("SSL_CERT_FILE").is_some_and(|file| !file.is_empty());
-    if is_named && native.certs.is_empty() && url.scheme_str() == Some("https") {
+    let names_a_file = non_empty_variable("SSL_CERT_FILE").is_some();
+    if names_a_file && native.certs.is_empty() && url.scheme_str() == Some("https") {
         let cause = native.errors.first().map_or("it has none".into(), ToString::to_string);
         return Err(Problem::new(format!("cannot read a certificate from SSL_CERT_FILE: {cause}"))
             .hint("set it to a file of PEM certificates, or unset it"));
@@ -45,14 +46,17 @@ fn trusted_roots(url: &Uri) -> Result<RootCerts, Problem> {
     Ok(roots.map(|der| Certificate::from_der(der).to_owned()).into())
 }
 
-/// The library passes over a proxy that it cannot read, and would then go direct.
+/// A proxy that cannot be read is an error here, since the library would pass over it and connect directly.
 fn proxy_for(url: &Uri) -> Result<Option<Proxy>, Problem> {
-    // To a proxy, these would mean its own machine, and the ledger's text would leave this one.
+    // Through a proxy, a call that is meant for this machine would leave it, with the ledger's text.
     if matches!(url.host(), Some("localhost" | "127.0.0.1" | "[::1]")) {
         return Ok(None);
     }
-    let value_of = |name| Some((name, std::env::var_os(name).filter(|value| !value.is_empty())?));
-    let Some((name, value)) = PROXY_VARIABLES.into_iter().find_map(value_of) else { return Ok(None) };
+    let Some((name, value)) =
+        PROXY_VARIABLES.into_iter().find_map(|name| Some((name, non_empty_variable(name)?)))
+    else {
+        return Ok(None);
+    };
     if value.to_str().is_none_or(|address| Proxy::new(address).is_err()) {
         return Err(Problem::new(format!("{name} is not a proxy that ulc can use, so nothing was sent"))
             .hint(
@@ -60,4 +64,8 @@ fn proxy_for(url: &Uri) -> Result<Option<Proxy>, Problem> {
             ));
     }
     Ok(Proxy::try_from_env())
+}
+
+fn non_empty_variable(name: &str) -> Option<OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
 }

@@ -26,8 +26,8 @@ pub struct Recall {
 }
 
 #[derive(Deserialize, JsonSchema)]
-pub struct List {
-    /// List projects instead
+pub struct ListRecords {
+    /// ListRecords projects instead
     pub entries: Option<bool>,
     #[serde(flatten)]
     pub selection: Selection,
@@ -73,12 +73,12 @@ impl Selection {
     pub fn filter(&self) -> Result<Filter, Problem> {
         // Models often fill in an argument that they mean to leave out.
         let given = |text: &Option<String>| text.clone().filter(|text| !text.is_empty());
+        let types = match given(&self.types) {
+            Some(words) => words.split(',').map(Filter::type_word).collect::<Result<_, _>>()?,
+            None => Default::default(),
+        };
         Ok(Filter {
-            types: given(&self.types)
-                .iter()
-                .flat_map(|types| types.split(','))
-                .map(Filter::type_word)
-                .collect::<Result<_, _>>()?,
+            types,
             agent: given(&self.agent),
             session: given(&self.session),
             ticket: given(&self.ticket),
@@ -99,6 +99,7 @@ impl Selection {
     }
 }
 
+/// The schema of `T`, without the keys that a model does not need.
 pub fn schema<T: JsonSchema + 'static>() -> JsonObject {
     let mut schema = JsonObject::clone(&rmcp::handler::server::common::schema_for_type::<T>());
     schema.retain(|key, _| ["type", "properties", "required"].contains(&&**key));
@@ -121,19 +122,20 @@ pub fn read<T: DeserializeOwned + JsonSchema + 'static>(arguments: JsonObject) -
 
 /// Ignoring a misspelled filter or link would give a wrong result that looks right.
 pub fn refuse_unknown(arguments: &JsonObject, schema: &JsonObject) -> Result<(), Problem> {
-    let unknown = arguments.keys().find(|key| !names(schema).any(|name| name == *key));
-    unknown.map_or(Ok(()), |unknown| Err(refusal(&format!("there is no `{unknown}`"), schema)))
+    for key in arguments.keys() {
+        if !argument_names(schema).any(|name| name == key) {
+            return Err(refusal(&format!("there is no `{key}`"), schema));
+        }
+    }
+    Ok(())
 }
 
-fn names(schema: &JsonObject) -> impl Iterator<Item = &str> {
-    schema
-        .get("properties")
-        .and_then(|it| it.as_object())
-        .into_iter()
-        .flat_map(|it| it.keys().map(String::as_str))
+fn argument_names(schema: &JsonObject) -> impl Iterator<Item = &str> {
+    let properties = schema.get("properties").and_then(|it| it.as_object());
+    properties.into_iter().flatten().map(|(name, _)| name.as_str())
 }
 
 fn refusal(cause: &str, schema: &JsonObject) -> Problem {
     Problem::new(format!("bad arguments: {cause}"))
-        .hint(format!("the arguments are {}", names(schema).collect::<Vec<_>>().join(", ")))
+        .hint(format!("the arguments are {}", argument_names(schema).collect::<Vec<_>>().join(", ")))
 }

@@ -1,7 +1,7 @@
 //! The ledger as an MCP server on stdio. It keeps nothing between calls, so it sees every change.
 
 mod arguments;
-mod opening;
+mod handshake;
 mod read;
 mod scope;
 mod tools;
@@ -11,8 +11,8 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    MetaObject, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject,
+    ListToolsResult, MetaObject, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::transport::async_rw::AsyncRwTransport;
@@ -22,7 +22,7 @@ use ulc::model::Lid;
 use ulc::project::Workspace;
 use ulc::text::{self, Redactor};
 
-use self::opening::Opening;
+use self::handshake::Handshake;
 use self::scope::Scope;
 use self::tools::{TOOLS, Tool};
 
@@ -37,6 +37,7 @@ pub struct Server {
     pub workspace: Workspace,
     /// The entry that the command line chose.
     pub named: Option<Lid>,
+    /// Whether it may read the other entries too, apart from private ones.
     pub opens_all: bool,
     pub allows_write: bool,
     /// The name for its records, in place of the client's.
@@ -47,8 +48,11 @@ pub fn serve(server: Server) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let (stdin, stdout) = rmcp::transport::stdio();
     let result = runtime.block_on(async {
-        match server.serve(Opening::new(AsyncRwTransport::new_server(stdin, stdout))).await {
-            Ok(running) => Ok(running.waiting().await.map(drop)?),
+        match server.serve(Handshake::new(AsyncRwTransport::new_server(stdin, stdout))).await {
+            Ok(running) => {
+                running.waiting().await?;
+                Ok(())
+            }
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(error.into()),
         }
@@ -69,11 +73,25 @@ fn identity() -> Implementation {
 
 /// A stateless client has had no handshake to learn the server's name from.
 fn signature() -> Option<MetaObject> {
-    Some(MetaObject(
-        [("io.modelcontextprotocol/serverInfo".into(), serde_json::to_value(identity()).ok()?)]
-            .into_iter()
-            .collect(),
-    ))
+    let mut meta = JsonObject::new();
+    meta.insert("io.modelcontextprotocol/serverInfo".into(), serde_json::to_value(identity()).ok()?);
+    Some(MetaObject(meta))
+}
+
+/// What the model gets back from a tool. A failure is a result too, so that the model can read it and try again.
+fn tool_result(outcome: Result<String>, mut redactor: Redactor) -> CallToolResult {
+    match outcome {
+        Ok(mut text) => {
+            if let Some(warning) = redactor.warning() {
+                text += &format!("\nwarning: {}\n", text::clip(&warning.message, 500));
+            }
+            CallToolResult::success(vec![ContentBlock::text(text)])
+        }
+        Err(error) => {
+            let text = redactor.clean(&Problem::from(error).with_hint_text(), "the error");
+            CallToolResult::error(vec![ContentBlock::text(text::clip(&text, 2_000))])
+        }
+    }
 }
 
 impl Server {
@@ -112,24 +130,14 @@ impl ServerHandler for Server {
             ));
         };
         let client = context.client_info().map(|client| client.name);
-        // Only Codex sends it.
+        // Only Codex sends its session with a request.
         let session = context.meta.get("sessionId").and_then(|id| id.as_str()).map(String::from);
         let mut redactor = Redactor::default();
-        let result = Scope::of(self, client.as_deref(), session)
+        let outcome = Scope::of(self, client.as_deref(), session)
             .and_then(|scope| (tool.run)(&scope, request.arguments.unwrap_or_default(), &mut redactor));
-        self.workspace.ledger.take_notices().values().flatten().for_each(log_warning);
-        let result = match result {
-            Ok(text) => {
-                let warning = redactor
-                    .warning()
-                    .map(|warning| format!("\nwarning: {}\n", text::clip(&warning.message, 500)));
-                CallToolResult::success(vec![ContentBlock::text(text + &warning.unwrap_or_default())])
-            }
-            Err(error) => {
-                let text = redactor.clean(&Problem::from(error).with_hint_text(), "the error");
-                CallToolResult::error(vec![ContentBlock::text(text::clip(&text, 2_000))])
-            }
-        };
-        Ok(result.with_meta(signature()).into())
+        for notice in self.workspace.ledger.take_notices().values().flatten() {
+            log_warning(notice);
+        }
+        Ok(tool_result(outcome, redactor).with_meta(signature()).into())
     }
 }

@@ -25,23 +25,27 @@ pub fn resume(scope: &Scope, given: arguments::Resume) -> Result<String> {
         ..Request::default()
     };
     let block = wake(&scope.workspace, &scope.entry(given.lid.as_deref())?, &request)?;
-    block.warnings.iter().for_each(super::log_warning);
+    for warning in &block.warnings {
+        super::log_warning(warning);
+    }
     Ok(block.text)
 }
 
 pub fn recall(scope: &Scope, given: arguments::Recall, redactor: &mut Redactor) -> Result<String> {
     let selection = &given.selection;
-    let (reach, offset, limit) =
-        (scope.reach(selection.lid.as_deref())?, selection.offset(), selection.limit(10));
+    let reach = scope.reach(selection.lid.as_deref())?;
+    let offset = selection.offset();
+    let limit = selection.limit(10);
     let query = Query {
         question: &given.query,
         filter: selection.filter()?,
         meaning: scope.workspace.meaning(),
+        // One more than is shown tells whether there is another page.
         limit: offset.saturating_add(limit + 1),
         everything_up_to: None,
     };
     let found = ulc::recall::recall(&reach, query)?;
-    let mut last_lines = unread(&reach, &found.broken)?;
+    let mut last_lines = line_on_unread(&reach, &found.broken)?;
     let all_hits = found.hits();
     if let Some(unavailable) = &found.without_meaning {
         _ = writeln!(last_lines, "\nwarning: {}", text::clip(&unavailable.warning().message, 300));
@@ -57,39 +61,43 @@ pub fn recall(scope: &Scope, given: arguments::Recall, redactor: &mut Redactor) 
     Ok(page(String::new(), items, offset, hits.len() > limit) + &last_lines)
 }
 
-pub fn list(scope: &Scope, given: arguments::List, redactor: &mut Redactor) -> Result<String> {
+pub fn list(scope: &Scope, given: arguments::ListRecords, redactor: &mut Redactor) -> Result<String> {
     let selection = &given.selection;
-    let (reach, offset, limit) =
-        (scope.reach(selection.lid.as_deref())?, selection.offset(), selection.limit(20));
+    let reach = scope.reach(selection.lid.as_deref())?;
+    let offset = selection.offset();
+    let limit = selection.limit(20);
     let (entries, broken) = reach.open_all();
-    let unread = unread(&reach, &broken)?;
-    let mut describe = |entry: &Entry| {
-        let [project, summary] =
-            [entry.project(), entry.summary()].map(|it| redactor.short(&it, 300, "a summary"));
-        let line = format!("{} ({project}): {summary}", entry.lid());
-        format!("- {}\n", redactor.one_line(&line, 300, "a summary"))
-    };
+    let unread = line_on_unread(&reach, &broken)?;
     if given.entries == Some(true) {
-        let items = entries.iter().skip(offset).take(limit).map(describe);
-        return Ok(page(String::new(), items, offset, entries.len() > offset.saturating_add(limit)) + &unread);
+        let items = entries.iter().skip(offset).take(limit).map(|entry| entry_line(entry, redactor));
+        let has_more = entries.len() > offset.saturating_add(limit);
+        return Ok(page(String::new(), items, offset, has_more) + &unread);
     }
-    let mut head = String::new();
-    if offset == 0 {
-        head.extend(
-            ["Entries:\n".to_owned()]
-                .into_iter()
-                .chain(entries.iter().take(ENTRIES_ABOVE_RECORDS).map(&mut describe)),
-        );
-        head +=
-            if entries.len() > ENTRIES_ABOVE_RECORDS { "Call with entries=true for the rest.\n" } else { "" };
-        head += "\nRecords, newest first:\n";
-    }
+    let head = if offset == 0 { head_of_first_page(&entries, redactor) } else { String::new() };
     let (records, has_more) =
         timeline(&entries, &selection.filter()?, Paging { offset, limit, oldest_first: false });
     let mut excerpts = Excerpts { max_bytes: ITEM_BYTES, redactor };
-    let items =
-        records.iter().map(|it| excerpts.record(&it.logged, (entries.len() > 1).then_some(it.lid.as_str())));
+    let shows_lids = entries.len() > 1;
+    let items = records.iter().map(|it| excerpts.record(&it.logged, shows_lids.then_some(it.lid.as_str())));
     Ok(page(head, items, offset, has_more) + &unread)
+}
+
+fn head_of_first_page(entries: &[Entry], redactor: &mut Redactor) -> String {
+    let mut head = String::from("Entries:\n");
+    for entry in entries.iter().take(ENTRIES_ABOVE_RECORDS) {
+        head += &entry_line(entry, redactor);
+    }
+    if entries.len() > ENTRIES_ABOVE_RECORDS {
+        head += "Call with entries=true for the rest.\n";
+    }
+    head + "\nRecords, newest first:\n"
+}
+
+fn entry_line(entry: &Entry, redactor: &mut Redactor) -> String {
+    let project = redactor.short(&entry.project(), 300, "a summary");
+    let summary = redactor.short(&entry.summary(), 300, "a summary");
+    let line = format!("{} ({project}): {summary}", entry.lid());
+    format!("- {}\n", redactor.one_line(&line, 300, "a summary"))
 }
 
 pub fn show(scope: &Scope, given: arguments::Show, redactor: &mut Redactor) -> Result<String> {
@@ -112,32 +120,37 @@ pub fn show(scope: &Scope, given: arguments::Show, redactor: &mut Redactor) -> R
     }
     let start = whole.floor_char_boundary(given.offset.unwrap_or(0));
     let end = whole.floor_char_boundary(start + BODY_BYTES);
-    Ok(whole[start..end].to_owned() + &if end < whole.len() { more(end) } else { String::new() })
+    let mut shown = whole[start..end].to_owned();
+    if end < whole.len() {
+        shown += &line_to_go_on(end);
+    }
+    Ok(shown)
 }
 
-/// As many `items` as fit after `head`, and where to go on from.
+/// `text` with as many `items` as fit after it, and where to go on from.
 fn page(mut text: String, items: impl Iterator<Item = String>, offset: usize, has_more: bool) -> String {
     let mut shown = 0;
     for item in items {
         if text.len() + item.len() > BODY_BYTES {
-            return text + &more(offset + shown);
+            return text + &line_to_go_on(offset + shown);
         }
         text += &item;
         shown += 1;
     }
-    match shown {
-        0 => text + "Nothing found.\n",
-        _ if has_more => text + &more(offset + shown),
-        _ => text,
+    if shown == 0 {
+        text += "Nothing found.\n";
+    } else if has_more {
+        text += &line_to_go_on(offset + shown);
     }
+    text
 }
 
-fn more(offset: usize) -> String {
+fn line_to_go_on(offset: usize) -> String {
     format!("\nThere is more: call again with offset={offset}.\n")
 }
 
 /// A broken entry may be a private one, so among several it is counted and never named.
-fn unread(reach: &Reach, broken: &[Problem]) -> Result<String> {
+fn line_on_unread(reach: &Reach, broken: &[Problem]) -> Result<String> {
     match (reach.lids(), broken) {
         (_, []) => Ok(String::new()),
         ([only], [problem]) if reach.is_chosen(only) => bail!(problem.clone()),

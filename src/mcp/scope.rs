@@ -33,35 +33,38 @@ impl Scope {
     /// Everything that the server opens, or the one entry of it that `lid` names.
     pub fn reach(&self, lid: Option<&str>) -> Result<Reach<'_>> {
         let ledger = &self.workspace.ledger;
-        match lid.filter(|lid| !lid.is_empty()) {
-            None if self.opens_all => Reach::all(ledger, self.chosen.clone()),
-            lid => Ok(Reach::all_of(ledger, vec![self.entry(lid)?], self.chosen.clone())),
+        if self.opens_all && lid.is_none_or(str::is_empty) {
+            return Reach::all(ledger, self.chosen.clone());
         }
+        Ok(Reach::all_of(ledger, vec![self.entry(lid)?], self.chosen.clone()))
     }
 
     /// The entry that `lid` names, or else the server's own.
     pub fn entry(&self, lid: Option<&str>) -> Result<Lid> {
-        let ledger = &self.workspace.ledger;
-        let Some(lid) = lid.filter(|lid| !lid.is_empty()) else {
-            let or_lid = if self.opens_all { "pass a `lid` from ledger_list, or " } else { "" };
-            let unbound = Problem::new("no entry is bound to this project").hint(hint![
-                or_lid,
-                "ask the user to run ",
-                Command::new("use LID"),
-                " in it"
-            ]);
-            return Ok(self.chosen.clone().ok_or(unbound)?);
-        };
+        let Some(lid) = lid.filter(|lid| !lid.is_empty()) else { return self.own_entry() };
         let lid = Lid::from_stored(lid)?;
-        let is_open =
-            || Reach::all_of(ledger, Vec::new(), None).open(&lid).is_ok_and(|entry| entry.is_some());
-        // One answer for private, broken and missing, so that asking reveals nothing.
-        if self.chosen.as_ref() != Some(&lid) && !(self.opens_all && is_open()) {
-            bail!(
-                Problem::new("this server has no entry with that lid")
-                    .hint("ledger_list names the ones that it has")
-            );
+        if self.chosen.as_ref() == Some(&lid) || (self.opens_all && self.is_open_to_all(&lid)) {
+            return Ok(lid);
         }
-        Ok(lid)
+        // One answer for private, broken and missing, so that asking reveals nothing.
+        bail!(
+            Problem::new("this server has no entry with that lid")
+                .hint("ledger_list names the ones that it has")
+        )
+    }
+
+    fn own_entry(&self) -> Result<Lid> {
+        if let Some(lid) = &self.chosen {
+            return Ok(lid.clone());
+        }
+        let or_lid = if self.opens_all { "pass a `lid` from ledger_list, or " } else { "" };
+        let hint = hint![or_lid, "ask the user to run ", Command::new("use LID"), " in it"];
+        bail!(Problem::new("no entry is bound to this project").hint(hint))
+    }
+
+    /// Whether the entry can be read by a caller that has not chosen it, which a private one cannot.
+    fn is_open_to_all(&self, lid: &Lid) -> bool {
+        let reach = Reach::all_of(&self.workspace.ledger, Vec::new(), None);
+        reach.open(lid).is_ok_and(|entry| entry.is_some())
     }
 }

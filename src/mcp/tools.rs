@@ -32,7 +32,7 @@ pub const TOOLS: &[Tool] = &[
     Tool {
         name: "ledger_list",
         description: "List records, newest first.",
-        schema: arguments::schema::<arguments::List>,
+        schema: arguments::schema::<arguments::ListRecords>,
         run: |scope, given, redactor| read::list(scope, arguments::read(given)?, redactor),
         writes: false,
     },

@@ -18,6 +18,9 @@ const EXPLAINED: [(Field, &str); 5] = [
     (field::DOCS, "Grounding docs followed"),
 ];
 
+/// The server knows these, so a model is not asked for them.
+const KNOWN_TO_SERVER: [&str; 2] = [field::AGENT.name, field::SESSION.name];
+
 fn accepted_fields() -> JsonObject {
     let of_imports = [field::SOURCE, field::SOURCE_DIR, field::SOURCE_STATUS, field::DETAILS];
     let refused = [Author::Agent.ignored_fields(), &of_imports].concat();
@@ -27,8 +30,7 @@ fn accepted_fields() -> JsonObject {
 pub fn add_schema() -> JsonObject {
     let mut schema = accepted_fields();
     if let Some(properties) = schema["properties"].as_object_mut() {
-        // The server knows these.
-        properties.retain(|name, _| ![field::AGENT.name, field::SESSION.name].contains(&&**name));
+        properties.retain(|name, _| !KNOWN_TO_SERVER.contains(&&**name));
         for property in properties.values_mut().filter_map(|property| property.as_object_mut()) {
             property.shift_remove("description");
         }
@@ -42,12 +44,16 @@ pub fn add_schema() -> JsonObject {
 
 pub fn add(scope: &Scope, mut given: JsonObject, redactor: &mut Redactor) -> Result<String> {
     let lid = scope.entry(None)?;
-    // Models pass what they have seen on other tools and records.
-    let is_ignored = |key: &str| {
-        Author::Agent.ignored_fields().iter().any(|field| field.name == key)
-            || (scope.knows_the_agent && [field::AGENT.name, field::SESSION.name].contains(&key))
-    };
-    given.retain(|key, value| !(is_ignored(key) || (key == "lid" && value == lid.as_str())));
+    // Models pass what they have seen on other tools and records, which is no reason to refuse.
+    for ignored in Author::Agent.ignored_fields() {
+        given.shift_remove(ignored.name);
+    }
+    if scope.knows_the_agent {
+        given.retain(|key, _| !KNOWN_TO_SERVER.contains(&key.as_str()));
+    }
+    if given.get("lid").is_some_and(|given| given == lid.as_str()) {
+        given.shift_remove("lid");
+    }
     arguments::refuse_unknown(&given, &accepted_fields())?;
     let json = serde_json::to_string(&given)?;
     Limit::INPUT.check(json.len() as u64, "the record")?;
@@ -69,7 +75,8 @@ pub fn add(scope: &Scope, mut given: JsonObject, redactor: &mut Redactor) -> Res
 pub fn retire(scope: &Scope, given: arguments::Retire, redactor: &mut Redactor) -> Result<String> {
     let why = given.why.filter(|why| !why.trim().is_empty());
     Limit::INPUT.check(why.as_ref().map_or(0, String::len) as u64, "the reason")?;
-    let (is_done, agent) = (given.done.unwrap_or(false), scope.caller.agent.clone());
+    let is_done = given.done.unwrap_or(false);
+    let agent = scope.caller.agent.clone();
     let retirement = Operation::Retire(Retirement { name: given.item, why, is_done, agent });
     let report =
         scope.workspace.update(&scope.entry(None)?, Author::Agent, |patch| patch.apply(retirement))?.report;

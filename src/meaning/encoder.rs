@@ -82,7 +82,9 @@ impl Encoder {
     /// One text at a time: the model scales its numbers to all of its input, so in a batch a text's vector would
     /// depend on its neighbours.
     fn run(&self, ids: &[i32]) -> Result<Vector> {
-        let (shape, all_attended, one_sentence) = ([1, ids.len()], vec![1; ids.len()], vec![0; ids.len()]);
+        let shape = [1, ids.len()];
+        let all_attended = vec![1; ids.len()];
+        let one_sentence = vec![0; ids.len()];
         let mut inputs = Vec::new();
         for (name, values) in
             [("input_ids", ids), ("attention_mask", &all_attended), ("token_type_ids", &one_sentence)]
@@ -92,10 +94,13 @@ impl Encoder {
         let options = RunOptions::default().with_thread_pool(Some(ONE_THREAD.with(Arc::clone)));
         let [output] = self.model.run_n(inputs, [self.model.node_id("last_hidden_state")?], Some(options))?;
         let (_, by_token) = output.into_shape_vec::<f32, 3>()?;
+        // A text's direction is the mean of those of its tokens.
         let mut sums = [0.0; DIMENSIONS];
         let (tokens, _) = by_token.as_chunks::<DIMENSIONS>();
         for token in tokens {
-            sums.iter_mut().zip(token).for_each(|(sum, component)| *sum += component);
+            for (sum, component) in sums.iter_mut().zip(token) {
+                *sum += component;
+            }
         }
         Ok(Vector::toward(sums))
     }

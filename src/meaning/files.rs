@@ -57,10 +57,11 @@ impl ModelFile {
     pub fn read_from(&self, folder: &Path) -> Result<Vec<u8>> {
         let nested = folder.join(self.folder).join(self.name);
         let path = if nested.exists() { nested } else { folder.join(self.name) };
-        let read = || self.checked(File::open(&path)?);
-        read().with_context(|| path.display().to_string())
+        let name = || path.display().to_string();
+        self.checked(File::open(&path).with_context(name)?).with_context(name)
     }
 
+    /// All the bytes of `source`, if they are this file's.
     pub fn checked(&self, source: impl Read) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         source.take(self.bytes + 1).read_to_end(&mut bytes)?;

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use ureq::http::Uri;
 
-use super::files::FILES;
+use super::files::{FILES, ModelFile};
 pub use super::model::NAME;
 use super::model::WEIGHTS_FILE;
 use super::{ModelDir, Progress};
@@ -32,10 +32,19 @@ pub fn is_intact(model: &ModelDir) -> bool {
 
 /// `folder` has the files side by side, or as the repository does.
 pub fn from_folder(model: &ModelDir, folder: &Path) -> Result<()> {
-    let contents = FILES.iter().map(|file| file.read_from(folder)).collect::<Result<Vec<_>, _>>();
-    let hint =
-        format!("the folder needs tokenizer.json and onnx/{WEIGHTS_FILE} from {REPOSITORY} on Hugging Face");
-    write(model, &contents.map_err(|error| Problem::from(error).about("nothing was installed").hint(hint))?)
+    let mut contents = Vec::new();
+    for file in &FILES {
+        match file.read_from(folder) {
+            Ok(bytes) => contents.push(bytes),
+            Err(error) => {
+                let hint = format!(
+                    "the folder needs tokenizer.json and onnx/{WEIGHTS_FILE} from {REPOSITORY} on Hugging Face"
+                );
+                bail!(Problem::from(error).about("nothing was installed").hint(hint));
+            }
+        }
+    }
+    write(model, &contents)
 }
 
 /// `endpoint` is a mirror of Hugging Face. `start_progress` is given the number of bytes.
@@ -53,25 +62,32 @@ pub fn download(
         .timeout_connect(Some(LONGEST_SILENCE))
         .timeout_per_read(Some(LONGEST_SILENCE));
     let agent = config.build().new_agent();
-    let mut progress = start_progress(FILES.iter().map(|file| file.bytes).sum());
-    let (mut contents, mut done) = (Vec::new(), 0);
+    let progress = start_progress(FILES.iter().map(|file| file.bytes).sum());
+    let mut received = ByteCount { done: 0, progress };
+    let mut contents = Vec::new();
     for file in &FILES {
-        let mut fetch = || -> Result<Vec<u8>> {
-            let address = format!("{endpoint}/{REPOSITORY}/resolve/main/{}{}", file.folder, file.name);
-            let body = agent.get(address).call()?.into_body().into_reader();
-            file.checked(Counted { reader: body, done: &mut done, progress: &mut *progress })
-        };
-        let failure = |error: anyhow::Error| {
-            let host = url.host().unwrap_or_default();
-            Problem::new(format!("nothing was installed: cannot get {} from {host}: {error:#}", file.name))
-                .hint(hint![
-                    "try again, name a mirror in HF_ENDPOINT, or fetch the files yourself and run ",
-                    Command::new("recall --install-model FOLDER")
-                ])
-        };
-        contents.push(fetch().map_err(failure)?);
+        match fetch(&agent, endpoint, file, &mut received) {
+            Ok(bytes) => contents.push(bytes),
+            Err(error) => bail!(download_failure(file, &url, error)),
+        }
     }
     write(model, &contents)
+}
+
+fn fetch(agent: &ureq::Agent, endpoint: &str, file: &ModelFile, received: &mut ByteCount) -> Result<Vec<u8>> {
+    let address = format!("{endpoint}/{REPOSITORY}/resolve/main/{}{}", file.folder, file.name);
+    let body = agent.get(address).call()?.into_body().into_reader();
+    file.checked(Counted { reader: body, count: received })
+}
+
+fn download_failure(file: &ModelFile, endpoint: &Uri, error: anyhow::Error) -> Problem {
+    let host = endpoint.host().unwrap_or_default();
+    Problem::new(format!("nothing was installed: cannot get {} from {host}: {error:#}", file.name)).hint(
+        hint![
+            "try again, name a mirror in HF_ENDPOINT, or fetch the files yourself and run ",
+            Command::new("recall --install-model FOLDER")
+        ],
+    )
 }
 
 fn write(model: &ModelDir, contents: &[Vec<u8>]) -> Result<()> {
@@ -81,18 +97,23 @@ fn write(model: &ModelDir, contents: &[Vec<u8>]) -> Result<()> {
     Ok(())
 }
 
-/// A reader that tells how much has come.
+/// How much of all the files has come.
+struct ByteCount {
+    done: u64,
+    progress: Box<dyn Progress>,
+}
+
+/// A reader that adds what it reads to a count.
 struct Counted<'a, R> {
     reader: R,
-    done: &'a mut u64,
-    progress: &'a mut dyn Progress,
+    count: &'a mut ByteCount,
 }
 
 impl<R: Read> Read for Counted<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.reader.read(buffer)?;
-        *self.done += length as u64;
-        self.progress.reach(*self.done);
+        self.count.done += length as u64;
+        self.count.progress.reach(self.count.done);
         Ok(length)
     }
 }

@@ -21,7 +21,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-pub use self::cache::{EntryVectors, Slot};
+pub use self::cache::{EntryVectors, VectorSlot as Slot};
 use self::encoder::Encoder;
 pub use self::model::ModelDir;
 pub use self::vector::Vector;
@@ -29,7 +29,7 @@ use crate::{Command, Problem, hint};
 
 /// With the rest of the call, this stays under a second.
 const BRIEF_WAIT: Duration = Duration::from_millis(600);
-/// A shorter wait is not worth a word.
+/// A shorter wait is not worth showing progress for.
 const WAIT_BEFORE_PROGRESS: Duration = Duration::from_millis(500);
 
 /// What a command ranks by.
@@ -45,7 +45,7 @@ pub enum RankBy {
 pub enum Wait {
     /// For an agent, and for a write. The work goes on for as long as the process does.
     Briefly,
-    /// For a person. The function starts to show the progress through so many texts.
+    /// For a person. The function is given the number of texts, and starts to show the progress.
     UntilDone(fn(total: u64) -> Box<dyn Progress>),
 }
 
@@ -88,14 +88,9 @@ impl Meaning {
     }
 
     pub fn ask(&self, texts: Vec<String>) -> Asked {
-        let (model, (sender, receiver)) = (self.model.clone(), mpsc::channel());
-        std::thread::spawn(move || {
-            let answer = Encoder::shared(&model).and_then(|encoder| {
-                let questions = texts.iter().map(|text| encoder.question(text)).collect::<Result<_, _>>()?;
-                Ok(Loaded { encoder, questions })
-            });
-            _ = sender.send(answer);
-        });
+        let model = self.model.clone();
+        let (sender, receiver) = mpsc::channel();
+        std::thread::spawn(move || _ = sender.send(Loaded::with_questions(&model, &texts)));
         Asked(receiver)
     }
 
@@ -104,7 +99,8 @@ impl Meaning {
         let Loaded { encoder, questions } = self.receive(&asked.0)?;
         let total = entries.iter().map(EntryVectors::missing_count).sum::<usize>() as u64;
         let finished = workers::compute_missing(&encoder, entries);
-        let (mut done, mut progress) = (0, None);
+        let mut done = 0;
+        let mut progress = None;
         while done < total {
             let batch = self.receive(&finished)?;
             done += batch.vectors.len() as u64;
@@ -131,6 +127,14 @@ impl Meaning {
     }
 }
 
+impl Loaded {
+    fn with_questions(model: &ModelDir, texts: &[String]) -> Result<Self, Problem> {
+        let encoder = Encoder::shared(model)?;
+        let questions = texts.iter().map(|text| encoder.question(text)).collect::<Result<_, _>>()?;
+        Ok(Loaded { encoder, questions })
+    }
+}
+
 impl Unavailable {
     pub fn warning(&self) -> Problem {
         match self {
@@ -150,7 +154,7 @@ impl Unavailable {
     }
 }
 
-/// The model knows the Latin alphabet. It finds any two texts in another script alike.
+/// Whether `text` is mostly in the Latin alphabet. The model finds any two texts in another script alike.
 pub fn can_read(text: &str) -> bool {
     let (mut latin, mut other) = (0, 0);
     for letter in text.chars().filter(|c| c.is_alphabetic()) {

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 pub const FILE: &str = "tokenizer.json";
 
-/// The model was trained on no more.
+/// The model was not trained on longer texts.
 const MOST_TOKENS: usize = 256;
 /// A text is familiar if this share of its letters are in words that the model knows.
 const FAMILIAR_SHARE: f32 = 0.4;
@@ -33,11 +33,11 @@ pub struct Tokens {
 
 #[derive(Deserialize)]
 struct TokenizerFile {
-    model: Vocabulary,
+    model: WordPieceSection,
 }
 
 #[derive(Deserialize)]
-struct Vocabulary {
+struct WordPieceSection {
     vocab: HashMap<String, u32>,
 }
 
@@ -52,7 +52,9 @@ impl Tokenizer {
     pub fn tokens(&self, text: &str) -> Result<Tokens> {
         let normalizer = normalizers::Bert::new(BertOptions { lowercase: true, strip_accents: true });
         let (text, _) = normalizer.normalize(text)?;
-        let (mut ids, mut letters, mut known_letters) = (vec![self.start], 0, 0);
+        let mut ids = vec![self.start];
+        let mut letters = 0;
+        let mut known_letters = 0;
         for word in pre_tokenizers::Bert::new().pre_tokenize(&text)? {
             ids.extend(self.vocabulary.encode(word)?);
             let length = word.chars().filter(|c| c.is_alphabetic()).count();

@@ -5,7 +5,7 @@ use super::model::DIMENSIONS;
 /// The model's components stay within about ±0.3, so this many steps to a unit fill a byte.
 const STEPS_PER_UNIT: f32 = 400.0;
 
-/// In whole numbers, so that sums are the same in any order and a cached vector is the same as a new one.
+/// It is kept in whole numbers, so that sums are the same in any order and a cached vector equals a new one.
 #[derive(Clone)]
 pub struct Vector([i8; DIMENSIONS]);
 
@@ -27,7 +27,7 @@ impl Vector {
         self.0.map(i8::cast_unsigned)
     }
 
-    /// For two vectors of length 1.
+    /// Both vectors have to be of length 1.
     pub fn cosine(&self, other: &Vector) -> f32 {
         let product: i32 = self.0.iter().zip(&other.0).map(|(a, b)| i32::from(*a) * i32::from(*b)).sum();
         product as f32 / (STEPS_PER_UNIT * STEPS_PER_UNIT)
@@ -35,9 +35,12 @@ impl Vector {
 
     /// The more that `vectors` differ, the shorter it is.
     pub fn mean<'a>(vectors: impl Iterator<Item = &'a Vector>) -> Vector {
-        let (mut sums, mut count) = ([0_i64; DIMENSIONS], 0);
+        let mut sums = [0_i64; DIMENSIONS];
+        let mut count = 0;
         for vector in vectors {
-            sums.iter_mut().zip(&vector.0).for_each(|(sum, component)| *sum += i64::from(*component));
+            for (sum, component) in sums.iter_mut().zip(&vector.0) {
+                *sum += i64::from(*component);
+            }
             count += 1;
         }
         Vector(sums.map(|sum| (sum as f32 / count as f32).round() as i8))

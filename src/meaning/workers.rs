@@ -6,9 +6,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 
-use super::cache::{self, EntryVectors, Missing, Slot};
+use super::cache::{self, EntryVectors, Missing, VectorSlot};
 use super::{Encoder, Vector};
 use crate::Problem;
 
@@ -33,7 +33,7 @@ struct Job {
 pub struct Finished {
     /// The place among the entries of the one that these are for.
     pub entry: usize,
-    pub vectors: Vec<(Slot, Vector)>,
+    pub vectors: Vec<(VectorSlot, Vector)>,
 }
 
 pub fn compute_missing(
@@ -50,19 +50,25 @@ pub fn compute_missing(
     let job = Arc::new(Job { number, batches, next_batch: AtomicUsize::new(0) });
     for _ in 0..threads {
         let (encoder, job, sender) = (encoder.clone(), job.clone(), sender.clone());
-        std::thread::spawn(move || {
-            while let Some(batch) = job.batches.get(job.next_batch.fetch_add(1, Ordering::Relaxed)) {
-                let finished = batch.compute(&encoder);
-                let is_saved = finished.as_ref().is_ok_and(|finished| batch.save(finished));
-                let is_awaited = sender.send(finished).is_ok();
-                let is_latest_job = JOBS_STARTED.load(Ordering::Relaxed) == job.number;
-                if !(is_awaited || (is_saved && is_latest_job)) {
-                    break;
-                }
-            }
-        });
+        std::thread::spawn(move || job.work(&encoder, &sender));
     }
     receiver
+}
+
+impl Job {
+    /// Computes one batch after another, for as long as that is of use to someone.
+    fn work(&self, encoder: &Encoder, sender: &Sender<Result<Finished, Problem>>) {
+        while let Some(batch) = self.batches.get(self.next_batch.fetch_add(1, Ordering::Relaxed)) {
+            let finished = batch.compute(encoder);
+            let is_saved = finished.as_ref().is_ok_and(|finished| batch.save(finished));
+            let is_awaited = sender.send(finished).is_ok();
+            let is_latest_job = JOBS_STARTED.load(Ordering::Relaxed) == self.number;
+            let helps_a_later_call = is_saved && is_latest_job;
+            if !is_awaited && !helps_a_later_call {
+                return;
+            }
+        }
+    }
 }
 
 fn batches_of(entries: &mut [EntryVectors]) -> Vec<Batch> {
@@ -80,8 +86,11 @@ fn batches_of(entries: &mut [EntryVectors]) -> Vec<Batch> {
 
 impl Batch {
     fn compute(&self, encoder: &Encoder) -> Result<Finished, Problem> {
-        let vectors = self.texts.iter().map(|it| Ok((it.slot, encoder.vector(&it.text)?)));
-        Ok(Finished { entry: self.entry, vectors: vectors.collect::<Result<_, Problem>>()? })
+        let mut vectors = Vec::with_capacity(self.texts.len());
+        for missing in &self.texts {
+            vectors.push((missing.slot, encoder.vector(&missing.text)?));
+        }
+        Ok(Finished { entry: self.entry, vectors })
     }
 
     /// Returns whether that worked.
