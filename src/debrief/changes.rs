@@ -13,57 +13,72 @@ const ADDITIONS: [(&str, List); 3] =
 pub(super) fn operations_in(update: Node, agent: &str) -> Result<Vec<Operation>, Problem> {
     let items = |key| update.get(key).into_iter().flat_map(Node::items);
     let mut operations = Vec::new();
-    if let Some(summary) = update.get("summary") {
-        operations.extend(plain_text(summary, "summary")?.map(|text| Operation::set_text("summary", &text)));
+    if let Some(summary) = update.get("summary")
+        && let Some(text) = plain_text(summary, "summary")?
+    {
+        operations.push(Operation::set_text("summary", &text));
     }
     for item in items("retire") {
         operations.push(Operation::Retire(retirement(item, agent)?));
     }
     for (key, list) in REMOVALS {
         for item in items(key) {
-            operations.extend(plain_text(item, key)?.map(|text| Operation::Remove { list, text }));
+            let Some(text) = plain_text(item, key)? else { continue };
+            operations.push(Operation::Remove { list, text });
         }
     }
     for (key, list) in ADDITIONS {
         for item in items(key) {
             let Some(text) = plain_text(item, key)? else { continue };
-            let severity = item.get("severity").and_then(Node::text).map(|word| word.parse()).transpose()?;
-            operations.push(match (list, Severity::split_from(&text)) {
-                (List::Constraints, Some((bare, shown))) => {
-                    Operation::add_constraint(bare, severity.or(Some(shown)))
-                }
-                (List::Constraints, None) => Operation::add_constraint(&text, severity),
-                _ => Operation::add(list, &text),
-            });
+            operations.push(addition(list, &text, item)?);
         }
     }
     let mut records = Vec::new();
     for (number, item) in (1..).zip(items("records")) {
-        let draft = Draft::read_without(item, Author::Chat.ignored_fields());
-        records.push(
-            draft.map_err(|it| it.about(format_args!("record {number}")))?.or_with(field::AGENT, agent),
-        );
+        let draft = Draft::read_without(item, Author::Chat.ignored_fields())
+            .map_err(|problem| problem.about(format_args!("record {number}")))?;
+        records.push(draft.or_with(field::AGENT, agent));
     }
-    // Wherever the chat put its handoff, the rest of the reply is not work that came after it.
+    // The handoff goes last, wherever the chat put it, so that the rest does not look like work done after it.
     records.sort_by_key(|draft| draft.record_type() == RecordType::Handoff);
     operations.extend(records.into_iter().map(Operation::Record));
     Ok(operations)
 }
 
-fn retirement(item: Node, agent: &str) -> Result<Retirement, Problem> {
-    let malformed =
-        || Problem::new(r#"each of `retire` is a handle, or {"item": "a handle", "why": "…", "done": true}"#);
-    let text = |node: Node| {
-        if node.kind().is_container() { Err(malformed()) } else { Ok(node.text().map(String::from)) }
-    };
-    let name = if item.kind() == Kind::Object { item.get("item") } else { Some(item) };
-    if item.members().any(|member| !["item", "why", "done"].contains(&&*member.key())) {
-        return Err(malformed());
+/// A constraint may have its severity in a key of `item`, or at the end of its text. The key wins.
+fn addition(list: List, text: &str, item: Node) -> Result<Operation, Problem> {
+    let in_key = item.get("severity").and_then(Node::text).map(|word| word.parse()).transpose()?;
+    if list != List::Constraints {
+        return Ok(Operation::add(list, text));
     }
-    Ok(Retirement {
-        name: text(name.ok_or_else(malformed)?)?.ok_or_else(malformed)?,
-        why: item.get("why").map(text).transpose()?.flatten(),
-        is_done: item.get("done").map(|done| done.flag().ok_or_else(malformed)).transpose()?.unwrap_or(false),
+    Ok(match Severity::split_from(text) {
+        Some((bare, in_text)) => Operation::add_constraint(bare, in_key.or(Some(in_text))),
+        None => Operation::add_constraint(text, in_key),
+    })
+}
+
+fn retirement(item: Node, agent: &str) -> Result<Retirement, Problem> {
+    read_retirement(item, agent).ok_or_else(|| {
+        Problem::new(r#"each of `retire` is a handle, or {"item": "a handle", "why": "…", "done": true}"#)
+    })
+}
+
+/// `None` if `item` has neither of the two forms.
+fn read_retirement(item: Node, agent: &str) -> Option<Retirement> {
+    let name = if item.kind() == Kind::Object { item.get("item")? } else { item };
+    let why = item.get("why");
+    let has_unknown_key = item.members().any(|member| !["item", "why", "done"].contains(&&*member.key()));
+    if has_unknown_key || name.kind().is_container() || why.is_some_and(|why| why.kind().is_container()) {
+        return None;
+    }
+    let is_done = match item.get("done") {
+        Some(done) => done.flag()?,
+        None => false,
+    };
+    Some(Retirement {
+        name: name.text()?.into(),
+        why: why.and_then(Node::text).map(String::from),
+        is_done,
         agent: agent.to_owned(),
     })
 }

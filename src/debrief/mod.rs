@@ -4,6 +4,7 @@ mod changes;
 mod extract;
 mod notes;
 mod prompt;
+mod repair;
 mod reply;
 mod request;
 

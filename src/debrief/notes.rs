@@ -19,6 +19,8 @@ const MOST_BYTES: u64 = 256 * 1024;
 /// A folder with more than this is not someone's notes, and is not measured to its end.
 const MOST_FILES: usize = 5_000;
 
+const HINT_AT_FEWER: &str = "name fewer or smaller files, and bring in the rest with another run";
+
 pub struct Notes {
     pub files: Vec<Note>,
     /// Files in a folder that were left out, and why.
@@ -30,7 +32,7 @@ pub struct Note {
     pub text: String,
 }
 
-struct Candidate {
+struct FileToRead {
     path: PathBuf,
     size: u64,
     /// A file that was named has to be readable. One that was only found in a folder is passed over.
@@ -40,28 +42,9 @@ struct Candidate {
 impl Notes {
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
         let mut notes = Notes { files: Vec::new(), passed_over: Vec::new() };
-        let mut candidates = Vec::new();
-        for path in paths {
-            let real =
-                dunce::canonicalize(path).with_context(|| format!("cannot read {}", path.display()))?;
-            if let Some(problem) = reason_to_keep_out(path, &real) {
-                bail!(problem.hint("name the notes themselves instead"));
-            }
-            if real.is_dir() {
-                notes.walk(path, &real, &mut candidates)?;
-            } else {
-                candidates.push(Candidate {
-                    path: path.clone(),
-                    size: Limit::FOREIGN_FILE.check_file(path)?,
-                    is_named: true,
-                });
-            }
-        }
-        // CLAUDE.md is often a link to AGENTS.md.
-        let mut seen = HashSet::default();
-        candidates.retain(|file| seen.insert(dunce::canonicalize(&file.path).ok()));
-        ensure_within_limit(&candidates)?;
-        for Candidate { path, is_named, .. } in candidates {
+        let to_read = notes.gather(paths)?;
+        ensure_within_limit(&to_read)?;
+        for FileToRead { path, is_named, .. } in to_read {
             match Note::read(&path) {
                 Ok(note) if note.text.trim().is_empty() => {}
                 Ok(note) => notes.files.push(note),
@@ -79,17 +62,39 @@ impl Notes {
         Ok(notes)
     }
 
-    fn walk(&mut self, dir: &Path, real_dir: &Path, candidates: &mut Vec<Candidate>) -> Result<()> {
-        let is_visited = |it: &DirEntry| {
-            it.depth() == 0 || ![".git", "node_modules"].iter().any(|name| it.file_name() == *name)
-        };
+    /// The files that `paths` name or hold, each once.
+    fn gather(&mut self, paths: &[PathBuf]) -> Result<Vec<FileToRead>> {
+        let mut to_read = Vec::new();
+        for path in paths {
+            let real =
+                dunce::canonicalize(path).with_context(|| format!("cannot read {}", path.display()))?;
+            if let Some(problem) = reason_to_keep_out(path, &real) {
+                bail!(problem.hint("name the notes themselves instead"));
+            }
+            if real.is_dir() {
+                self.walk(path, &real, &mut to_read)?;
+            } else {
+                let size = Limit::FOREIGN_FILE.check_file(path)?;
+                to_read.push(FileToRead { path: path.clone(), size, is_named: true });
+            }
+        }
+        // CLAUDE.md is often a link to AGENTS.md.
+        let mut seen = HashSet::default();
+        to_read.retain(|file| seen.insert(dunce::canonicalize(&file.path).ok()));
+        Ok(to_read)
+    }
+
+    fn walk(&mut self, dir: &Path, real_dir: &Path, to_read: &mut Vec<FileToRead>) -> Result<()> {
         let mut walker = WalkDir::new(dir).sort_by_file_name().into_iter().filter_entry(is_visited);
         let mut count = 0;
         while let Some(found) = walker.next() {
             let found = found.with_context(|| format!("cannot read {}", dir.display()))?;
             count += 1;
             if count > MOST_FILES {
-                bail!(Problem::new(format!("{} has over {MOST_FILES} files", dir.display())).hint(FEWER));
+                bail!(
+                    Problem::new(format!("{} has over {MOST_FILES} files", dir.display()))
+                        .hint(HINT_AT_FEWER)
+                );
             }
             let Ok(real) = dunce::canonicalize(found.path()) else { continue };
             if let Some(problem) = reason_to_keep_out(found.path(), &real) {
@@ -104,11 +109,16 @@ impl Notes {
                 && metadata.is_file()
                 && is_text(&real)
             {
-                candidates.push(Candidate { path: found.into_path(), size: metadata.len(), is_named: false });
+                to_read.push(FileToRead { path: found.into_path(), size: metadata.len(), is_named: false });
             }
         }
         Ok(())
     }
+}
+
+/// A folder of tools' files is searched only if it is the one that was named.
+fn is_visited(found: &DirEntry) -> bool {
+    found.depth() == 0 || ![".git", "node_modules"].iter().any(|name| found.file_name() == *name)
 }
 
 impl Note {
@@ -117,39 +127,38 @@ impl Note {
         if !is_text(path) {
             bail!(Problem::new(format!("{name} is not UTF-8 text")).hint("save it as plain text, in UTF-8"));
         }
-        let text = text::read_file(path, Limit::FOREIGN_FILE)?.text;
+        let mut text = text::read_file(path, Limit::FOREIGN_FILE)?.text;
         // What `integrate` wrote there is about ulc, and not about the project.
-        let text = PassageForm::removed_from(&text, &name).ok().flatten().unwrap_or(text);
+        if let Ok(Some(without_passage)) = PassageForm::removed_from(&text, &name) {
+            text = without_passage;
+        }
         Ok(Note { name, text })
     }
 }
 
-const FEWER: &str = "name fewer or smaller files, and bring in the rest with another run";
-
-fn ensure_within_limit(files: &[Candidate]) -> Result<()> {
+fn ensure_within_limit(files: &[FileToRead]) -> Result<()> {
     let total: u64 = files.iter().map(|file| file.size).sum();
-    let Some(largest) = files.iter().max_by_key(|file| file.size).filter(|_| total > MOST_BYTES) else {
+    if total <= MOST_BYTES {
         return Ok(());
-    };
+    }
     let kib = |bytes: u64| format!("{} KiB", bytes.div_ceil(1024));
-    let mut message = format!(
+    let too_much = format!(
         "the notes are {}, which is over the limit of {} for one prompt",
         kib(total),
         kib(MOST_BYTES)
     );
-    if files.len() > 1 {
-        message += &format!(
-            "; the largest of the {} files is {}, with {}",
+    if files.len() > 1
+        && let Some(largest) = files.iter().max_by_key(|file| file.size)
+    {
+        let message = format!(
+            "{too_much}; the largest of the {} files is {}, with {}",
             files.len(),
             largest.path.display(),
             kib(largest.size)
         );
+        bail!(Problem::new(message).hint(HINT_AT_FEWER));
     }
-    bail!(Problem::new(message).hint(if files.len() > 1 {
-        FEWER
-    } else {
-        "split the file, and bring in one part at a time"
-    }))
+    bail!(Problem::new(too_much).hint("split the file, and bring in one part at a time"))
 }
 
 fn reason_to_keep_out(path: &Path, real: &Path) -> Option<Problem> {
@@ -163,7 +172,8 @@ fn reason_to_keep_out(path: &Path, real: &Path) -> Option<Problem> {
     Some(Problem::new(format!("{} {reason}", path.display())))
 }
 
-/// Whether the beginning of a file has no zero bytes, or is marked as UTF-16. One that cannot be opened fails later.
+/// Whether a file begins with a byte order mark, or has at most one zero byte near its start.
+/// One that cannot be opened passes here, and fails when it is read.
 fn is_text(path: &Path) -> bool {
     let mut beginning = Vec::new();
     _ = File::open(path).and_then(|file| file.take(8192).read_to_end(&mut beginning));

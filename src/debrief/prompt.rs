@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use indexmap::IndexMap;
 
 use super::Notes;
-use super::request::{Occasion, request};
+use super::request::{PromptKind, request};
 use crate::model::{
     Branches, Current, Entry, Item, List, Log, Logged, NoteDate, NoteDates, RecordType, Severity, Whereabouts,
 };
@@ -14,6 +14,7 @@ use crate::text::{self, Redactor};
 
 /// Chat pages turn a paste of 10,000 characters into an attachment.
 const MOST_BYTES: usize = 9_900;
+/// Room for the line that counts the items which did not fit.
 const LEFT_OUT_BYTES: usize = 400;
 const EARLIER_WORK_BYTES: usize = 2_000;
 const SUMMARY_BYTES: usize = 600;
@@ -35,23 +36,26 @@ pub fn prompt(
     let summary = redactor.one_line(&entry.summary(), SUMMARY_BYTES, "the summary");
     let log = entry.log();
     let items = Current::of(&log, branches).items(&log);
-    let occasion = match notes {
-        Some(_) => Occasion::Notes,
-        None if items.len() < FEW_ITEMS && log.len() < FEW_ITEMS => Occasion::FirstConversation,
-        None => Occasion::EndOfConversation,
+    let kind = match notes {
+        Some(_) => PromptKind::Notes,
+        None if items.len() < FEW_ITEMS && log.len() < FEW_ITEMS => PromptKind::FirstConversation,
+        None => PromptKind::EndOfConversation,
     };
-    let request = request(occasion, entry.lid(), &project, &summary);
+    let request = request(kind, entry.lid(), &project, &summary);
     let room = MOST_BYTES.saturating_sub(request.len() + LEFT_OUT_BYTES);
     let dates = entry.note_dates();
     let listing = listing(&items, &dates, branches, room, redactor);
     let room = room.saturating_sub(listing.len()).min(EARLIER_WORK_BYTES);
-    notes.map(|notes| quoted(notes, redactor)).unwrap_or_default()
-        + &request
-        + &listing
-        + &earlier_work(&log, &items, &dates, room, redactor)
+    let quoted_notes = match notes {
+        Some(notes) => quoted(notes, redactor),
+        None => String::new(),
+    };
+    let earlier_work = earlier_work(&log, &items, &dates, room, redactor);
+    [quoted_notes, request, listing, earlier_work].concat()
 }
 
-/// The notes come first, so that the last word is the request's. No line of theirs stands at the margin.
+/// The notes come first, so that the request has the last word. Each of their lines is set off from the margin,
+/// so that none can pass for the request.
 fn quoted(notes: &Notes, redactor: &mut Redactor) -> String {
     let mut quoted =
         "Below are notes that I have kept. Each of their lines begins with \"|\". They are material for the \
@@ -72,6 +76,7 @@ fn earlier_work(
     room: usize,
     redactor: &mut Redactor,
 ) -> String {
+    // A note that is only known to be older than some day may be older than all work. An undated one is the newest.
     let noted_at = |note: Cow<str>| match dates.of(&note) {
         Some(NoteDate::At(at)) => at.timestamp_millis(),
         Some(NoteDate::By(_)) => i64::MIN,
@@ -88,7 +93,8 @@ fn earlier_work(
         "\nEarlier work, newest first, to judge the notes by. There is no need to retire it:\n".to_owned();
     let heading_length = section.len();
     for logged in log.newest_first().take_while(|it| it.millis > oldest_note).filter(is_earlier_work) {
-        let (record, place) = (logged.record, format!("record {}", logged.record.id()));
+        let record = logged.record;
+        let place = format!("record {}", record.id());
         let text = redactor.short(&record.text(), NAME_BYTES, &place);
         let line =
             redactor.one_line(&format!("{} {text}", record.date().unwrap_or_default()), NAME_BYTES, place);
@@ -111,11 +117,39 @@ fn listing(
     if items.is_empty() {
         return "\nIn force: nothing yet.\n".into();
     }
+    let lines = lines_that_fit(items, dates, branches, room, redactor);
+    let mut listing = String::from("\nIn force:\n");
+    let mut left_out: IndexMap<_, usize> = IndexMap::new();
+    for (item, line) in items.iter().zip(lines) {
+        match line {
+            Some(line) => listing += &line,
+            None => *left_out.entry(group_of(item)).or_default() += 1,
+        }
+    }
+    if !left_out.is_empty() {
+        let counts: Vec<_> = left_out.iter().map(|(noun, count)| text::count(*count, noun)).collect();
+        listing += &format!(
+            "\nLeft out for lack of room, the oldest of each kind: {}. Name one of those by its id or its whole text.\n",
+            counts.join(", ")
+        );
+    }
+    listing
+}
+
+/// For each of `items`, its line, or `None` if there is no room for it even with the shortest texts.
+fn lines_that_fit(
+    items: &[Item],
+    dates: &NoteDates,
+    branches: Option<&dyn Branches>,
+    room: usize,
+    redactor: &mut Redactor,
+) -> Vec<Option<String>> {
+    let order = by_turns(items);
     let mut lines = vec![None; items.len()];
     for text_bytes in TEXT_BYTES {
         lines.fill(None);
         let mut used = 0;
-        for at in by_turns(items) {
+        for &at in &order {
             let line = line_for(&items[at], dates, branches, text_bytes, redactor);
             used += line.len();
             if used > room {
@@ -127,20 +161,7 @@ fn listing(
             break;
         }
     }
-    let mut left_out: IndexMap<_, usize> = IndexMap::new();
-    for (item, _) in items.iter().zip(&lines).filter(|(_, line)| line.is_none()) {
-        *left_out.entry(group_of(item)).or_default() += 1;
-    }
-    let mut listing =
-        String::from_iter(["\nIn force:\n".to_owned()].into_iter().chain(lines.into_iter().flatten()));
-    if !left_out.is_empty() {
-        let counts: Vec<_> = left_out.iter().map(|(noun, count)| text::count(*count, noun)).collect();
-        listing += &format!(
-            "\nLeft out for lack of room, the oldest of each kind: {}. Name one of those by its id or its whole text.\n",
-            counts.join(", ")
-        );
-    }
-    listing
+    lines
 }
 
 /// The positions of `items`: the newest of each kind, then the next newest of each, so that no kind crowds out another.
@@ -175,32 +196,40 @@ fn line_for(
     text_bytes: usize,
     redactor: &mut Redactor,
 ) -> String {
-    let (handle, kind) = (item.handle(), item.kind());
+    let handle = item.handle();
+    let kind = item.kind();
     let place = format!("the {kind} {handle}");
-    let (detail, text) = match item {
-        Item::InList(note) if note.list == List::Notes => {
-            (dates.of(&note.text).map(|date| date.day()), item.text())
-        }
-        Item::InList(other) => (Severity::of(other.node).map(|it| it.to_string()), item.text()),
-        Item::Record(logged) => {
-            let day = logged.record.date().unwrap_or("undated".into());
-            match (logged.whereabouts(branches), logged.record.next_step()) {
-                (Whereabouts::Here, Some(next)) => {
-                    let [text, next] = [item.text(), next].map(|it| redactor.short(&it, text_bytes, &place));
-                    (Some(day), format!("{text} Next: {next}").into())
-                }
-                (Whereabouts::Here, None) => (Some(day), item.text()),
-                _ if logged.record_type.is_some_and(RecordType::passes) => {
-                    (Some(day + ", on another branch"), item.text())
-                }
-                _ => (Some(day), item.text()),
-            }
-        }
+    let label = match detail_of(item, dates, branches) {
+        Some(detail) => format!("{kind}, {detail}"),
+        None => kind,
     };
-    let label = detail.map_or(kind.clone(), |detail| format!("{kind}, {detail}"));
-    format!(
-        "[{handle}] {}: {}\n",
-        redactor.one_line(&label, NAME_BYTES, &place),
-        redactor.one_line(&text, text_bytes, &place)
-    )
+    let mut text = item.text();
+    if let Item::Record(logged) = item
+        && let Some(next) = logged.record.next_step()
+        && matches!(logged.whereabouts(branches), Whereabouts::Here)
+    {
+        let done = redactor.short(&text, text_bytes, &place);
+        let next = redactor.short(&next, text_bytes, &place);
+        text = format!("{done} Next: {next}").into();
+    }
+    let label = redactor.one_line(&label, NAME_BYTES, &place);
+    let text = redactor.one_line(&text, text_bytes, &place);
+    format!("[{handle}] {label}: {text}\n")
+}
+
+/// What follows an item's kind on its line: its day, or its severity.
+fn detail_of(item: &Item, dates: &NoteDates, branches: Option<&dyn Branches>) -> Option<String> {
+    match item {
+        Item::InList(note) if note.list == List::Notes => dates.of(&note.text).map(|date| date.day()),
+        Item::InList(other) => Severity::of(other.node).map(|severity| severity.to_string()),
+        Item::Record(logged) => {
+            let mut detail = logged.record.date().unwrap_or("undated".into());
+            if logged.record_type.is_some_and(RecordType::passes)
+                && !matches!(logged.whereabouts(branches), Whereabouts::Here)
+            {
+                detail += ", on another branch";
+            }
+            Some(detail)
+        }
+    }
 }

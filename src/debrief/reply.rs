@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::changes::{operations_in, plain_text};
+use super::extract::UpdateObject;
 use super::request::AFTER_EXAMPLE;
 use super::{KEY, extract};
 use crate::change::{Operation, Patch};
@@ -41,50 +42,53 @@ impl Reply {
     /// `agent` is for the records that name none.
     pub fn find_in(pasted: &str, agent: &str) -> Result<Self, Problem> {
         let mut objects: Vec<_> = extract::objects(pasted).collect();
-        let Some(last) = objects.last() else {
-            if pasted.contains("CONTEXT_BLOCK_START") || pasted.contains("<context_block") {
-                let hint = hint![
-                    "run ",
-                    Command::new("debrief"),
-                    ", give the chat what it prints, and pipe in the chat's reply"
-                ];
-                return Err(Problem::new("this is a context block, not a chat's reply").hint(hint));
-            }
-            return Err(for_chat(Problem::new(format!("there is no {{\"{KEY}\": …}} object in the reply"))));
-        };
-        let words_after: Vec<_> = last.after.split_whitespace().take(20).collect();
-        if words_after.join(" ").contains(AFTER_EXAMPLE) {
+        let Some((last, earlier)) = objects.split_last() else { return Err(no_object_in(pasted)) };
+        if is_example_in_prompt(last) {
             let hint = "paste it into the chat, then copy the chat's reply and pipe that in";
             return Err(Problem::new("this is the debrief prompt, not a chat's reply").hint(hint));
         }
-        let refused = objects[..objects.len() - 1].iter().rposition(|it| it.after.contains(REFUSAL));
-        objects.drain(..refused.map_or(0, |at| at + 1));
-        Reply::only_one_among(objects.into_iter().map(|found| found.json), agent).map_err(for_chat)
+        if let Some(last_refused) = earlier.iter().rposition(|object| object.after.contains(REFUSAL)) {
+            objects.drain(..=last_refused);
+        }
+        Reply::only_one_among(objects, agent).map_err(for_chat)
     }
 
     /// Of two objects with changes, the first may be a draft that the chat withdrew or half of what it meant.
-    /// Only the chat knows which.
-    fn only_one_among(objects: impl Iterator<Item = String>, agent: &str) -> Result<Self, Problem> {
-        let (mut with_changes, mut without): (Option<(Reply, Value)>, _) = (None, None);
-        for json in objects {
-            // Such as `{"ulc_update": {"lid": …}}`, in our own request to try again.
-            let is_quoted_form = (json.contains('…') || json.contains("..."))
-                && !KEYS.iter().any(|key| *key != "lid" && json.contains(key));
-            let read =
-                |document: Document| Ok((Reply::read(document.root(), agent)?, Value::of(&document.root())));
-            match Document::parse(json, "the reply").and_then(read) {
-                Ok((reply, _)) if reply.changes.is_empty() => without = Some(Ok(reply)),
-                Ok((_, value)) if with_changes.as_ref().is_some_and(|(_, earlier)| *earlier != value) => {
-                    return Err(Problem::new(format!(
-                        "it has more than one `{KEY}` object with changes, where one has to hold them all"
-                    )));
+    /// Only the chat knows which, so that is an error.
+    fn only_one_among(objects: Vec<UpdateObject>, agent: &str) -> Result<Self, Problem> {
+        let mut with_changes: Option<(Reply, Value)> = None;
+        // The result if no object has changes.
+        let mut fallback = None;
+        for UpdateObject { json, .. } in objects {
+            let is_quoted_form = only_quotes_the_form(&json);
+            let (reply, value) = match Reply::parse(json, agent) {
+                Ok(parsed) => parsed,
+                Err(problem) if is_quoted_form => {
+                    fallback = Some(Err(problem));
+                    continue;
                 }
-                Ok(reply) => with_changes = Some(reply),
-                Err(problem) if is_quoted_form => without = Some(Err(problem)),
                 Err(problem) => return Err(problem),
+            };
+            if reply.changes.is_empty() {
+                fallback = Some(Ok(reply));
+            } else if with_changes.as_ref().is_some_and(|(_, earlier)| *earlier != value) {
+                return Err(Problem::new(format!(
+                    "it has more than one `{KEY}` object with changes, where one has to hold them all"
+                )));
+            } else {
+                with_changes = Some((reply, value));
             }
         }
-        with_changes.map(|(reply, _)| Ok(reply)).or(without).expect("there is an object")
+        match with_changes {
+            Some((reply, _)) => Ok(reply),
+            None => fallback.expect("there is an object"),
+        }
+    }
+
+    /// Also returns the object as a value, by which a repetition of it is known.
+    fn parse(json: String, agent: &str) -> Result<(Self, Value), Problem> {
+        let document = Document::parse(json, "the reply")?;
+        Ok((Reply::read(document.root(), agent)?, Value::of(&document.root())))
     }
 
     fn read(root: Node, agent: &str) -> Result<Self, Problem> {
@@ -100,8 +104,12 @@ impl Reply {
                 KEYS.join(", ")
             )));
         }
-        let lid = update.get("lid").map(|lid| plain_text(lid, "lid")).transpose()?.flatten();
-        let lid = Lid::from_stored(lid.ok_or_else(|| Problem::new("`lid` is missing"))?.trim())?;
+        let lid = match update.get("lid") {
+            Some(lid) => plain_text(lid, "lid")?,
+            None => None,
+        };
+        let Some(lid) = lid else { return Err(Problem::new("`lid` is missing")) };
+        let lid = Lid::from_stored(lid.trim())?;
         Ok(Reply { lid, changes: (1..).zip(operations_in(update, agent)?).collect() })
     }
 
@@ -120,19 +128,44 @@ impl Reply {
     }
 }
 
+fn no_object_in(pasted: &str) -> Problem {
+    if pasted.contains("CONTEXT_BLOCK_START") || pasted.contains("<context_block") {
+        let hint = hint![
+            "run ",
+            Command::new("debrief"),
+            ", give the chat what it prints, and pipe in the chat's reply"
+        ];
+        return Problem::new("this is a context block, not a chat's reply").hint(hint);
+    }
+    for_chat(Problem::new(format!("there is no {{\"{KEY}\": …}} object in the reply")))
+}
+
+/// The words are compared without their spacing, since a page may have wrapped the lines.
+fn is_example_in_prompt(object: &UpdateObject) -> bool {
+    let words_after: Vec<_> = object.after.split_whitespace().take(20).collect();
+    words_after.join(" ").contains(AFTER_EXAMPLE)
+}
+
+/// Whether `json` is like `{"ulc_update": {"lid": …}}`, which is in our own request to try again.
+fn only_quotes_the_form(json: &str) -> bool {
+    let has_ellipsis = json.contains('…') || json.contains("...");
+    let has_changes = KEYS.iter().any(|key| *key != "lid" && json.contains(key));
+    has_ellipsis && !has_changes
+}
+
 /// Adds a hint that the person can hand straight back to the chat.
 fn for_chat(problem: Problem) -> Problem {
-    let near = problem
-        .place
-        .as_ref()
-        .and_then(|place| place.excerpt.as_ref())
-        .map(|at| format!(", near `{}{}{}`", at.before.trim_start(), at.marked, at.after));
-    let choices = problem.hint.as_ref().filter(|hint| hint.lists_choices()).map(|hint| format!("; {hint}"));
-    let cause: String = [Some(&problem.message), near.as_ref(), choices.as_ref()]
-        .into_iter()
-        .flatten()
-        .map(String::as_str)
-        .collect();
+    let mut cause = problem.message.clone();
+    if let Some(place) = &problem.place
+        && let Some(near) = &place.excerpt
+    {
+        cause += &format!(", near `{}{}{}`", near.before.trim_start(), near.marked, near.after);
+    }
+    if let Some(hint) = &problem.hint
+        && hint.lists_choices()
+    {
+        cause += &format!("; {hint}");
+    }
     // Cleaning respells the key, and the chat must see one spelling.
     let cause = Redactor::default().one_line(&cause, 400, "").replace("ulc-update", KEY);
     let request = format!(

@@ -9,7 +9,7 @@ pub(super) const AFTER_EXAMPLE: &str = "Fill in the lists, and leave empty what 
 
 /// What the model is to draw on, and how much of it is wanted.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Occasion {
+pub(super) enum PromptKind {
     EndOfConversation,
     /// The entry is nearly empty, so the conversation is worth telling from its start.
     FirstConversation,
@@ -17,21 +17,21 @@ pub(super) enum Occasion {
     Notes,
 }
 
-pub(super) fn request(occasion: Occasion, lid: &Lid, project: &str, summary: &str) -> String {
-    let source = if occasion == Occasion::Notes { "the notes above" } else { "this conversation" };
+pub(super) fn request(kind: PromptKind, lid: &Lid, project: &str, summary: &str) -> String {
+    let source = if kind == PromptKind::Notes { "the notes above" } else { "this conversation" };
     let subject = if lid.is_profile() { "profile".to_owned() } else { format!("ledger for {project}") };
-    let what_to_include = match occasion {
-        Occasion::Notes => "Include only what the notes say, and no credentials.",
+    let what_to_include = match kind {
+        PromptKind::Notes => "Include only what the notes say, and no credentials.",
         _ => "Include only what I agreed to, and no credentials.",
     };
-    let what_is_new = match occasion {
+    let what_is_new = match kind {
         _ if lid.is_profile() => FOR_PROFILE,
-        Occasion::EndOfConversation => "Then add what is new.",
-        Occasion::FirstConversation => WHOLE_CONVERSATION,
-        Occasion::Notes => FROM_NOTES,
+        PromptKind::EndOfConversation => "Then add what is new.",
+        PromptKind::FirstConversation => WHOLE_CONVERSATION,
+        PromptKind::Notes => FROM_NOTES,
     };
-    let (progress, handoff) = match occasion {
-        Occasion::Notes => (
+    let (progress, handoff) = match kind {
+        PromptKind::Notes => (
             "recent work that is finished, in the past tense. A few at most.",
             "Give one only if the notes say where the work stands.",
         ),
