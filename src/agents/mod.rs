@@ -9,5 +9,5 @@ mod table;
 pub use agent::{Access, Agent, Event};
 pub use hooks::{Hook, HookInput, answer_in_transcript, context_at_start, permit};
 pub use identity::{caller_in_shell, caller_over_mcp};
-pub use setup::{Action, Checkup, Fault, FileChange, Health, Integration, PassageForm};
+pub use setup::{Checkup, FileChange, Health, Integration, PassageForm, SetupAction, SetupFault};
 pub use table::AGENTS;

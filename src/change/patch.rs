@@ -76,7 +76,7 @@ impl<'a> Patch<'a> {
         }
     }
 
-    pub fn knowing(self, past: &'a dyn Past) -> Self {
+    pub fn with_past(self, past: &'a dyn Past) -> Self {
         Patch { past: Some(past), ..self }
     }
 

@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, bail};
 use ulc::agents::caller_in_shell;
 use ulc::model::Lid;
 use ulc::platform::variable;
-use ulc::project::{Binding, Choice, Reach, Workspace};
+use ulc::project::{Binding, Choice, VisibleEntries, Workspace};
 use ulc::store::{DraftFile, Ledger, work_tree_around};
 use ulc::text::{self, Limit};
 use ulc::{Command, Problem, hint};
@@ -219,10 +219,10 @@ impl Context {
     }
 
     /// The entry that `flag` names, or else every entry except other projects' private ones.
-    pub fn visible_entries(&self, flag: Option<Lid>) -> Result<Reach<'_>> {
+    pub fn visible_entries(&self, flag: Option<Lid>) -> Result<VisibleEntries<'_>> {
         let reach = match flag {
-            Some(lid) => Reach::only(self.ledger(), lid)?,
-            None => Reach::all(self.ledger(), self.chosen(None)?)?,
+            Some(lid) => VisibleEntries::only(self.ledger(), lid)?,
+            None => VisibleEntries::all(self.ledger(), self.chosen(None)?)?,
         };
         ui::warn_all(&reach.warnings);
         Ok(reach)

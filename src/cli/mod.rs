@@ -19,7 +19,6 @@ use ulc::text;
 
 use self::commands::*;
 use self::context::Context;
-use self::forgotten_value as slips;
 
 /// Set by the scripts that `ulc completions` prints.
 const COMPLETE_VARIABLE: &str = "ULC_COMPLETE";
@@ -34,13 +33,13 @@ struct Cli {
     ledger_dir: Option<PathBuf>,
 
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
 // Only the command that runs has its flags built.
 #[command(defer = true)]
-enum Command {
+enum CliCommand {
     /// Create an entry, from what this folder says
     Init(init::Args),
     /// Print the block that starts a conversation
@@ -101,7 +100,7 @@ enum Command {
 pub fn main() -> ExitCode {
     CompleteEnv::with_factory(Cli::command).var(COMPLETE_VARIABLE).complete();
     let args: Vec<_> = std::env::args_os().collect();
-    let cli = match slips::refuse_flag_as_text(&args).and_then(|()| Cli::try_parse_from(&args)) {
+    let cli = match forgotten_value::refuse_flag_as_text(&args).and_then(|()| Cli::try_parse_from(&args)) {
         Ok(cli) => cli,
         // The grouped help is built only now, so that no other run pays for it.
         Err(error) if error.kind() == ErrorKind::DisplayHelp => {
@@ -136,7 +135,7 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     let mut context = Context::new(cli.ledger_dir)?;
     // The command may be about another ledger than the one that is bound here.
     let other_workspace = match &command {
-        Command::Sync(_) => context.workspace.for_sync(),
+        CliCommand::Sync(_) => context.workspace.for_sync(),
         other => match context.named(other.named_entry()) {
             Ok(Some(lid)) => context.workspace.holding(&lid),
             _ => None,
@@ -152,10 +151,10 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     result
 }
 
-impl Command {
+impl CliCommand {
     /// Whether it changes an entry, so that it matters whether a person or an agent is running it.
     fn writes(&self) -> bool {
-        use Command::*;
+        use CliCommand::*;
         matches!(self, Add(_) | Edit(_) | Forget(_) | Import(_) | Init(_) | Retire(_) | Undo(_) | Update(_))
     }
 
@@ -163,14 +162,14 @@ impl Command {
     fn rank_by(&self) -> RankBy {
         let until_done = Wait::UntilDone(ui::reading_progress);
         match self {
-            Command::Ask(ask::Args { search, .. }) | Command::Recall(recall::Args { search, .. }) => {
+            CliCommand::Ask(ask::Args { search, .. }) | CliCommand::Recall(recall::Args { search, .. }) => {
                 search.words.rank_by(until_done)
             }
-            Command::Wake(args) if args.hook.is_none() => args.words.rank_by(until_done),
-            Command::Wake(args) => args.words.rank_by(Wait::Briefly),
-            Command::Add(args) => args.words.rank_by(Wait::Briefly),
-            Command::Mcp(args) => args.words.rank_by(Wait::Briefly),
-            Command::Update(args) => args.words.rank_by(Wait::Briefly),
+            CliCommand::Wake(args) if args.hook.is_none() => args.words.rank_by(until_done),
+            CliCommand::Wake(args) => args.words.rank_by(Wait::Briefly),
+            CliCommand::Add(args) => args.words.rank_by(Wait::Briefly),
+            CliCommand::Mcp(args) => args.words.rank_by(Wait::Briefly),
+            CliCommand::Update(args) => args.words.rank_by(Wait::Briefly),
             _ => RankBy::WordsAndMeaning(Wait::Briefly),
         }
     }
@@ -178,69 +177,69 @@ impl Command {
     /// The entry that its arguments name, which may be in another ledger than the one bound here.
     fn named_entry(&self) -> Option<Lid> {
         match self {
-            Command::Add(args) => args.entry.lid(),
-            Command::Debrief(args) => args.entry.lid(),
-            Command::Edit(args) => args.entry.lid(),
-            Command::Forget(args) => args.entry.lid(),
-            Command::Import(args) => args.entry.lid(),
-            Command::Log(args) => args.entry.lid(),
-            Command::Mcp(args) => args.entry.lid(),
-            Command::Merge(args) => args.entry.lid(),
-            Command::Retire(args) => args.entry.lid(),
-            Command::Show(args) => args.entry.lid(),
-            Command::Undo(args) => args.entry.lid(),
-            Command::Update(args) => args.entry.lid(),
-            Command::Validate(args) => args.entry.lid(),
-            Command::Wake(args) => args.entry.lid(),
-            Command::Ask(ask::Args { search, .. }) | Command::Recall(recall::Args { search, .. }) => {
+            CliCommand::Add(args) => args.entry.lid(),
+            CliCommand::Debrief(args) => args.entry.lid(),
+            CliCommand::Edit(args) => args.entry.lid(),
+            CliCommand::Forget(args) => args.entry.lid(),
+            CliCommand::Import(args) => args.entry.lid(),
+            CliCommand::Log(args) => args.entry.lid(),
+            CliCommand::Mcp(args) => args.entry.lid(),
+            CliCommand::Merge(args) => args.entry.lid(),
+            CliCommand::Retire(args) => args.entry.lid(),
+            CliCommand::Show(args) => args.entry.lid(),
+            CliCommand::Undo(args) => args.entry.lid(),
+            CliCommand::Update(args) => args.entry.lid(),
+            CliCommand::Validate(args) => args.entry.lid(),
+            CliCommand::Wake(args) => args.entry.lid(),
+            CliCommand::Ask(ask::Args { search, .. }) | CliCommand::Recall(recall::Args { search, .. }) => {
                 search.entry.lid()
             }
-            Command::Ground(args) => args.named(),
-            Command::Init(args) => args.named(),
-            Command::Use(args) => args.named(),
-            Command::Completions(_)
-            | Command::Hook(_)
-            | Command::Integrate(_)
-            | Command::List(_)
-            | Command::Man(_)
-            | Command::Schema(_)
-            | Command::Sync(_)
-            | Command::Template(_) => None,
+            CliCommand::Ground(args) => args.named(),
+            CliCommand::Init(args) => args.named(),
+            CliCommand::Use(args) => args.named(),
+            CliCommand::Completions(_)
+            | CliCommand::Hook(_)
+            | CliCommand::Integrate(_)
+            | CliCommand::List(_)
+            | CliCommand::Man(_)
+            | CliCommand::Schema(_)
+            | CliCommand::Sync(_)
+            | CliCommand::Template(_) => None,
         }
     }
 }
 
-fn dispatch(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
+fn dispatch(command: CliCommand, context: &Context) -> anyhow::Result<ExitCode> {
     match command {
         // These say what failed as they go, and leave only the status.
-        Command::Add(args) => return args.run(context),
-        Command::Integrate(args) => return args.run(context),
-        Command::Merge(args) => return args.run(context),
-        Command::Sync(args) => return args.run(context),
-        Command::Validate(args) => return args.run(context),
+        CliCommand::Add(args) => return args.run(context),
+        CliCommand::Integrate(args) => return args.run(context),
+        CliCommand::Merge(args) => return args.run(context),
+        CliCommand::Sync(args) => return args.run(context),
+        CliCommand::Validate(args) => return args.run(context),
 
-        Command::Ask(args) => args.run(context),
-        Command::Completions(args) => args.run(),
-        Command::Debrief(args) => args.run(context),
-        Command::Edit(args) => args.run(context),
-        Command::Forget(args) => args.run(context),
-        Command::Ground(args) => args.run(context),
-        Command::Hook(args) => args.run(context),
-        Command::Import(args) => args.run(context),
-        Command::Init(args) => args.run(context),
-        Command::List(args) => args.run(context),
-        Command::Log(args) => args.run(context),
-        Command::Man(args) => args.run(),
-        Command::Mcp(args) => args.run(context),
-        Command::Recall(args) => args.run(context),
-        Command::Retire(args) => args.run(context),
-        Command::Schema(args) => args.run(),
-        Command::Show(args) => args.run(context),
-        Command::Template(args) => args.run(),
-        Command::Undo(args) => args.run(context),
-        Command::Update(args) => args.run(context),
-        Command::Use(args) => args.run(context),
-        Command::Wake(args) => args.run(context),
+        CliCommand::Ask(args) => args.run(context),
+        CliCommand::Completions(args) => args.run(),
+        CliCommand::Debrief(args) => args.run(context),
+        CliCommand::Edit(args) => args.run(context),
+        CliCommand::Forget(args) => args.run(context),
+        CliCommand::Ground(args) => args.run(context),
+        CliCommand::Hook(args) => args.run(context),
+        CliCommand::Import(args) => args.run(context),
+        CliCommand::Init(args) => args.run(context),
+        CliCommand::List(args) => args.run(context),
+        CliCommand::Log(args) => args.run(context),
+        CliCommand::Man(args) => args.run(),
+        CliCommand::Mcp(args) => args.run(context),
+        CliCommand::Recall(args) => args.run(context),
+        CliCommand::Retire(args) => args.run(context),
+        CliCommand::Schema(args) => args.run(),
+        CliCommand::Show(args) => args.run(context),
+        CliCommand::Template(args) => args.run(),
+        CliCommand::Undo(args) => args.run(context),
+        CliCommand::Update(args) => args.run(context),
+        CliCommand::Use(args) => args.run(context),
+        CliCommand::Wake(args) => args.run(context),
     }?;
     Ok(ExitCode::SUCCESS)
 }

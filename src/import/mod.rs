@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::Problem;
 use crate::change::{Author, Operation, Patch};
 use crate::model::{Entry, Lid, PLACEHOLDER};
-use crate::store::{Ledger, Outcome, Preview};
+use crate::store::{Ledger, PatchOutcome, Preview};
 
 /// Something that has been read and is ready to add. Reading comes first, so the lock is held briefly.
 pub trait Source {
@@ -32,7 +32,7 @@ pub struct Tally {
 }
 
 /// One write, to an entry that is created if need be.
-pub fn import(ledger: &Ledger, lid: &Lid, source: &dyn Source, dry_run: bool) -> Result<Outcome<Tally>> {
+pub fn import(ledger: &Ledger, lid: &Lid, source: &dyn Source, dry_run: bool) -> Result<PatchOutcome<Tally>> {
     let add = |patch: &mut Patch| source.add_to(patch);
     let create = |patch: &mut Patch| {
         let (project, summary) = source.project();

@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 
 use anyhow::{Result, bail};
 use ulc::model::{Entry, Logged, Paging, timeline};
-use ulc::project::Reach;
+use ulc::project::VisibleEntries;
 use ulc::recall::{Excerpts, Query};
 use ulc::text::{self, Redactor};
 use ulc::wake::{Request, wake};
@@ -150,7 +150,7 @@ fn line_to_go_on(offset: usize) -> String {
 }
 
 /// A broken entry may be a private one, so among several it is counted and never named.
-fn line_on_unread(reach: &Reach, broken: &[Problem]) -> Result<String> {
+fn line_on_unread(reach: &VisibleEntries, broken: &[Problem]) -> Result<String> {
     match (reach.lids(), broken) {
         (_, []) => Ok(String::new()),
         ([only], [problem]) if reach.is_chosen(only) => bail!(problem.clone()),

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use ulc::agents::{Agent, caller_over_mcp};
 use ulc::change::Caller;
 use ulc::model::Lid;
-use ulc::project::{Reach, Workspace};
+use ulc::project::{VisibleEntries, Workspace};
 use ulc::{Command, Problem, hint};
 
 use super::Server;
@@ -31,12 +31,12 @@ impl Scope {
     }
 
     /// Everything that the server opens, or the one entry of it that `lid` names.
-    pub fn reach(&self, lid: Option<&str>) -> Result<Reach<'_>> {
+    pub fn reach(&self, lid: Option<&str>) -> Result<VisibleEntries<'_>> {
         let ledger = &self.workspace.ledger;
         if self.opens_all && lid.is_none_or(str::is_empty) {
-            return Reach::all(ledger, self.chosen.clone());
+            return VisibleEntries::all(ledger, self.chosen.clone());
         }
-        Ok(Reach::all_of(ledger, vec![self.entry(lid)?], self.chosen.clone()))
+        Ok(VisibleEntries::all_of(ledger, vec![self.entry(lid)?], self.chosen.clone()))
     }
 
     /// The entry that `lid` names, or else the server's own.
@@ -64,7 +64,7 @@ impl Scope {
 
     /// Whether the entry can be read by a caller that has not chosen it, which a private one cannot.
     fn is_open_to_all(&self, lid: &Lid) -> bool {
-        let reach = Reach::all_of(&self.workspace.ledger, Vec::new(), None);
+        let reach = VisibleEntries::all_of(&self.workspace.ledger, Vec::new(), None);
         reach.open(lid).is_ok_and(|entry| entry.is_some())
     }
 }

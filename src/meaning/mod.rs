@@ -21,7 +21,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-pub use self::cache::{EntryVectors, VectorSlot as Slot};
+pub use self::cache::{EntryVectors, VectorSlot};
 use self::encoder::Encoder;
 pub use self::model::ModelDir;
 pub use self::vector::Vector;

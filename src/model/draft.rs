@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::{Field, Listed, Record, RecordType, Severity, Shape, field};
+use super::{Field, ListedRecord, Record, RecordType, Severity, Shape, field};
 use crate::Problem;
 use crate::json::{Kind, Node, Value};
 
@@ -55,7 +55,7 @@ impl Draft {
             match Field::of_record(&key) {
                 Some(field) if field.is_among(ignored) => {}
                 Some(field) => draft.set(*field, FieldValue::read(*field, member)?),
-                None if Listed::ADDED_KEYS.contains(&&*key) => {}
+                None if ListedRecord::ADDED_KEYS.contains(&&*key) => {}
                 None => draft.keep_other(&key, Value::of(&member)),
             }
         }

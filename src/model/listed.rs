@@ -7,18 +7,18 @@ use super::{Field, Lid, Logged};
 use crate::json::Kind;
 
 /// A record as `--json` prints it: every stored field, with `id`, `lid` and `standing`.
-pub struct Listed<'a> {
+pub struct ListedRecord<'a> {
     pub lid: &'a Lid,
     pub logged: Logged<'a>,
 }
 
-impl Listed<'_> {
+impl ListedRecord<'_> {
     /// Keys that listings add, and that are therefore not a record's own.
     pub const ADDED_KEYS: &'static [&'static str] =
         &["lid", "standing", "score", "superseded_by", "resolved_by", "retired_by"];
 }
 
-impl Serialize for Listed<'_> {
+impl Serialize for ListedRecord<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Logged { record, standing, .. } = self.logged;
         let mut map = serializer.serialize_map(None)?;

@@ -141,7 +141,7 @@ impl Item<'_> {
 
 /// How a name fits a thing, from best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
+pub enum NameFit {
     IdOrHandle,
     WholeText,
     EndOfId,
@@ -149,20 +149,20 @@ pub enum Fit {
 }
 
 impl Erasable<'_> {
-    pub fn fit(&self, name: &str) -> Option<Fit> {
+    pub fn fit(&self, name: &str) -> Option<NameFit> {
         let bare = without_brackets(name).to_lowercase();
         let id = self.record.map(|record| record.id().to_lowercase());
         if self.handle() == bare || id.as_ref() == Some(&bare) {
-            return Some(Fit::IdOrHandle);
+            return Some(NameFit::IdOrHandle);
         }
         let text = plain_form(&self.text());
         if !text.is_empty() && spellings(name.trim()).any(|it| plain_form(it) == text) {
-            return Some(Fit::WholeText);
+            return Some(NameFit::WholeText);
         }
         if bare.len() >= TELLING_LENGTH && id.is_some_and(|id| id.ends_with(&bare)) {
-            return Some(Fit::EndOfId);
+            return Some(NameFit::EndOfId);
         }
-        self.has_piece_in_any_field(&plain_form(name)).then_some(Fit::Piece)
+        self.has_piece_in_any_field(&plain_form(name)).then_some(NameFit::Piece)
     }
 
     fn has_piece_in_any_field(&self, piece: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Entry, Filter, Listed, time};
+use super::{Entry, Filter, ListedRecord, time};
 
 #[derive(Clone, Copy)]
 pub struct Paging {
@@ -12,7 +12,7 @@ pub struct Paging {
 }
 
 /// The page, and whether more records follow it.
-pub fn timeline<'a>(entries: &'a [Entry], filter: &Filter, page: Paging) -> (Vec<Listed<'a>>, bool) {
+pub fn timeline<'a>(entries: &'a [Entry], filter: &Filter, page: Paging) -> (Vec<ListedRecord<'a>>, bool) {
     let end = page.offset.saturating_add(page.limit);
     // One record past the page tells whether there are more.
     let enough = end.saturating_add(1);
@@ -20,7 +20,7 @@ pub fn timeline<'a>(entries: &'a [Entry], filter: &Filter, page: Paging) -> (Vec
     for entry in entries {
         let log = entry.log();
         let newest_first = log.newest_first().filter(|logged| filter.admits(logged));
-        let admitted = newest_first.map(|logged| Listed { lid: entry.lid(), logged });
+        let admitted = newest_first.map(|logged| ListedRecord { lid: entry.lid(), logged });
         if page.oldest_first {
             listed.extend(admitted.rev().take(enough));
         } else {
@@ -42,7 +42,7 @@ pub fn timeline<'a>(entries: &'a [Entry], filter: &Filter, page: Paging) -> (Vec
 }
 
 /// The time that a record says it has, or else the one that its log orders it by.
-fn stated_millis(listed: &Listed) -> i64 {
+fn stated_millis(listed: &ListedRecord) -> i64 {
     let stated = listed.logged.record.at().and_then(|at| time::parse(&at));
     stated.map_or(listed.logged.millis, |at| at.timestamp_millis())
 }

@@ -21,5 +21,5 @@ pub use overview::Overview;
 pub use repository::Repository;
 pub use session::{BlockState, Recorded, Reminder, Session, SessionOfProcess, Sessions};
 pub use validate::Validation;
-pub use visible_entries::Reach;
+pub use visible_entries::VisibleEntries;
 pub use workspace::Workspace;

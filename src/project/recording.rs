@@ -7,7 +7,7 @@ use super::{Recorded, Workspace};
 use crate::Problem;
 use crate::change::{Author, Effect, Patch, Report};
 use crate::model::{Lid, List, RecordType, field};
-use crate::store::{Outcome, Preview};
+use crate::store::{PatchOutcome, Preview};
 
 impl Workspace {
     pub fn update<T>(
@@ -15,7 +15,7 @@ impl Workspace {
         lid: &Lid,
         author: Author,
         build: impl FnOnce(&mut Patch) -> Result<T>,
-    ) -> Result<Outcome<T>> {
+    ) -> Result<PatchOutcome<T>> {
         let outcome = self.ledger.update(lid, author, |patch| self.build_patch_here(patch, build))?;
         self.bring_binding_up_to_date();
         self.tell_sessions(lid, &outcome.report);
@@ -63,12 +63,15 @@ impl Workspace {
         Ok((value, SimilarityCheck::of(patch)))
     }
 
-    fn with_similarity_warnings<T>(&self, outcome: Outcome<(T, Option<SimilarityCheck>)>) -> Outcome<T> {
-        let Outcome { is_changed, mut report, value: (value, check) } = outcome;
+    fn with_similarity_warnings<T>(
+        &self,
+        outcome: PatchOutcome<(T, Option<SimilarityCheck>)>,
+    ) -> PatchOutcome<T> {
+        let PatchOutcome { is_changed, mut report, value: (value, check) } = outcome;
         if let Some(check) = check {
             report.warnings.extend(check.warnings(self));
         }
-        Outcome { is_changed, report, value }
+        PatchOutcome { is_changed, report, value }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::{ProjectDir, Reach, Workspace};
+use super::{ProjectDir, VisibleEntries, Workspace};
 use crate::json::{self, Holder};
 use crate::model::{Entry, Findings, Level, Lid, List, REVISION_KEY, handle_of_value, time};
 use crate::store::{CaseTwins, DraftFile};
@@ -25,7 +25,7 @@ pub struct Validation {
 impl Workspace {
     /// Checks one entry, or with `None` all of them. Of a private entry that is not `chosen`, no text is quoted.
     pub fn validate(&self, only: Option<&Lid>, chosen: Option<Lid>) -> Result<Validation> {
-        let reach = Reach::all_of(&self.ledger, Vec::new(), chosen);
+        let reach = VisibleEntries::all_of(&self.ledger, Vec::new(), chosen);
         let listing = self.ledger.listing()?;
         let lids = only.map_or(&listing.lids[..], std::slice::from_ref);
         let twins = CaseTwins::among(&listing.lids);

@@ -6,7 +6,7 @@ use crate::model::{Entry, Lid};
 use crate::store::Ledger;
 use crate::{Command, Problem, hint, in_parallel};
 
-pub struct Reach<'a> {
+pub struct VisibleEntries<'a> {
     ledger: &'a Ledger,
     lids: Vec<Lid>,
     /// The entry that the command line or a binding chose, which is reached even if it is private.
@@ -15,21 +15,21 @@ pub struct Reach<'a> {
     pub warnings: Vec<Problem>,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> VisibleEntries<'a> {
     pub fn only(ledger: &'a Ledger, chosen: Lid) -> Result<Self> {
         ledger.ensure_has(&chosen)?;
-        Ok(Reach::all_of(ledger, vec![chosen.clone()], Some(chosen)))
+        Ok(VisibleEntries::all_of(ledger, vec![chosen.clone()], Some(chosen)))
     }
 
     pub fn all(ledger: &'a Ledger, chosen: Option<Lid>) -> Result<Self> {
         let listing = ledger.listing_by_name()?;
         let warnings = listing.copies.iter().map(|copy| copy.warning()).collect();
-        Ok(Reach { ledger, lids: listing.lids, chosen, warnings })
+        Ok(VisibleEntries { ledger, lids: listing.lids, chosen, warnings })
     }
 
     /// Reaches only `lids`. A private entry among them is left out, unless it is `chosen`.
     pub fn all_of(ledger: &'a Ledger, lids: Vec<Lid>, chosen: Option<Lid>) -> Self {
-        Reach { ledger, lids, chosen, warnings: Vec::new() }
+        VisibleEntries { ledger, lids, chosen, warnings: Vec::new() }
     }
 
     pub fn lids(&self) -> &[Lid] {

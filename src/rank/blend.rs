@@ -65,7 +65,7 @@ pub fn blend(words: &WordScores, question: &Question, closeness: &[Closeness]) -
 /// How close an unrelated passage can come. The more passages there are, the closer, unless they are all far off:
 /// thousands of routine records must not hide the one that stands out.
 fn cosine_by_chance(cosines: &mut [f32]) -> f32 {
-    let for_so_many = 0.14 + 0.025 * libm::logf(cosines.len() as f32);
+    let for_so_many = 0.14 + 0.025 * (cosines.len() as f32).ln();
     let clear_of_the_rest = cosine_at(cosines, FIRST_OF_THE_REST).map_or(f32::MAX, |it| it + LEAST_LEAD);
     for_so_many.min(clear_of_the_rest).clamp(0.23, 0.33)
 }

@@ -235,7 +235,7 @@ impl Bm25 {
                 _ if term.is_main() && has_one_main_term => 1,
                 _ => 0,
             };
-            worths.push(TermWorth { score: term.weight * libm::log1pf(rarity), names });
+            worths.push(TermWorth { score: term.weight * rarity.ln_1p(), names });
         }
         worths
     }

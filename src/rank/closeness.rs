@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::pieces::for_each_piece;
 use super::{Corpus, PassageId, Spot, scan_entry};
 use crate::in_parallel;
-use crate::meaning::{Asked, EntryVectors, Meaning, Question, Slot, Unavailable, Vector};
+use crate::meaning::{Asked, EntryVectors, Meaning, Question, Unavailable, Vector, VectorSlot};
 use crate::store::vector_file_of;
 
 /// A passage is judged by its best piece, and for this share by its first, which says what it is about.
@@ -28,7 +28,7 @@ pub struct Closeness {
 struct ShardPieces {
     /// Each passage, and its part of `slots`.
     passages: Vec<(Spot, Range<usize>)>,
-    slots: Vec<Slot>,
+    slots: Vec<VectorSlot>,
 }
 
 /// The closeness of each passage to the question that was `asked`, for which the model may still be loading.

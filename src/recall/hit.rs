@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Serialize, Serializer};
 
-use crate::model::{Entry, Listed, Logged, Record, Standing};
+use crate::model::{Entry, ListedRecord, Logged, Record, Standing};
 
 pub struct Hit<'a> {
     pub entry: &'a Entry,
@@ -52,7 +52,7 @@ impl Serialize for Hit<'_> {
         let (lid, score) = (self.entry.lid(), self.score);
         match &self.subject {
             Subject::Record { logged, .. } => {
-                HitJson { subject: Listed { lid, logged: *logged }, lid: None, standing: None, score }
+                HitJson { subject: ListedRecord { lid, logged: *logged }, lid: None, standing: None, score }
                     .serialize(serializer)
             }
             Subject::Statement(subject) => {

@@ -11,7 +11,7 @@ use super::Hit;
 use super::collect::hits_of;
 use crate::meaning::{Meaning, Unavailable};
 use crate::model::{Entry, Filter};
-use crate::project::Reach;
+use crate::project::VisibleEntries;
 use crate::rank::{self, Corpus, Ranker, ScoredPassage};
 use crate::{Problem, in_parallel};
 
@@ -39,7 +39,7 @@ pub struct Found {
 }
 
 struct EntriesInReach<'a> {
-    reach: &'a Reach<'a>,
+    reach: &'a VisibleEntries<'a>,
     filter: &'a Filter,
     /// The shards that could not be searched.
     skipped: Mutex<BTreeMap<usize, SkipReason>>,
@@ -82,7 +82,7 @@ impl Corpus for EntriesInReach<'_> {
     }
 }
 
-pub fn recall(reach: &Reach, query: Query) -> Result<Found, Problem> {
+pub fn recall(reach: &VisibleEntries, query: Query) -> Result<Found, Problem> {
     let mut ranker = Ranker::new(query.question)?;
     let corpus = EntriesInReach { reach, filter: &query.filter, skipped: Mutex::default() };
     let ranking = ranker.rank(&corpus, query.meaning.as_ref(), query.limit);

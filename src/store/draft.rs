@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::{Ledger, Privacy, paths_in, replace_file};
 use crate::model::{self, Entry, Lid};
+use crate::platform;
 use crate::text::{self, Limit};
 use crate::{Command, Problem, hint};
 
@@ -69,7 +70,7 @@ impl DraftFile {
             }
             let moved = DraftFile::unused(ledger, &names[names.len() - 1]);
             for (from, to) in [(draft.base_path(), moved.base_path()), (draft.path, moved.path)] {
-                if fs::rename(&from, &to).is_ok() {
+                if platform::rename(&from, &to).is_ok() {
                     ledger.relabel_file(&to, names)?;
                 }
             }

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Ledger, ScratchFile, paths_in, real_path};
 use crate::model::Lid;
 use crate::model::time::Time;
+use crate::platform;
 use crate::text::Redactor;
 
 #[derive(Serialize, Deserialize)]
@@ -17,21 +18,21 @@ pub struct LastWords {
     pub agent: String,
     pub session: String,
     pub at: Time,
-    pub answer: Answer,
+    pub answer: LastAnswer,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Answer {
+pub enum LastAnswer {
     /// Its beginning, already redacted.
     Text(String),
     /// Copilot gives a hook no answer, and writes it to its transcript only after the hook has begun.
     InTranscript { path: PathBuf, size_then: u64 },
 }
 
-impl Answer {
+impl LastAnswer {
     pub fn beginning_of(text: &str) -> Self {
-        Answer::Text(Redactor::default().one_line(text, LastWords::MOST_BYTES, "an answer"))
+        LastAnswer::Text(Redactor::default().one_line(text, LastWords::MOST_BYTES, "an answer"))
     }
 }
 
@@ -73,7 +74,7 @@ impl Ledger {
         let (from, to) = (self.last_words_dir(old), self.last_words_dir(new));
         if from.exists() {
             self.drop_all_last_words(new);
-            _ = fs::rename(from, to);
+            _ = platform::rename(from, to);
         }
     }
 

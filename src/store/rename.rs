@@ -138,9 +138,9 @@ impl Ledger {
         // still bring that entry back.
         if to.exists() && old.folded() != new.folded() {
             let mut names = (1..).map(|serial| self.history_dir().join(format!("{new}-deleted-{serial}")));
-            fs::rename(&to, names.find(|path| !path.exists()).unwrap_or_default())?;
+            platform::rename(&to, names.find(|path| !path.exists()).unwrap_or_default())?;
         }
-        fs::rename(&from, &to).with_context(|| format!("cannot move {}", from.display()))
+        platform::rename(&from, &to).with_context(|| format!("cannot move {}", from.display()))
     }
 
     /// Gives the version at `path` these `names`. A file that does not parse is left as it is.
@@ -165,7 +165,7 @@ impl Writer<'_> {
         }
         drop(transaction);
         if old != new {
-            fs::rename(ledger.path(old), ledger.path(new))
+            platform::rename(ledger.path(old), ledger.path(new))
                 .and_then(|()| platform::sync_dir(ledger.dir()))
                 .with_context(|| format!("cannot rename {}", ledger.path(old).display()))?;
             ledger.move_history(old, new)?;

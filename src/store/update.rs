@@ -10,7 +10,7 @@ use crate::model::{Entry, Lid, time};
 use crate::{Command, Problem, hint};
 
 /// What came of a patch. `value` is what its builder returned.
-pub struct Outcome<T> {
+pub struct PatchOutcome<T> {
     pub is_changed: bool,
     pub report: Report,
     pub value: T,
@@ -18,7 +18,7 @@ pub struct Outcome<T> {
 
 /// What a patch would do.
 pub struct Preview<T> {
-    pub outcome: Outcome<T>,
+    pub outcome: PatchOutcome<T>,
     pub before: Entry,
     /// `None` if nothing would change.
     pub after: Option<Entry>,
@@ -57,7 +57,7 @@ impl Ledger {
         lid: &Lid,
         author: Author,
         build: impl FnOnce(&mut Patch) -> Result<T>,
-    ) -> Result<Outcome<T>> {
+    ) -> Result<PatchOutcome<T>> {
         self.ensure_has(lid)?;
         self.lock()?.open(lid)?.update(author, build)
     }
@@ -78,7 +78,7 @@ impl Transaction<'_> {
         mut self,
         author: Author,
         build: impl FnOnce(&mut Patch) -> Result<T>,
-    ) -> Result<Outcome<T>> {
+    ) -> Result<PatchOutcome<T>> {
         let new_profile = self.lid.is_profile().then(Entry::new_profile);
         let before =
             self.entry()?.or(new_profile.as_ref()).ok_or_else(|| self.ledger.no_such_entry(&self.lid))?;
@@ -98,7 +98,7 @@ impl Transaction<'_> {
         author: Author,
         force: bool,
         build: impl FnOnce(&mut Patch) -> Result<T>,
-    ) -> Result<Outcome<T>> {
+    ) -> Result<PatchOutcome<T>> {
         let lid = &self.lid;
         self.ledger.ensure_can_create(lid, force)?;
         let replaced = self.entry().context("a file that does not parse is never written over")?;
@@ -126,10 +126,10 @@ fn build_patch<T>(
     history: &History,
     author: Author,
     build: impl FnOnce(&mut Patch) -> Result<T>,
-) -> Result<(Edit, Outcome<T>)> {
-    let mut patch = Patch::new(entry, author, time::now()).knowing(history);
+) -> Result<(Edit, PatchOutcome<T>)> {
+    let mut patch = Patch::new(entry, author, time::now()).with_past(history);
     let value = build(&mut patch)?;
     let (edit, report) = patch.finish()?;
-    let outcome = Outcome { is_changed: !edit.is_empty(), report, value };
+    let outcome = PatchOutcome { is_changed: !edit.is_empty(), report, value };
     Ok((edit, outcome))
 }

@@ -1,7 +1,5 @@
 //! Folding in the conflict copies that Dropbox, Syncthing and the like leave.
 
-use std::fs;
-
 use anyhow::{Context, Result};
 
 use crate::store::{ConflictCopy, Ledger};
@@ -23,7 +21,7 @@ pub fn fold_in(ledger: &Ledger, copy: &ConflictCopy) -> Result<Vec<Problem>> {
         .find(|path| !path.exists())
         .unwrap_or_default();
     platform::create_private_dir(&dir)
-        .and_then(|()| fs::rename(&copy.path, &kept))
+        .and_then(|()| platform::rename(&copy.path, &kept))
         .with_context(|| format!("cannot move {}", copy.path.display()))?;
     transaction.sweep_again();
     Ok(received.warnings)

@@ -75,9 +75,6 @@ impl Fitter<'_> {
         let mut guess = self.steps_that_weigh(budget, clip);
         let (mut best, mut attempts) = (None, 0);
         while !untried.is_empty() {
-            if std::env::var_os("BISECT").is_some() {
-                guess = untried.start.midpoint(untried.end).min(untried.start * 2 + 16);
-            }
             let steps = guess.clamp(untried.start, untried.end - 1);
             let fitted = self.render(Cut { steps, ..least })?;
             let size = fitted.text.len();

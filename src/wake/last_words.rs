@@ -3,7 +3,7 @@
 use crate::agents::answer_in_transcript;
 use crate::model::time::{self, Time};
 use crate::model::{Branches, Log, RecordType, Whereabouts};
-use crate::store::{Answer, LastWords};
+use crate::store::{LastAnswer, LastWords};
 
 pub struct Quotation<'a> {
     pub agent: &'a str,
@@ -25,8 +25,8 @@ impl<'a> Quotation<'a> {
             return None;
         }
         let text = match &words.answer {
-            Answer::Text(text) => text.clone(),
-            Answer::InTranscript { path, size_then } => answer_in_transcript(path, *size_then, words.at)?,
+            LastAnswer::Text(text) => text.clone(),
+            LastAnswer::InTranscript { path, size_then } => answer_in_transcript(path, *size_then, words.at)?,
         };
         Some(Quotation { agent: &words.agent, at: words.at, text })
     }

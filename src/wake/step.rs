@@ -96,7 +96,7 @@ impl Step {
 /// The kinds of thing that a block counts when it leaves some out, in the order that it names them.
 #[derive(Clone, Copy, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
-enum Counted {
+enum ItemKind {
     Constraint,
     Goal,
     Instruction,
@@ -116,24 +116,24 @@ enum Counted {
 
 /// How many steps there are of each kind.
 #[derive(Default)]
-pub struct Counts([usize; Counted::VARIANTS.len()]);
+pub struct Counts([usize; ItemKind::VARIANTS.len()]);
 
 impl Counts {
     pub fn of(steps: &[Step]) -> Self {
         let mut counts = Counts::default();
         for step in steps {
             let kind = match step {
-                Step::Constraint(_) => Counted::Constraint,
-                Step::Goal(_) => Counted::Goal,
-                Step::Instruction(_) => Counted::Instruction,
-                Step::Doc(_) => Counted::Doc,
-                Step::Handoff(_) | Step::Open(_) => Counted::Open,
-                Step::Decision(_) => Counted::Decision,
-                Step::Fact(_) => Counted::Fact,
-                Step::Reason(_) => Counted::Reason,
-                Step::Note(_) => Counted::Note,
-                Step::Other(_) | Step::HandoffElsewhere(_) => Counted::Other,
-                Step::Profile(_) => Counted::Profile,
+                Step::Constraint(_) => ItemKind::Constraint,
+                Step::Goal(_) => ItemKind::Goal,
+                Step::Instruction(_) => ItemKind::Instruction,
+                Step::Doc(_) => ItemKind::Doc,
+                Step::Handoff(_) | Step::Open(_) => ItemKind::Open,
+                Step::Decision(_) => ItemKind::Decision,
+                Step::Fact(_) => ItemKind::Fact,
+                Step::Reason(_) => ItemKind::Reason,
+                Step::Note(_) => ItemKind::Note,
+                Step::Other(_) | Step::HandoffElsewhere(_) => ItemKind::Other,
+                Step::Profile(_) => ItemKind::Profile,
                 Step::OtherReason(_) | Step::LastWords => continue,
             };
             counts.0[kind as usize] += 1;
@@ -147,15 +147,15 @@ impl Counts {
 
     /// Such as "3 decisions", for each kind that has any.
     pub fn phrases(&self) -> Vec<String> {
-        self.phrases_for(Counted::VARIANTS)
+        self.phrases_for(ItemKind::VARIANTS)
     }
 
     /// The phrases for open items, decisions and facts, whose absence can mislead a model.
     pub fn vital_phrases(&self) -> Vec<String> {
-        self.phrases_for(&[Counted::Open, Counted::Decision, Counted::Fact])
+        self.phrases_for(&[ItemKind::Open, ItemKind::Decision, ItemKind::Fact])
     }
 
-    fn phrases_for(&self, kinds: &[Counted]) -> Vec<String> {
+    fn phrases_for(&self, kinds: &[ItemKind]) -> Vec<String> {
         let present = kinds.iter().filter(|kind| self.0[**kind as usize] > 0);
         present.map(|kind| text::count(self.0[*kind as usize], kind.into())).collect()
     }

@@ -7,7 +7,7 @@ use crate::agents::Access;
 use crate::agents::agent::ReminderShape;
 use crate::model::{Branches, time};
 use crate::project::{Recorded, Reminder, Repository, Session};
-use crate::store::{Answer, LastWords};
+use crate::store::{LastAnswer, LastWords};
 
 const TURNS_BETWEEN_REMINDERS: u32 = 8;
 
@@ -67,9 +67,9 @@ impl Hook<'_> {
 
     fn keep_answer(&self, session: &str, branch: Option<&str>) {
         let answer = match (&self.input.answer, &self.input.transcript) {
-            (Some(text), _) => Answer::beginning_of(text),
+            (Some(text), _) => LastAnswer::beginning_of(text),
             (None, Some(path)) if self.agent.hooks.as_ref().is_some_and(|it| it.answer_is_in_transcript) => {
-                Answer::InTranscript { path: path.clone(), size_then: transcript::size_of(path) }
+                LastAnswer::InTranscript { path: path.clone(), size_then: transcript::size_of(path) }
             }
             (None, _) => return,
         };

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::addition::{Addition, PASSAGE};
 use super::files::{FileChange, Files};
 use super::server::{ExistingServer, ServerForm};
-use super::{Action, Integration, codex_trust, files_of, step_to_bind};
+use super::{Integration, SetupAction, codex_trust, files_of, step_to_bind};
 use crate::agents::agent::Instructions;
 use crate::agents::{AGENTS, Access, Agent};
 use crate::project::Workspace;
@@ -16,7 +16,7 @@ use crate::{Problem, text};
 #[derive(Serialize)]
 pub struct Checkup {
     /// What keeps every agent from the ledger.
-    pub faults: Vec<Fault>,
+    pub faults: Vec<SetupFault>,
     pub agents: Vec<AgentCheckup>,
 }
 
@@ -27,13 +27,13 @@ pub struct AgentCheckup {
     pub health: Health,
     /// Such as "AGENTS.md: ulc's passage".
     pub set_up: Vec<String>,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<SetupFault>,
     /// What works, but not as well as it could.
     pub notes: Vec<String>,
 }
 
 #[derive(Serialize)]
-pub struct Fault {
+pub struct SetupFault {
     pub cause: String,
     pub fix: String,
 }
@@ -78,7 +78,7 @@ impl AgentCheckup {
         let mut faults = Vec::new();
         let mut notes = Vec::new();
         if is_named {
-            faults.push(Fault { cause: "nothing of ulc's is there".into(), fix });
+            faults.push(SetupFault { cause: "nothing of ulc's is there".into(), fix });
         } else {
             notes.push(format!("to set it up: {fix}"));
         }
@@ -91,18 +91,20 @@ impl AgentCheckup {
         let fix = command_for(agent, access);
         let mut faults = Vec::new();
         let mut notes = Vec::new();
-        match Integration::plan(workspace, &[agent], Action::Add(access)) {
+        match Integration::plan(workspace, &[agent], SetupAction::Add(access)) {
             Ok(plan) => {
                 for change in plan.changes().filter(|change| agent.has_file(change.name)) {
-                    faults.push(Fault { cause: lack_in(change), fix: fix.clone() });
+                    faults.push(SetupFault { cause: lack_in(change), fix: fix.clone() });
                 }
                 notes.extend(plan.files.step_for_users_server(agent, access));
             }
-            Err(error) => faults.push(Fault::of_error(error, &format!("correct the file, then run {fix}"))),
+            Err(error) => {
+                faults.push(SetupFault::of_error(error, &format!("correct the file, then run {fix}")))
+            }
         }
         for veto in files.vetoes(agent, access) {
             let cause = format!("`{}` turns off what ulc has set up", veto.path);
-            faults.push(Fault { cause, fix: veto.step(agent) });
+            faults.push(SetupFault { cause, fix: veto.step(agent) });
         }
         if access != Access::Write {
             let write = command_for(agent, Access::Write);
@@ -116,9 +118,9 @@ impl AgentCheckup {
     }
 }
 
-impl Fault {
+impl SetupFault {
     fn of_error(error: anyhow::Error, fix: &str) -> Self {
-        Fault { cause: text::excerpt(&Problem::from(error).to_string(), 500), fix: fix.into() }
+        SetupFault { cause: text::excerpt(&Problem::from(error).to_string(), 500), fix: fix.into() }
     }
 }
 
@@ -132,19 +134,21 @@ impl Agent {
     }
 }
 
-fn faults_of_project(workspace: &Workspace) -> Result<Vec<Fault>> {
+fn faults_of_project(workspace: &Workspace) -> Result<Vec<SetupFault>> {
     let mut faults = Vec::new();
     if !is_on_path() {
         let fix = "add its folder to PATH where you start agents".into();
-        faults
-            .push(Fault { cause: "ulc is not on PATH, where hooks and servers are looked for".into(), fix });
+        faults.push(SetupFault {
+            cause: "ulc is not on PATH, where hooks and servers are looked for".into(),
+            fix,
+        });
     }
     if let Some(fix) = step_to_bind(workspace)? {
-        faults.push(Fault { cause: "agents find no entry in this folder".into(), fix });
+        faults.push(SetupFault { cause: "agents find no entry in this folder".into(), fix });
     } else if let Some(binding) = workspace.binding()?
         && let Err(error) = workspace.ledger.read(&binding.lid)
     {
-        faults.push(Fault::of_error(error, "correct the entry, or bind another: ulc use LID"));
+        faults.push(SetupFault::of_error(error, "correct the entry, or bind another: ulc use LID"));
     }
     Ok(faults)
 }

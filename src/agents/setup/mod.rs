@@ -17,7 +17,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use self::addition::Addition;
-pub use self::check::{Checkup, Fault, Health};
+pub use self::check::{Checkup, Health, SetupFault};
 pub use self::files::FileChange;
 use self::files::Files;
 pub use self::passage::PassageForm;
@@ -27,7 +27,7 @@ use crate::project::Workspace;
 use crate::{Problem, text};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Action {
+pub enum SetupAction {
     Add(Access),
     Remove,
 }
@@ -42,7 +42,7 @@ pub struct Integration {
 }
 
 impl Integration {
-    pub fn plan(workspace: &Workspace, agents: &[&'static Agent], action: Action) -> Result<Self> {
+    pub fn plan(workspace: &Workspace, agents: &[&'static Agent], action: SetupAction) -> Result<Self> {
         let mut plan = Integration { files: files_of(workspace)?, grants: Vec::new(), steps: Vec::new() };
         let (named, others): (Vec<_>, Vec<_>) = AGENTS.iter().partition(|agent| agents.contains(agent));
         let bystanders: Vec<_> = others.into_iter().filter(|agent| plan.is_bystander(agent)).collect();
@@ -51,7 +51,7 @@ impl Integration {
             plan.change_hooks_for_subfolders(agent, action, workspace)?;
         }
         match action {
-            Action::Add(access) => {
+            SetupAction::Add(access) => {
                 let served: Vec<_> =
                     AGENTS.iter().filter(|it| named.contains(it) || bystanders.contains(it)).collect();
                 layout::arrange(&mut plan.files, &served, &[])?;
@@ -60,7 +60,7 @@ impl Integration {
                 }
                 plan.steps.extend(steps_for_project(workspace, &plan.files)?);
             }
-            Action::Remove => layout::arrange(&mut plan.files, &bystanders, &named)?,
+            SetupAction::Remove => layout::arrange(&mut plan.files, &bystanders, &named)?,
         }
         Ok(plan)
     }
@@ -87,13 +87,18 @@ impl Integration {
             && agent.places(files).iter().all(|addition| files.passage_in(addition.file()).is_ok())
     }
 
-    fn change_settings(&mut self, agent: &'static Agent, action: Action, named: &[&Agent]) -> Result<()> {
+    fn change_settings(
+        &mut self,
+        agent: &'static Agent,
+        action: SetupAction,
+        named: &[&Agent],
+    ) -> Result<()> {
         let existing = self.files.server_of(agent)?;
         let action = self.within_users_server(agent, existing, action)?;
         let users_grants = self.users_grants(agent, existing, action)?;
         let mut wanted = match action {
-            Action::Add(access) => agent.settings(&[access]),
-            Action::Remove => Vec::new(),
+            SetupAction::Add(access) => agent.settings(&[access]),
+            SetupAction::Remove => Vec::new(),
         };
         if let Some(form) = self.form_of_server(agent, existing, action, named) {
             wanted.push(Addition::Server { server: &agent.server, form });
@@ -122,12 +127,12 @@ impl Integration {
         &mut self,
         agent: &Agent,
         existing: ExistingServer,
-        action: Action,
-    ) -> Result<Action> {
+        action: SetupAction,
+    ) -> Result<SetupAction> {
         let Some(of_server) = existing.access_of_users() else { return Ok(action) };
         let file = agent.server.file();
         match action {
-            Action::Remove => {
+            SetupAction::Remove => {
                 if self.files.is_set_up(agent) {
                     self.steps.push(format!(
                         "{}: the ulc server in {file} has settings of your own, so it stays; to turn it off, delete \
@@ -137,17 +142,17 @@ impl Integration {
                 }
                 Ok(action)
             }
-            Action::Add(access)
+            SetupAction::Add(access)
                 if access < Access::Write && of_server == Access::Write && !agent.has_grants_apart() =>
             {
                 let message =
                     format!("the ulc server in {file} has settings of your own, and would still write");
                 bail!(Problem::new(message).hint("take --allow-write out of that entry, or delete the entry"))
             }
-            Action::Add(access) if existing == ExistingServer::UsersPlain(Access::Read) => {
-                Ok(Action::Add(access.min(of_server)))
+            SetupAction::Add(access) if existing == ExistingServer::UsersPlain(Access::Read) => {
+                Ok(SetupAction::Add(access.min(of_server)))
             }
-            Action::Add(_) => Ok(action),
+            SetupAction::Add(_) => Ok(action),
         }
     }
 
@@ -157,17 +162,17 @@ impl Integration {
         &self,
         agent: &Agent,
         existing: ExistingServer,
-        action: Action,
+        action: SetupAction,
         named: &[&Agent],
     ) -> Option<ServerForm> {
         let unnamed_sharers = agent.sharers().filter(|it| !named.contains(it));
         let needs = unnamed_sharers.filter_map(|it| self.files.access_needed_by(it));
         let for_sharers = needs.max().unwrap_or(Access::None);
         match (action, existing) {
-            (Action::Add(access), _) => ServerForm::giving(access.max(for_sharers)),
-            (Action::Remove, ExistingServer::Known(form)) if form.access() == for_sharers => Some(form),
-            (Action::Remove, ExistingServer::Known(_)) => ServerForm::giving(for_sharers),
-            (Action::Remove, _) => None,
+            (SetupAction::Add(access), _) => ServerForm::giving(access.max(for_sharers)),
+            (SetupAction::Remove, ExistingServer::Known(form)) if form.access() == for_sharers => Some(form),
+            (SetupAction::Remove, ExistingServer::Known(_)) => ServerForm::giving(for_sharers),
+            (SetupAction::Remove, _) => None,
         }
     }
 
@@ -176,7 +181,7 @@ impl Integration {
         &mut self,
         agent: &Agent,
         existing: ExistingServer,
-        action: Action,
+        action: SetupAction,
     ) -> Result<Vec<Addition>> {
         let files = &mut self.files;
         let has_marked_server =
@@ -193,7 +198,7 @@ impl Integration {
             if files.backups.is_users(&path, grant.word) {
                 users.push(addition);
             }
-            if action == Action::Remove {
+            if action == SetupAction::Remove {
                 files.backups.forget_as_users(&path, grant.word);
             }
         }
@@ -203,7 +208,7 @@ impl Integration {
     fn change_hooks_for_subfolders(
         &mut self,
         agent: &Agent,
-        action: Action,
+        action: SetupAction,
         workspace: &Workspace,
     ) -> Result<()> {
         let hooks = agent.hooks_for_subfolders();
@@ -212,12 +217,12 @@ impl Integration {
             return Ok(());
         }
         match action {
-            Action::Add(_) => {
+            SetupAction::Add(_) => {
                 for hook in &hooks {
                     files.add(hook)?;
                 }
             }
-            Action::Remove => {
+            SetupAction::Remove => {
                 let another_project_needs_them =
                     workspace.bound_dirs()?.any(|dir| dir != files.project && agent.has_hooks_in(dir));
                 if !another_project_needs_them {

@@ -172,7 +172,7 @@ fn tell_what_texts_meant(report: &Report, names: &[String]) {
             ui::note(&format!(
                 "{} the {} \"{}\"",
                 ended.standing.verb(),
-                ended.kind,
+                if ended.kind == RecordType::Blocked.word() { "blocker" } else { &ended.kind },
                 text::excerpt(&ended.text, 200)
             ));
         }

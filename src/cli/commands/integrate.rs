@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use ulc::agents::{AGENTS, Access, Action, Agent, Checkup, Fault, FileChange, Health, Integration};
+use ulc::agents::{AGENTS, Access, Agent, Checkup, FileChange, Health, Integration, SetupAction, SetupFault};
 
 use crate::cli::Context;
 use crate::cli::args;
@@ -104,15 +104,15 @@ impl Args {
         page.print()
     }
 
-    fn action(&self) -> Action {
+    fn action(&self) -> SetupAction {
         if self.remove {
-            Action::Remove
+            SetupAction::Remove
         } else if self.no_mcp {
-            Action::Add(Access::None)
+            SetupAction::Add(Access::None)
         } else if self.read_only {
-            Action::Add(Access::Read)
+            SetupAction::Add(Access::Read)
         } else {
-            Action::Add(Access::Write)
+            SetupAction::Add(Access::Write)
         }
     }
 }
@@ -173,7 +173,7 @@ fn print_checkup(checkup: &Checkup) -> Result<()> {
 
 const MARGIN: &str = "         ";
 
-fn put_faults(page: &mut Page, faults: &[Fault]) {
+fn put_faults(page: &mut Page, faults: &[SetupFault]) {
     for with_one_fix in faults.chunk_by(|a, b| a.fix == b.fix) {
         for fault in with_one_fix {
             page.put(RED, "  fault  ").wrap(MARGIN, PLAIN, &fault.cause);

@@ -1,7 +1,7 @@
 //! `ulc log`: the records, as a timeline.
 
 use anyhow::Result;
-use ulc::model::{self, Filter, Lid, Listed, Logged, time};
+use ulc::model::{self, Filter, Lid, ListedRecord, Logged, time};
 use ulc::{Command, hint};
 
 use crate::cli::Context;
@@ -80,9 +80,9 @@ impl Args {
     }
 }
 
-fn draw(mut page: Page, records: &[Listed], names_entries: bool) -> Page {
+fn draw(mut page: Page, records: &[ListedRecord], names_entries: bool) -> Page {
     let mut last_day = None;
-    for Listed { lid, logged } in records {
+    for ListedRecord { lid, logged } in records {
         let stored = logged.record.at().unwrap_or_default();
         let at = time::parse(&stored);
         let day = at.map_or("undated".into(), |at| at.format("%F %a").to_string());

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use ulc::model::Lid;
-use ulc::project::Reach;
+use ulc::project::VisibleEntries;
 use ulc::store::ConflictCopy;
 use ulc::{Problem, sync};
 
@@ -63,7 +63,7 @@ impl Args {
         let listing = context.ledger().listing()?;
         let is_wanted = |lid: &Lid| only.is_none_or(|wanted| wanted == lid);
         // An error must not quote another project's private entry.
-        let reach = Reach::all_of(context.ledger(), Vec::new(), context.chosen(only.cloned())?);
+        let reach = VisibleEntries::all_of(context.ledger(), Vec::new(), context.chosen(only.cloned())?);
         let mut results = Vec::new();
         for lid in listing.lids.iter().filter(|lid| is_wanted(lid)) {
             if let Err(error) = context.ledger().read(lid) {

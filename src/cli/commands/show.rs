@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use serde::Serialize;
-use ulc::model::{Lid, Listed, Logged, RecordId, time};
-use ulc::project::Reach;
+use ulc::model::{Lid, ListedRecord, Logged, RecordId, time};
+use ulc::project::VisibleEntries;
 
 use crate::cli::Context;
 use crate::cli::args::{ShowSecrets, WhichEntry};
@@ -34,22 +34,22 @@ pub struct Args {
 #[derive(Serialize)]
 struct ShowJson<'a> {
     #[serde(flatten)]
-    record: Listed<'a>,
+    record: ListedRecord<'a>,
     chain: Chain<'a>,
 }
 
 /// Each list begins with the record that is nearest to the one shown.
 #[derive(Serialize)]
 struct Chain<'a> {
-    replaces: Vec<Listed<'a>>,
-    replaced_by: Vec<Listed<'a>>,
+    replaces: Vec<ListedRecord<'a>>,
+    replaced_by: Vec<ListedRecord<'a>>,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let reach = match self.entry.lid() {
             None if RecordId::has_form(&self.id) => context.visible_entries(None)?,
-            flag => Reach::only(context.ledger(), context.lid_for_output_that_names_it(flag)?)?,
+            flag => VisibleEntries::only(context.ledger(), context.lid_for_output_that_names_it(flag)?)?,
         };
         let entry = reach.entry_with_record(&self.id)?;
         let log = entry.log();
@@ -57,7 +57,7 @@ impl Args {
         let earlier = log.ancestors(logged.index);
         let later: Vec<_> = log.successors(logged.index).collect();
         if self.json {
-            let listed = |logged| Listed { lid: entry.lid(), logged };
+            let listed = |logged| ListedRecord { lid: entry.lid(), logged };
             let chain = Chain {
                 replaces: earlier.into_iter().map(listed).collect(),
                 replaced_by: later.into_iter().map(listed).collect(),

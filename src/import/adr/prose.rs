@@ -79,7 +79,9 @@ fn metadata(document: &AdrDocument) -> Vec<Range<usize>> {
         &document.markdown[document.span.start..first_prose.map_or(document.span.end, |span| span.start)];
     let mut start = document.span.start;
     for piece in top.split_inclusive("-->") {
-        if let Some(opening) = piece.find("<!--").filter(|_| piece.ends_with("-->")) {
+        if piece.ends_with("-->")
+            && let Some(opening) = piece.find("<!--")
+        {
             spans.push(start + opening..start + piece.len());
         }
         start += piece.len();

@@ -6,7 +6,7 @@ use super::Described;
 use super::kept_files::kept_files;
 use super::traces::{Traces, credentials_in_bytes};
 use crate::json::{self, Holder};
-use crate::model::{Entry, Erasable, Fit, Mark, handle_of_value};
+use crate::model::{Entry, Erasable, Mark, NameFit, handle_of_value};
 use crate::store::Ledger;
 use crate::store::history::History;
 
@@ -19,7 +19,7 @@ pub(super) struct ForgetCandidate {
     pub mark: Mark,
     pub traces: Traces,
     /// How well each of the names fits it.
-    pub fits: Vec<Option<Fit>>,
+    pub fits: Vec<Option<NameFit>>,
 }
 
 pub(super) fn in_entry(entry: &Entry, names: &[String]) -> Vec<ForgetCandidate> {
@@ -86,9 +86,9 @@ impl ForgetCandidate {
         let handle = handle_of_value(around);
         let fit = |name: &str| {
             if name == handle {
-                Some(Fit::IdOrHandle)
+                Some(NameFit::IdOrHandle)
             } else if name.len() >= 4 && around.contains(name) {
-                Some(Fit::Piece)
+                Some(NameFit::Piece)
             } else {
                 None
             }
@@ -103,7 +103,7 @@ impl ForgetCandidate {
 
     /// Whether this is what one of the chosen things was before someone reworded it.
     pub fn is_earlier_wording(&self, chosen: &Traces) -> bool {
-        if self.fits.contains(&Some(Fit::Piece)) {
+        if self.fits.contains(&Some(NameFit::Piece)) {
             return true;
         }
         // Where a credential is the reason to forget, a wording without it does no harm.

@@ -9,7 +9,7 @@ use super::candidates::{self, ForgetCandidate};
 use super::traces::Traces;
 use super::{Described, Forgetting};
 use crate::change::erase;
-use crate::model::{Fit, Lid, Mark, time};
+use crate::model::{Lid, Mark, NameFit, time};
 use crate::store::Ledger;
 use crate::text::{self, Redactor};
 use crate::{Command, Problem, hint};
@@ -77,7 +77,7 @@ fn only_in_kept_files<'a>(
 /// How well a name fits a candidate. The least is the best.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct FitRank {
-    fit: Fit,
+    fit: NameFit,
     /// Where a goal has the project's name for its text, that text means the goal and not the name.
     is_whole_text_of_a_value: bool,
 }
@@ -87,7 +87,7 @@ fn best_fits(candidates: &[ForgetCandidate], name_index: usize) -> Vec<&ForgetCa
     let rank = |candidate: &ForgetCandidate| {
         let fit = candidate.fits[name_index]?;
         let is_value = matches!(candidate.mark, Mark::Value(_));
-        Some(FitRank { fit, is_whole_text_of_a_value: fit == Fit::WholeText && is_value })
+        Some(FitRank { fit, is_whole_text_of_a_value: fit == NameFit::WholeText && is_value })
     };
     let Some(best) = candidates.iter().filter_map(rank).min() else { return Vec::new() };
     candidates.iter().filter(|it| rank(it).as_ref() == Some(&best)).collect()

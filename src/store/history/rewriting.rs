@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use super::{History, Version, write_unsynced};
 use crate::change::relabel::relabelled;
 use crate::model::{Digest, Lid, VersionId};
+use crate::platform;
 
 impl History<'_> {
     /// Every machine's versions, newest first.
@@ -27,8 +28,8 @@ impl History<'_> {
         let rewritten = Version { id, ..version };
         let pending = self.prepare(bytes)?;
         // In this order, the old bytes are gone even if only the first step happens.
-        fs::rename(&pending.0, self.path(version))
-            .and_then(|()| fs::rename(self.path(version), self.path(rewritten)))
+        platform::rename(&pending.0, self.path(version))
+            .and_then(|()| platform::rename(self.path(version), self.path(rewritten)))
             .with_context(|| format!("cannot write to {}", self.dir.display()))?;
         for kept in &mut self.versions {
             if *kept == version {

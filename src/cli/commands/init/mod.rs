@@ -19,7 +19,7 @@ use crate::cli::{Context, ui};
 #[command(
     after_help = "The project's folder is the git work tree around you, or else the current directory. The entry's lid \
 and the project's name come from that folder's name, and the summary from its manifest or README. On a terminal you can \
-correct them. The folder is then bound to the new entry. Outside git, it is bound only if the entry is named after it, \
+correct them. The folder is then bound to the new entry. Outside git, it is bound only if the entry takes its name from the folder, \
 or if you add --here.
 
 Examples:

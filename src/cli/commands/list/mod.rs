@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde::Serialize;
 use ulc::model::time::{self, Time};
 use ulc::model::{Entry, Lid};
-use ulc::project::Reach;
+use ulc::project::VisibleEntries;
 use ulc::{Command, Problem, hint, in_parallel};
 
 use crate::cli::Context;
@@ -63,7 +63,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let (ledger, now) = (context.ledger(), time::now());
         // A broken bindings file is no reason not to list.
-        let reach = Reach::all(ledger, context.chosen(None).ok().flatten())?;
+        let reach = VisibleEntries::all(ledger, context.chosen(None).ok().flatten())?;
         let read = |lid: &Lid| -> Result<_, Problem> {
             let entry = reach.read(lid)?;
             let missing = entry.first_missing_field().map(|problem| reach.discreet(lid, problem));
