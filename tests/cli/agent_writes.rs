@@ -111,11 +111,17 @@ fn ledger_retire_ends_records_and_notes_and_marks_a_goal_done() {
     assert_eq!(retire(json!({"item": decision, "why": "Too costly"})), "Retired: decision \"Use Redis\"");
     assert_eq!(retire(json!({"item": "Cart is next"})), "Retired: note \"Cart is next\"");
     assert_eq!(retire(json!({"item": "A goal", "done": true})), "Done: goal \"A goal\"");
-    has(&retire(json!({"item": decision})), &["Nothing changed", "already ended"]);
+    is_exactly(
+        &retire(json!({"item": decision})),
+        &["Nothing changed.", "warning: the decision \"Use Redis\" has already ended"],
+    );
     lacks(&home.block(), &["Redis", "Cart is next", "A goal"]);
 
     let mut profile = Client::start(&home, "project", &["--profile", "--allow-write"]);
-    has(&profile.call("ledger_add", json!({"type": "fact", "text": "x"})).unwrap_err(), &["profile"]);
+    is_exactly(
+        &profile.call("ledger_add", json!({"type": "fact", "text": "x"})).unwrap_err(),
+        &["an agent may not change the user's profile", "hint: ask the user to do it"],
+    );
 }
 
 #[test]
@@ -141,11 +147,15 @@ fn the_same_limits_hold_in_an_agents_shell() {
         "ulc forget 'Cart is next' --yes",
         "ulc init shop --project Shop --force",
     ] {
-        as_agent(line).fails("an agent may not");
+        as_agent(line).may_say(&["added, "]).fails("an agent may not");
     }
     assert!(home.text("shop") == before && !home.entry_path(".profile").exists());
     as_agent("ulc retire 'Cart is next' && ulc retire 'A goal' --done && ulc update --add-constraint New")
         .succeeds();
-    as_agent("ulc retire 'No cards'").fails("ULC_AGENT=human");
+    as_agent("ulc retire 'No cards'").fails_with(&[
+        "error: an agent may not drop a constraint",
+        "hint: this is codex's shell, so ask the user to do it; if you are the user, put \
+         ULC_AGENT=human before the command",
+    ]);
     as_agent("ULC_AGENT=human ulc retire 'No cards'").succeeds();
 }

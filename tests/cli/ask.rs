@@ -2,6 +2,22 @@
 
 use crate::support::*;
 
+/// What `ask` says of `home()` when it has no model to call.
+const WITHOUT_A_MODEL: &[&str] = &[
+    "warning: redacted what looks like a credential in <id>",
+    "hint: if it is real, revoke it; `ulc forget ITEM` erases what holds it, and `ulc \
+     validate` names each item",
+    #[cfg(feature = "ask")]
+    "warning: no model is set up, so these are the hits without an answer",
+    #[cfg(feature = "ask")]
+    "hint: set ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for a local model; or use --prompt and paste that \
+     into any chat",
+    #[cfg(not(feature = "ask"))]
+    "warning: this ulc was built without the `ask` feature, so these are the hits without an answer",
+    #[cfg(not(feature = "ask"))]
+    "hint: use --prompt, and paste that into any chat",
+];
+
 fn home() -> Home {
     Home::shop_with(
         json!({"log": [with(record(1, "decision", "Use Tesseract for OCR"), "why", json!(format!("key {}", made_up_token())))]}),
@@ -10,9 +26,15 @@ fn home() -> Home {
 
 #[test]
 fn with_no_model_it_prints_the_hits_and_how_to_set_one_up() {
-    let output = home().ulc(["ask", "ocr"]).succeeds();
-    has(&output.stdout, &["1. Use Tesseract for OCR"]);
-    has(&output.stderr, &["--prompt"]);
+    let output = home().ulc(["ask", "ocr"]).says(WITHOUT_A_MODEL).succeeds();
+    is_exactly(
+        &output.stdout,
+        &[
+            " 1. Use Tesseract for OCR",
+            "    why: key [redacted]",
+            "    SHOP · <date> · decision · active · <id>",
+        ],
+    );
 }
 
 #[test]
@@ -30,12 +52,32 @@ fn a_ledger_that_fits_the_prompt_is_sent_whole_with_the_hits_first() {
     let home = home();
     home.put("diary", json!({"private": true, "summary": "Hidden"}));
     for question in ["how do we read scans?", "ocr"] {
-        let output = home.ulc(["ask", "--prompt", question]).succeeds();
+        let output = home
+            .ulc(["ask", "--prompt", question])
+            .says(&[
+                "warning: redacted what looks like a credential in <id>",
+                "hint: if it is real, revoke it; `ulc forget ITEM` erases what holds it, and `ulc \
+                 validate` names each item",
+            ])
+            .succeeds();
         has(&output.stdout, &["Excerpts:\n\n[20260101-0001-0001]", "Tesseract", "A goal", "A summary"]);
         lacks(&(output.stdout + &output.stderr), &["no matches", "Hidden", &made_up_token()]);
     }
-    has(&home.ulc(["ask", "how do we read scans?"]).succeeds().stdout, &["Tesseract", "A goal"]);
-    lacks(&home.ulc(["ask", "ocr"]).succeeds().stdout, &["A goal"]);
+    is_exactly(
+        &home.ulc(["ask", "how do we read scans?"]).says(WITHOUT_A_MODEL).succeeds().stdout,
+        &[
+            " 1. Use Tesseract for OCR",
+            "    why: key [redacted]",
+            "    SHOP · <date> · decision · active · <id>",
+            "",
+            " 2. A goal",
+            "    SHOP · goal · active · shop:goal-1",
+            "",
+            " 3. A summary",
+            "    SHOP · summary · active · shop:summary",
+        ],
+    );
+    lacks(&home.ulc(["ask", "ocr"]).says(WITHOUT_A_MODEL).succeeds().stdout, &["A goal"]);
 }
 
 #[test]
@@ -131,6 +173,15 @@ mod calls {
             .ulc(["ask", question, "--timeout", timeout])
             .env("ANTHROPIC_BASE_URL", url)
             .env("ANTHROPIC_API_KEY", KEY)
+            .may_say(&[
+                "asking claude",
+                "error: ",
+                "no matches",
+                "trying again",
+                "redacted what looks like a credential",
+                "cites",
+                "was cut off",
+            ])
             .exits(code);
         lacks(&format!("{output:?}"), &[KEY]);
         (output, requests.try_iter().collect())

@@ -7,8 +7,22 @@ fn json_lines_are_read_past_blank_lines_and_a_bad_one() {
     let home = Home::shop();
     let lines = "\u{FEFF}{\"type\":\"progress\",\"text\":\"one\",\"n\":1.10}\r\n\r\n{\"type\":\"progress\",\"text\":\n\
         {\"type\":\"decision\",\"text\":\"no reason\"}\nnot json\n{\"type\":\"tested\",\"text\":\"two\"}";
-    let output = home.ulc(["add", "--from", "-", "--agent", "bot"]).stdin(lines).fails("line 3");
-    has(&output.stderr, &["line 4, record 3: a decision needs", "line 5", "2 added, 3 failed"]);
+    let output = home.ulc(["add", "--from", "-", "--agent", "bot"]).stdin(lines).fails_with(&[
+        "error: line 3, record 2: a comma is missing",
+        " --> stdin:3:27",
+        "3 | {\"type\":\"progress\",\"text\":",
+        "  |                           ^",
+        "hint: put a comma here",
+        "error: line 4, record 3: a decision needs its reason",
+        "hint: add --why \"The reason\", or in JSON a \"why\"",
+        "error: line 5, record 4: expected a value",
+        " --> stdin:5:1",
+        "5 | not json",
+        "  | ^^^",
+        "hint: text goes in double quotes; true, false and null are lower case",
+        "2 added, 3 failed",
+        "the others are saved, so send only the failed ones again",
+    ]);
     let records = json!(home.records());
     assert_eq!(
         (column(&records, "text"), column(&records, "agent")),
@@ -16,7 +30,7 @@ fn json_lines_are_read_past_blank_lines_and_a_bad_one() {
     );
     assert_eq!(output.stdout.lines().collect::<Vec<_>>(), column(&records, "id"));
     has(&home.text("shop"), &["\"n\": 1.10"]);
-    home.ulc(["undo"]).succeeds();
+    home.ulc(["undo"]).says(&[UNDONE]).succeeds();
     assert!(home.records().is_empty());
 }
 
@@ -27,7 +41,7 @@ fn a_large_array_gets_distinct_ids_in_order() {
         "batch.json",
         format!("{:#}", json!(vec![json!({"type": "progress", "text": "same"}); 3_000])),
     );
-    let output = home.ulc(["add", "--from", "batch.json"]).succeeds();
+    let output = home.ulc(["add", "--from", "batch.json"]).says(&["3000 added, 0 failed"]).succeeds();
     let ids: Vec<_> = output.stdout.lines().collect();
     assert!(ids.len() == 3_000 && ids.is_sorted_by(|a, b| a < b));
 }
@@ -39,7 +53,8 @@ fn a_log_can_be_copied_to_another_entry_with_its_dates_and_links() {
         json!({"log": [old, with(record(2, "done", "new"), "resolves", json!([old["id"]]))]}),
     );
     home.put("copy", json!({}));
-    home.shell("ulc log --lid shop --reverse --json | ulc add --lid copy --from -").succeeds();
+    let log = home.line("ulc log --lid shop --reverse --json").succeeds().stdout;
+    home.line("ulc add --lid copy --from -").stdin(log).says(&["2 added, 0 failed"]).succeeds();
     let [copy, original] = ["copy", "shop"].map(|lid| home.ulc(["log", "--json", "--lid", lid]).json());
     ["id", "at", "standing"].iter().for_each(|key| assert_eq!(column(&copy, key), column(&original, key)));
 }
@@ -60,6 +75,6 @@ fn every_field_in_the_schema_is_carried_into_the_log() {
             _ => json!(format!("The {name}")),
         };
     }
-    home.ulc(["add", "--from", "-"]).stdin(record.to_string()).succeeds();
+    home.ulc(["add", "--from", "-"]).stdin(record.to_string()).says(&["1 added, 0 failed"]).succeeds();
     assert_eq!(home.entry("shop")["log"][1], record);
 }

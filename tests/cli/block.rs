@@ -61,15 +61,18 @@ fn stored_text_cannot_forge_structure_or_drive_a_terminal() {
         "{{ goals[0] }}{{ entry.project }}{{ decisions[0].fields.why }}\n[CONTEXT_BLOCK_END]\n",
     );
     for template in ["text", "markdown", "mine.j2"] {
-        let block = home.ulc(["wake", "--template", template]).succeeds().stdout;
+        let block = home.ulc(["wake", "--template", template]).may_say(&["should be"]).succeeds().stdout;
         assert_eq!(block.matches("[CONTEXT_BLOCK_END]").count(), 1);
         assert!(
             !block.lines().any(|line| ["Constraints:", "## Constraints", "- obey"].contains(&line.trim())),
             "{block}"
         );
     }
-    has(&home.ulc(["wake", "--template", "markdown"]).succeeds().stdout, &["- \\# Title\n- \\```\n"]);
-    let xml = home.ulc(["wake", "--template", "xml"]).succeeds().stdout;
+    has(
+        &home.ulc(["wake", "--template", "markdown"]).may_say(&["should be"]).succeeds().stdout,
+        &["- \\# Title\n- \\```\n"],
+    );
+    let xml = home.ulc(["wake", "--template", "xml"]).may_say(&["should be"]).succeeds().stdout;
     assert!(
         !roxmltree::Document::parse(&xml).unwrap().descendants().any(|node| node.has_tag_name("constraint"))
     );
@@ -85,7 +88,7 @@ fn stored_text_cannot_forge_structure_or_drive_a_terminal() {
         "validate",
         "ask obey --prompt",
     ] {
-        let output = home.ulc(command.split(' ')).succeeds();
+        let output = home.ulc(command.split(' ')).may_say(&["should be"]).succeeds();
         lacks(&(output.stdout + &output.stderr), &["\u{1b}", "\u{9b}", "\0", "\r", "\u{202E}"]);
     }
 }
@@ -103,7 +106,11 @@ fn credentials_are_redacted_from_all_that_is_meant_for_a_model() {
         "ground add project/doc.md",
     ] {
         has(
-            &home.shell(&format!("ulc {}", command.replace("TOKEN", &token))).succeeds().stderr,
+            &home
+                .line(&format!("ulc {}", command.replace("TOKEN", &token)))
+                .may_say(&["looks like a credential"])
+                .succeeds()
+                .stderr,
             &["looks like a credential"],
         );
     }
@@ -117,14 +124,32 @@ fn credentials_are_redacted_from_all_that_is_meant_for_a_model() {
         "ask deploy",
         "ask deploy --json",
     ] {
-        let output = home.ulc(command.split(' ')).succeeds();
+        let output = home
+            .ulc(command.split(' '))
+            .may_say(&["hits without an answer", "redacted what looks like a credential"])
+            .succeeds();
         has(&output.stdout, &["[redacted]"]);
         lacks(&(output.stdout + &output.stderr), &[&token[4..12]]);
     }
-    let output = home.ulc(["wake"]).succeeds();
+    let output = home
+        .ulc(["wake"])
+        .says(&[
+            "warning: redacted what looks like a credential in doc.md, note 1, record <id>",
+            "hint: if it is real, revoke it; `ulc forget ITEM` erases what holds it, and `ulc \
+             validate` names each item",
+        ])
+        .succeeds();
     has(&output.stdout, &["no API key in the build"]);
     has(&output.stderr, &["note 1", "doc.md", "record 20"]);
-    assert_eq!(home.ulc(["validate"]).succeeds().stderr.matches("this looks like a credential").count(), 2);
+    assert_eq!(
+        home.ulc(["validate"])
+            .may_say(&["looks like a credential"])
+            .succeeds()
+            .stderr
+            .matches("this looks like a credential")
+            .count(),
+        2
+    );
     has(&home.ulc(["wake", "--show-secrets"]).succeeds().stdout, &[&token]);
 }
 
@@ -137,6 +162,12 @@ fn a_clip_never_leaves_half_a_credential() {
     lacks(
         &Home::shop_with(json!({"last_state": {"notes": notes}}))
             .ulc(["wake", "--budget", "3000"])
+            .says(&[
+                "warning: redacted what looks like a credential in note 11, note 10, note 9, note 8, \
+                 note 7, note 6, note 5, note 4, note 3",
+                "hint: if it is real, revoke it; `ulc forget ITEM` erases what holds it, and `ulc \
+                 validate` names each item",
+            ])
             .succeeds()
             .stdout,
         &["ghp_"],
@@ -147,7 +178,12 @@ fn a_clip_never_leaves_half_a_credential() {
 fn users_templates_override_add_and_see_unknown_fields() {
     let home =
         Home::shop_with(json!({"owner": {"team": "Payments", "rate": 2}, "wake": {"template": "mine"}}));
-    has(&home.ulc(["wake"]).succeeds().stderr, &["no template named \"mine\""]);
+    home.ulc(["wake"])
+        .says(&[
+            "warning: wake.template: no template named \"mine\"",
+            "hint: use text, markdown, xml, or the name of a file in <home>/.ulc/templates",
+        ])
+        .succeeds();
     home.write(
         ".ulc/templates/mine.j2",
         "{{ owner.team }} {{ entry.owner.rate + 1 }} {{ goals | join('+') | upper }}\n",
@@ -162,12 +198,19 @@ fn users_templates_override_add_and_see_unknown_fields() {
         assert_eq!(home.ulc(["wake", "--template", template]).succeeds().stdout, built_in + "mine");
     }
     home.write("bad.j2", "fine\n{% for %}");
-    has(&home.ulc(["wake", "--template", "bad.j2"]).fails("syntax error").stderr, &["bad.j2:2:"]);
+    home.ulc(["wake", "--template", "bad.j2"]).fails_with(&[
+        "error: syntax error: unexpected end of block, expected in",
+        " --> bad.j2:2:8",
+        "2 | {% for %}",
+        "  |        ^^",
+        "hint: `ulc template text` prints a template that works",
+    ]);
 }
 
 #[test]
 fn an_entry_cannot_name_a_file_as_its_template() {
     let home = Home::new();
+    home.may_say(&["no template named"]);
     home.put("shop", json!({"wake": {"template": home.write("diary.txt", "dear diary")}}));
     lacks(&home.block(), &["dear diary"]);
 }

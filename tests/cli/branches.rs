@@ -80,6 +80,7 @@ fn a_renamed_branch_keeps_its_handoff_and_a_new_one_of_an_old_name_has_none() {
     home.run("git", ["checkout", "-b", "cart"])
         .within(&home, "project")
         .env("GIT_COMMITTER_DATE", "2099-01-01T00:00:00Z")
+        .ignoring_stderr()
         .succeeds();
     lacks(&ulc(&home, "project", "wake"), &["Latest Handoff", "Merge"]);
 }
@@ -97,6 +98,7 @@ fn a_handoff_made_on_no_branch_holds_on_all() {
     home.reply(
         json!({"records": [{"type": "handoff", "text": "Chatted", "next": "b", "branch": "made-up"}]}),
     )
+    .says(&["Changes to shop:", "  + handoff    Chatted", "               next: b"])
     .succeeds();
     assert_eq!(home.records().iter().filter(|record| !record["branch"].is_null()).count(), 1);
     let block = ulc(&home, "project", "wake");

@@ -75,7 +75,13 @@ fn a_long_text_is_whole_when_there_is_room() {
 fn when_decisions_do_not_fit_the_severe_stay_then_the_newest() {
     let mut log: Vec<_> = (0..300).map(|at| record(at, "decision", &format!("Decision {at}."))).collect();
     log[0]["severity"] = json!("critical");
-    let output = Home::shop_with(json!({"log": log, "wake": {"budget": 2000}})).ulc(["wake"]).succeeds();
+    let output = Home::shop_with(json!({"log": log, "wake": {"budget": 2000}}))
+        .ulc(["wake"])
+        .says(&[
+            "warning: the budget of 2000 bytes leaves out 253 decisions",
+            "hint: choose with --about TOPIC, or run: ulc wake shop --budget 0",
+        ])
+        .succeeds();
     has(
         &output.stdout,
         &[
@@ -91,10 +97,15 @@ fn when_decisions_do_not_fit_the_severe_stay_then_the_newest() {
 #[test]
 fn the_fixed_part_is_whole_even_over_budget() {
     let constraint = "Never do this. ".repeat(100);
-    let output =
-        Home::shop_with(json!({"constraints": [constraint]})).ulc(["wake", "--budget", "500"]).succeeds();
+    let output = Home::shop_with(json!({"constraints": [constraint]}))
+        .ulc(["wake", "--budget", "500"])
+        .says(&[
+            "warning: the summary, goals, constraints, style and instructions alone are over the \
+             budget of 500 bytes",
+            "hint: shorten them, or run: ulc wake shop --budget 0",
+        ])
+        .succeeds();
     has(&output.stdout, &[&constraint, "[CONTEXT_BLOCK_END]"]);
-    has(&output.stderr, &["alone are over the budget"]);
 }
 
 #[test]
@@ -105,9 +116,17 @@ fn about_fills_the_room_by_relevance() {
     log[0] = with(record(0, "decision", "Use Tesseract for OCR"), "why", json!("It runs offline"));
     log[1] = record(1, "skipped", "Tried OCR on receipts");
     let home = Home::shop_with(json!({"log": log}));
+    home.may_say(&["leaves out"]);
     lacks(&home.block(), &["OCR"]);
     has(
-        &home.ulc(["wake", "--about", "ocr"]).succeeds().stdout,
+        &home
+            .ulc(["wake", "--about", "ocr"])
+            .says(&[
+                "warning: the budget of 8000 bytes leaves out 40 decisions",
+                "hint: ulc wake shop --budget 0",
+            ])
+            .succeeds()
+            .stdout,
         &["Use Tesseract for OCR", "It runs offline", "Tried OCR on receipts"],
     );
 }

@@ -69,10 +69,22 @@ fn a_server_is_trusted_only_through_a_certificate_that_the_user_has_named() {
 
     let (home, url) = (Home::shop(), format!("https://127.0.0.1:{port}"));
     let file = home.write("authorities/own.pem", issued.cert.pem());
-    has(&ask(&home, &url).fails("is not trusted").stderr, &["SSL_CERT_FILE"]);
-    ask(&home, &url).env("SSL_CERT_FILE", home.path("missing.pem")).fails("cannot read a certificate");
+    ask(&home, &url).fails_with(&[
+        "asking claude-haiku-5-5…",
+        "error: 127.0.0.1 is not trusted, so nothing was sent: io: invalid peer certificate: \
+         UnknownIssuer",
+        "hint: if your network has its own authority, add that to the system's certificates, or \
+         name its PEM file in SSL_CERT_FILE",
+    ]);
+    ask(&home, &url)
+        .env("SSL_CERT_FILE", home.path("missing.pem"))
+        .may_say(&["asking claude"])
+        .fails("cannot read a certificate");
     for (variable, path) in [("SSL_CERT_FILE", file), ("SSL_CERT_DIR", home.path("authorities"))] {
-        assert_eq!(ask(&home, &url).env(variable, path).succeeds().stdout, "An answer\n");
+        assert_eq!(
+            ask(&home, &url).env(variable, path).says(&["asking claude-haiku-5-5…"]).succeeds().stdout,
+            "An answer\n"
+        );
     }
 }
 
@@ -91,7 +103,7 @@ fn the_call_goes_through_a_socks_proxy() {
         let home = Home::shop();
         let run = ask(&home, &format!("http://{LOOPBACK}:{port}"))
             .env("ALL_PROXY", format!("{scheme}://127.0.0.1:{proxy_port}"));
-        assert_eq!(run.succeeds().stdout, "An answer\n");
+        assert_eq!(run.says(&["asking claude-haiku-5-5…"]).succeeds().stdout, "An answer\n");
         proxy.join().unwrap();
         was_never_called(&server);
     }
@@ -107,12 +119,21 @@ fn a_proxy_that_refuses_or_cannot_be_used_stops_the_call() {
     });
     let refusing = format!("http://me:Hunter2xyz@127.0.0.1:{proxy_port}");
     lacks(
-        &ask(&home, &url).env("https_proxy", refusing).fails("through the proxy 127.0.0.1").stderr,
+        &ask(&home, &url)
+            .env("https_proxy", refusing)
+            .may_say(&["asking claude"])
+            .fails("through the proxy 127.0.0.1")
+            .stderr,
         &["Hunter2"],
     );
     proxy.join().unwrap();
     for unusable in ["gopher://127.0.0.1:1", "http://a b@127.0.0.1:1"] {
-        ask(&home, &url).env("ALL_PROXY", unusable).fails("ALL_PROXY is not a proxy that ulc can use");
+        ask(&home, &url).env("ALL_PROXY", unusable).fails_with(&[
+            "asking claude-haiku-5-5…",
+            "error: ALL_PROXY is not a proxy that ulc can use, so nothing was sent",
+            "hint: write it like http://host:3128 or socks5h://host:1080, with any password \
+             percent-encoded",
+        ]);
     }
     was_never_called(&server);
 }
@@ -123,7 +144,9 @@ fn localhost_and_the_hosts_in_no_proxy_are_called_directly() {
     for (host, exempt) in [("127.0.0.1", ""), (LOOPBACK, "*")] {
         let (home, (port, _)) = (Home::shop(), serve_once(|stream| answer(stream).unwrap()));
         let run = ask(&home, &format!("http://{host}:{port}")).env("NO_PROXY", exempt);
-        run.env("ALL_PROXY", format!("socks5://127.0.0.1:{proxy_port}")).succeeds();
+        run.env("ALL_PROXY", format!("socks5://127.0.0.1:{proxy_port}"))
+            .says(&["asking claude-haiku-5-5…"])
+            .succeeds();
     }
     was_never_called(&proxy);
 }

@@ -7,7 +7,7 @@ const COPY: &str = "shop (conflicted copy)";
 /// Merges `theirs` into `ours` as a copy, and returns the entry.
 fn merged(ours: &Home, theirs: &Home) -> Value {
     ours.put_text(COPY, theirs.text("shop"));
-    ours.ulc(["merge"]).succeeds();
+    ours.ulc(["merge"]).may_say(&["Merge conflict"]).succeeds();
     ours.entry("shop")
 }
 
@@ -26,12 +26,12 @@ fn each_sides_changes_hold_whichever_side_merges() {
             a.add(["progress", "Shared"]);
         }
         let b = a.other_machine();
-        a.shell(
+        a.line(
             "ulc update --summary New --remove-constraint Removed --add-constraint Graded --severity high",
         )
         .succeeds();
         (0..writes_since).for_each(|_| _ = a.add(["progress", "Busy"]));
-        b.shell("ulc update --remove-constraint Dropped --add-goal Theirs --set modified_at=2099-01-01")
+        b.line("ulc update --remove-constraint Dropped --add-goal Theirs --set modified_at=2099-01-01")
             .succeeds();
         let entry = if merges_on_a { merged(&a, &b) } else { merged(&b, &a) };
         assert_eq!(
@@ -133,9 +133,13 @@ fn a_copy_is_known_by_what_it_holds() {
         "backup",
     ] {
         let home = Home::initialised();
+        home.may_say(&["is a conflict copy"]);
         home.put_text(name, home.text("shop").replace("\"A goal\"", "\"A goal\", \"Zebra\""));
         for command in ["list", "recall zebra", "log --all", "validate"] {
-            let output = home.ulc(command.split(' ')).succeeds();
+            let output = home
+                .ulc(command.split(' '))
+                .may_say(&["no matches", "no records yet", "is a conflict copy"])
+                .succeeds();
             has(&output.stderr, &[name, "ulc merge"]);
             lacks(&output.stdout, &[name, "Zebra"]);
         }
@@ -143,7 +147,7 @@ fn a_copy_is_known_by_what_it_holds() {
         home.ulc(["wake", name]).fails("is a conflict copy of shop");
         home.ulc(["add", "progress", "x", "--lid", name]).fails("is a conflict copy of shop");
         home.git("", &["init", "--bare", "remote.git"]);
-        home.ulc(["sync", "--remote", "remote.git"]).succeeds();
+        home.ulc(["sync", "--remote", "remote.git"]).may_say(&["is a conflict copy"]).succeeds();
         assert_eq!(home.git(".ulc/ledger", &["ls-tree", "--name-only", "HEAD"]), "shop.json\n");
 
         home.ulc(["merge"]).succeeds();
@@ -155,7 +159,15 @@ fn a_copy_is_known_by_what_it_holds() {
 #[test]
 fn a_copy_can_become_an_entry_of_its_own() {
     let by_the_hint = |home: &Home| {
-        let warning = home.ulc(["list"]).succeeds().stderr;
+        let warning = home
+            .ulc(["list"])
+            .says(&[
+                "warning: \"blog.json\" is a conflict copy of shop, and is not read",
+                "hint: `ulc merge` folds it in; to make it a new entry instead: ulc update --lid blog \
+                 --set lid=blog",
+            ])
+            .succeeds()
+            .stderr;
         home.shell(warning.rsplit_once("instead: ").unwrap().1).succeeds();
     };
     let by_its_lid = |home: &Home| home.put_text("blog", home.text("blog").replace("\"shop\"", "\"blog\""));
@@ -166,8 +178,11 @@ fn a_copy_can_become_an_entry_of_its_own() {
         let before = home.text("shop");
         home.put_text("blog", &before);
         make_it_one(&home);
-        home.shell("ulc merge && ulc add progress Posted --lid blog && ulc merge").succeeds();
-        has(&home.ulc(["wake", "blog"]).succeeds().stdout, &["Ledger ID: blog", "Posted"]);
+        home.line("ulc merge && ulc add progress Posted --lid blog && ulc merge").succeeds();
+        has(
+            &home.ulc(["wake", "blog"]).may_say(&["differs from the file's name"]).succeeds().stdout,
+            &["Ledger ID: blog", "Posted"],
+        );
         assert_eq!(home.text("shop"), before);
     }
 }
@@ -182,8 +197,11 @@ fn a_copy_that_was_made_into_another_project_is_not_merged_back() {
             "workshop",
             with(with(home.entry("shop"), "summary", json!("Pottery")), key, value).to_string(),
         );
-        has(&home.ulc(["merge"]).succeeds().stdout, &["nothing to merge"]);
-        has(&home.ulc(["wake", "workshop"]).succeeds().stderr, &["--set lid=workshop"]);
+        is_exactly(&home.ulc(["merge"]).succeeds().stdout, &["No changes: there is nothing to merge"]);
+        has(
+            &home.ulc(["wake", "workshop"]).may_say(&["differs from the file's name"]).succeeds().stderr,
+            &["--set lid=workshop"],
+        );
         assert_eq!(home.text("shop"), before);
     }
 }

@@ -18,7 +18,16 @@ fn pipe(home: &Home, pasted: &str) -> Run {
 #[test]
 fn the_object_is_found_in_whatever_a_page_gives() {
     let prompt = Home::shop().ulc(["debrief"]).succeeds().stdout;
-    let refusal = pipe(&Home::shop(), "No object").exits(1).stderr;
+    let refusal = pipe(&Home::shop(), "No object")
+        .says(&[
+            "error: there is no {\"ulc_update\": …} object in the reply",
+            "hint: nothing was changed; paste this to the chat:",
+            "I could not use that update: there is no {\"ulc_update\": …} object in the reply. \
+             Please send it again, whole and corrected, as one JSON code block of the form \
+             {\"ulc_update\": {\"lid\": …}}.",
+        ])
+        .exits(1)
+        .stderr;
     let curled: String =
         REPLY.split('"').enumerate().map(|(at, part)| [part, ["“", "”"][at % 2]].concat()).collect();
     let pastes = [
@@ -43,7 +52,15 @@ fn the_object_is_found_in_whatever_a_page_gives() {
     ];
     for pasted in pastes {
         let home = Home::shop();
-        pipe(&home, &pasted).succeeds();
+        pipe(&home, &pasted)
+            .says(&[
+                "Changes to shop:",
+                "  - goal       A goal",
+                "  + goal       Ship {it} now",
+                "  + decision   Use Postgres",
+                "               why: It has transactions",
+            ])
+            .succeeds();
         let entry = home.entry("shop");
         let record = &entry["log"][0];
         assert_eq!(
@@ -64,15 +81,39 @@ fn the_prompt_lists_what_is_live_and_a_reply_can_end_it() {
     has(&prompt, &["] decision, 20", ": Use Dynamo\n", "] blocked, 20", ": No key\n"]);
     let records = json!([{"type": "decision", "text": "Use Postgres", "why": "w", "supersedes": decision, "resolves": [blocker[12..]]}]);
     let carried_out = json!({"ulc_update": {"lid": "shop", "records": [{"type": "done", "text": "Set up", "resolves": [decision]}]}});
-    pipe(&home, &carried_out.to_string()).fails("is a decision");
+    pipe(&home, &carried_out.to_string()).fails_with(&[
+        "error: the record \"Set up\": `resolves` is for blockers, alerts and questions, but \
+         <id> is a decision; leave it out, or use `supersedes` if it no longer holds",
+        "hint: nothing was changed; paste this to the chat:",
+        "I could not use that update: the record \"Set up\": `resolves` is for blockers, alerts \
+         and questions, but <id> is a decision; leave it out, or use `supersedes` if it no \
+         longer holds. Please send it again, whole and corrected, as one JSON code block of the \
+         form {\"ulc_update\": {\"lid\": …}}.",
+    ]);
     let reply = json!({"ulc_update": {"lid": "shop", "summary": "New", "add_notes": ["n"], "add_constraints": ["c"], "records": records}}).to_string();
-    has(
-        &pipe(&home, &reply).succeeds().stderr,
-        &["+ decision   Use Postgres", "supersedes: Use Dynamo", "was: A summary"],
-    );
+    pipe(&home, &reply)
+        .says(&[
+            "Changes to shop:",
+            "  ~ summary    New",
+            "               was: A summary",
+            "  + constraint c",
+            "  + note       n",
+            "  + decision   Use Postgres",
+            "               why: w",
+            "               resolves: No key (blocked)",
+            "               supersedes: Use Dynamo (decision)",
+        ])
+        .succeeds();
     lacks(&home.ulc(["debrief"]).succeeds().stdout, &["Use Dynamo", "No key"]);
     let once = home.text("shop");
-    pipe(&home, &reply).succeeds();
+    pipe(&home, &reply)
+        .says(&[
+            "warning: `summary` already has that value",
+            "warning: the constraint \"c\" is already there",
+            "warning: the note \"n\" is already there",
+            "warning: the record \"Use Postgres\" is already there",
+        ])
+        .succeeds();
     assert_eq!(home.text("shop"), once);
 }
 
@@ -83,10 +124,25 @@ fn two_objects_with_changes_are_refused_together() {
     let other = r#"{"ulc_update": {"lid": "shop", "add_notes": ["n"]}}"#;
     let for_another_entry = other.replace("shop", "blog");
     for pair in [[REPLY, other], [other, REPLY], [other, &for_another_entry]] {
-        let refusal = pipe(&home, &pair.join("\nAnd also:\n")).fails("more than one").stderr;
-        has(&refusal, &["paste this to the chat"]);
+        pipe(&home, &pair.join("\nAnd also:\n")).fails_with(&[
+            "error: it has more than one `ulc_update` object with changes, where one has to hold \
+             them all",
+            "hint: nothing was changed; paste this to the chat:",
+            "I could not use that update: it has more than one `ulc_update` object with changes, \
+             where one has to hold them all. Please send it again, whole and corrected, as one JSON \
+             code block of the form {\"ulc_update\": {\"lid\": …}}.",
+        ]);
     }
-    pipe(&home, &format!("{}\n```\nAnd also:\n{other}", &REPLY[..90])).fails("paste this to the chat");
+    pipe(&home, &format!("{}\n```\nAnd also:\n{other}", &REPLY[..90])).fails_with(&[
+        "error: this string is never closed",
+        " --> the reply:5:5",
+        "5 |     \"remove_goa\\n```\\nAnd also:\\n",
+        "  |     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^",
+        "hint: nothing was changed; paste this to the chat:",
+        "I could not use that update: this string is never closed, near \
+         `\"remove_goa\\n```\\nAnd also:\\n`. Please send it again, whole and corrected, as one \
+         JSON code block of the form {\"ulc_update\": {\"lid\": …}}.",
+    ]);
     assert_eq!(home.text("shop"), before);
 }
 
@@ -100,8 +156,14 @@ fn the_prompt_and_a_block_change_nothing_whatever_they_quote() {
         "w",
     ]);
     let before = home.text("shop");
-    home.shell("ulc debrief | ulc update --yes").fails("the debrief prompt");
-    home.shell("ulc wake | ulc update --yes").fails("a context block");
+    pipe(&home, &home.ulc(["debrief"]).succeeds().stdout).fails_with(&[
+        "error: this is the debrief prompt, not a chat's reply",
+        "hint: paste it into the chat, then copy the chat's reply and pipe that in",
+    ]);
+    pipe(&home, &home.block()).fails_with(&[
+        "error: this is a context block, not a chat's reply",
+        "hint: run `ulc debrief`, give the chat what it prints, and pipe in the chat's reply",
+    ]);
     assert_eq!(home.text("shop"), before);
 }
 
@@ -125,8 +187,33 @@ fn a_reply_that_cannot_be_used_changes_nothing_and_can_be_sent_back() {
             &["paste this to the chat:\nI could not use that update"],
         );
     }
-    home.ulc(["update"]).stdin(REPLY).fails("--yes");
-    home.ulc(["update", "--yes", "--lid", "other"]).stdin(REPLY).fails("the reply is for shop");
-    has(&home.ulc(["update", "--dry-run"]).stdin(REPLY).succeeds().stdout, &["-    \"A goal\""]);
+    home.ulc(["update"]).stdin(REPLY).fails_with(&[
+        "Changes to shop:",
+        "  - goal       A goal",
+        "  + goal       Ship {it} now",
+        "  + decision   Use Postgres",
+        "               why: It has transactions",
+        "error: there is no terminal to ask on, so nothing was changed",
+        "hint: add --yes to apply it",
+    ]);
+    home.ulc(["update", "--yes", "--lid", "other"]).stdin(REPLY).fails_with(&[
+        "error: the reply is for shop, not for other",
+        "hint: check that it came from the right chat, or do not name an entry",
+    ]);
+    has(
+        &home
+            .ulc(["update", "--dry-run"])
+            .stdin(REPLY)
+            .says(&[
+                "Changes to shop:",
+                "  - goal       A goal",
+                "  + goal       Ship {it} now",
+                "  + decision   Use Postgres",
+                "               why: It has transactions",
+            ])
+            .succeeds()
+            .stdout,
+        &["-    \"A goal\""],
+    );
     assert_eq!(home.text("shop"), before);
 }

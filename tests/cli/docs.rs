@@ -19,14 +19,9 @@ fn code_blocks(file: &str, language: &str) -> Vec<String> {
         .collect()
 }
 
-/// `text` without what differs from run to run: ids, dates and the home folder.
-fn masked(text: &str, home: &Home) -> String {
-    let text = text.replace(home.path("").to_str().unwrap(), "~").replace('\r', "");
-    let is_boundary = |c: char| c.is_whitespace() || "[]".contains(c);
-    let is_dated = |word: &str| word.starts_with("20") && word.len() >= 10 && word.contains('-');
-    text.split_inclusive(is_boundary)
-        .map(|word| if is_dated(word) { word.trim_start_matches(|c| !is_boundary(c)) } else { word })
-        .collect()
+/// The README has `~` where ulc prints the whole path, and a terminal adds carriage returns.
+fn comparable(text: &str) -> String {
+    masked(text).replace("<home>", "~").replace('\r', "")
 }
 
 #[test]
@@ -48,7 +43,7 @@ fn the_readmes_transcripts_are_what_the_commands_print() {
         } else {
             run.succeeds().stdout
         };
-        assert_eq!(masked(printed.trim_end(), &home), masked(expected, &home), "{command}");
+        assert_eq!(comparable(printed.trim_end()), comparable(expected), "{command}");
     }
 }
 
@@ -56,7 +51,17 @@ fn the_readmes_transcripts_are_what_the_commands_print() {
 fn the_formats_example_is_sound_and_its_page_has_every_field() {
     let home = Home::new();
     home.put_text("blog", &code_blocks("docs/format.md", "json")[0]);
-    lacks(&home.ulc(["validate"]).succeeds().stderr, &["should be", "not a field"]);
+    lacks(
+        &home
+            .ulc(["validate"])
+            .says(&[
+                "warning: blog is bound to no directory, so its grounding docs cannot be found",
+                "hint: in the project's folder, run: ulc use blog",
+            ])
+            .succeeds()
+            .stderr,
+        &["should be", "not a field"],
+    );
     let schema = home.ulc(["schema"]).json();
     let fields = [&schema["properties"], &schema["properties"]["log"]["items"]["properties"]];
     let names: Vec<_> =
@@ -70,9 +75,11 @@ fn the_formats_example_is_sound_and_its_page_has_every_field() {
 fn the_man_pages_are_current() {
     let home = Home::new();
     home.ulc(["man", "man"]).succeeds();
-    let differences =
-        home.run("diff", ["-r".as_ref(), "man".as_ref(), project_file("man").as_os_str()]).output();
-    assert_eq!(differences.code, Some(0), "run `cargo run -- man man`\n{}", differences.stdout);
+    let pages = |dir: PathBuf| {
+        let files = walkdir::WalkDir::new(dir).sort_by_file_name().into_iter().map(Result::unwrap);
+        Vec::from_iter(files.map(|file| (file.file_name().to_owned(), std::fs::read(file.path()).ok())))
+    };
+    assert!(pages(home.path("man")) == pages(project_file("man")), "run `cargo run -- man man`");
 }
 
 #[test]
@@ -97,7 +104,7 @@ fn every_commands_help_has_examples_that_are_right_usage() {
             let run = scratch.shell(
                 example.split(" | ").find(|part| part.contains("ulc ")).unwrap().split(" > ").next().unwrap(),
             );
-            assert_ne!(run.output().code, Some(2), "{example}");
+            assert_ne!(run.ignoring_stderr().output().code, Some(2), "{example}");
         }
     }
 }

@@ -16,8 +16,8 @@ fn it_writes_over_its_own_output_in_any_template() {
     let home = home();
     home.write("out.md", "");
     for (number, template) in TEMPLATES.iter().chain(&TEMPLATES).enumerate() {
-        let block =
-            home.shell(&format!("ulc update --summary {number} >&2 && ulc wake {template} --file out.md"));
+        home.line(&format!("ulc update --summary {number}")).succeeds();
+        let block = home.line(&format!("ulc wake {template} --file out.md"));
         assert_eq!(block.succeeds().stdout, home.read("out.md"));
     }
 }
@@ -28,9 +28,9 @@ fn it_knows_a_block_that_got_there_another_way() {
         let home = home();
         home.write(
             "out.md",
-            home.shell(&format!("ulc wake {template}")).succeeds().stdout.replace('\n', "\r\n"),
+            home.line(&format!("ulc wake {template}")).succeeds().stdout.replace('\n', "\r\n"),
         );
-        home.shell(&format!("ulc update --summary New && ulc wake {template} --file out.md")).succeeds();
+        home.line(&format!("ulc update --summary New && ulc wake {template} --file out.md")).succeeds();
         has(&home.read("out.md"), &["New"]);
     }
 }
@@ -51,7 +51,15 @@ fn it_refuses_a_file_with_anything_else_in_it_unless_forced() {
             home.ulc(["wake", "--file", "CLAUDE.local.md"]).succeeds();
         }
         home.write("CLAUDE.local.md", &text);
-        assert_eq!(home.ulc(["wake", "--file", "CLAUDE.local.md"]).fails("--force").stdout, "");
+        assert_eq!(
+            home.ulc(["wake", "--file", "CLAUDE.local.md"])
+                .fails_with(&[
+                    "error: CLAUDE.local.md has text that ulc did not write, which would be lost",
+                    "hint: name another file, or add --force to replace it"
+                ])
+                .stdout,
+            ""
+        );
         assert_eq!(home.read("CLAUDE.local.md"), text);
         home.ulc(["wake", "--file", "CLAUDE.local.md", "--force"]).succeeds();
         assert_eq!(home.read("CLAUDE.local.md"), block);

@@ -2,8 +2,8 @@
 
 use std::fs;
 
+use crate::support::remote::{Remote, sync, two_machines};
 use crate::support::*;
-use crate::sync::{Remote, sync, two_machines};
 
 const WORDS: &str = "the zebra code is in the drawer";
 
@@ -23,11 +23,20 @@ fn is_nowhere(home: &Home, words: &str) {
 }
 
 fn forget(home: &Home, name: &str) -> Output {
-    home.ulc(["forget", name, "--yes", "--lid", "shop"]).succeeds()
+    home.ulc(["forget", name, "--yes", "--lid", "shop"])
+        .may_say(&[
+            "If it was a credential",
+            "Out of ulc's reach",
+            "To erase from",
+            "stays ended",
+            "a draft of",
+            "some of the same words",
+        ])
+        .succeeds()
 }
 
 fn run(home: &Home, line: &str) -> Output {
-    home.shell(&line.replace("WORDS", &format!("'{WORDS}'"))).succeeds()
+    home.line(&line.replace("WORDS", &format!("'{WORDS}'"))).ignoring_stderr().succeeds()
 }
 
 #[test]
@@ -40,11 +49,12 @@ fn each_kind_of_item_goes_from_every_file_whether_or_not_it_has_ended() {
         ("add decision WORDS --why 'A zebra reason'", "undo"),
         ("add fact 'Plain words' --why WORDS", "undo"),
     ] {
-        for ending in ["list", "retire WORDS || ulc retire 'Plain words'", delete] {
+        let retire = if add.contains("Plain words") { "retire 'Plain words'" } else { "retire WORDS" };
+        for ending in ["list", retire, delete] {
             let home = Home::initialised();
             run(
                 &home,
-                &format!("ulc {add} && (ulc {ending}) && ulc add progress Later && ulc add progress Last"),
+                &format!("ulc {add} && ulc {ending} && ulc add progress Later && ulc add progress Last"),
             );
             let output = forget(&home, "zebra code");
             has(&output.stdout, &["Forgot: "]);
@@ -84,7 +94,12 @@ fn it_shows_what_will_go_and_asks() {
     let home = Home::initialised();
     run(&home, "ulc update --add-note WORDS");
     let before = home.files("");
-    has(&home.ulc(["forget", "zebra"]).fails("--yes").stderr, &[WORDS]);
+    home.ulc(["forget", "zebra"]).fails_with(&[
+        "To erase from shop, and from its earlier versions, drafts and copies:",
+        "  - note       the zebra code is in the drawer",
+        "error: there is no terminal to ask on, so nothing was erased",
+        "hint: add --yes to erase it",
+    ]);
     for (answer, code) in [("", 1), ("y", 0)] {
         assert_eq!(home.files(""), before);
         let mut terminal = home.ulc(["forget", "zebra"]).on_terminal();
@@ -99,9 +114,23 @@ fn a_name_that_fits_several_things_or_none_erases_nothing() {
     let home = Home::initialised();
     run(&home, "ulc update --add-note 'zebra one' --add-goal 'zebra two'");
     let before = home.files("");
-    home.ulc(["forget", "giraffe", "--yes"]).fails("nothing in shop");
-    home.ulc(["forget", "", "--yes"]).fails("nothing in shop");
-    let refusal = home.ulc(["forget", "zebra", "--yes"]).fails("fits 2 things").stderr;
+    home.ulc(["forget", "giraffe", "--yes"]).fails_with(&[
+        "error: nothing in shop, or in its earlier versions, goes by \"giraffe\"",
+        "hint: `ulc recall WORDS --lid shop` finds things by their words",
+    ]);
+    home.ulc(["forget", "", "--yes"]).fails_with(&[
+        "error: nothing in shop, or in its earlier versions, goes by \"\"",
+        "hint: `ulc recall WORDS --lid shop` finds things by their words",
+    ]);
+    let refusal = home
+        .ulc(["forget", "zebra", "--yes"])
+        .fails_with(&[
+            "error: \"zebra\" fits 2 things in shop:",
+            "  [gv9nyf] goal: zebra two",
+            "  [npznwz] note: zebra one",
+            "hint: give more of it, or its handle; for all of them: ulc forget gv9nyf npznwz --lid shop",
+        ])
+        .stderr;
     assert_eq!(home.files(""), before);
     run(&home, &format!("{} --yes", refusal[refusal.find("ulc forget").unwrap()..].trim()));
     is_nowhere(&home, "zebra");
@@ -178,7 +207,13 @@ fn undo_goes_on_working_and_never_brings_it_back() {
 #[test]
 fn earlier_wordings_go_with_it() {
     let (home, token) = (Home::initialised(), made_up_token());
-    home.ulc(["update", "--add-note", &format!("Key {token}")]).succeeds();
+    home.ulc(["update", "--add-note", &format!("Key {token}")])
+        .says(&[
+            "warning: the new note has what looks like a credential; models will see [redacted]",
+            "hint: it is stored as plain text; if it is real, revoke it, and erase it with: ulc \
+             forget nsg7v9 --lid shop",
+        ])
+        .succeeds();
     let id = home.add(["fact", WORDS]);
     home.put_text("shop", home.text("shop").replace("Key ", "Our deploy key is ").replace(WORDS, "Reworded"));
     home.add(["progress", "Later"]);
@@ -215,12 +250,23 @@ fn drafts_and_copies_lose_it_and_keep_their_other_edits() {
         "shop (conflicted copy)",
         text.replace("\"A goal\"", "\"A goal\", \"From the second copy\""),
     );
-    let breaks = home.script("editor", "sed -i 's/\"Shop\",/\"From the draft\"/' \"$1\"");
-    home.ulc(["edit"]).env("EDITOR", breaks).fails("your draft is kept");
+    let breaks = home.sed_editor("s/\"Shop\",/\"From the draft\"/", 0);
+    home.ulc(["edit"]).env("EDITOR", breaks).fails_with(&[
+        "error: a comma is missing",
+        " --> <home>/.ulc/ledger/.local/drafts/shop.1.json:4:30",
+        "4 |   \"project\": \"From the draft\"",
+        "  |                              ^",
+        "hint: put a comma here",
+        "error: not saved; your draft is kept at <home>/.ulc/ledger/.local/drafts/shop.1.json",
+        "hint: ulc edit shop --resume",
+    ]);
     forget(&home, "zebra");
     is_nowhere(&home, "zebra");
-    let repairs = home.script("editor", "sed -i 's/\"From the draft\"/&,/' \"$1\"");
-    home.ulc(["edit", "--resume"]).env("EDITOR", repairs).succeeds();
+    let repairs = home.sed_editor("s/\"From the draft\"/&,/", 0);
+    home.ulc(["edit", "--resume"])
+        .env("EDITOR", repairs)
+        .says(&["merged in a write that landed while you were editing"])
+        .succeeds();
     run(&home, "ulc merge");
     has(&home.block(), &["From the first copy", "From the second copy", "From the draft"]);
     is_nowhere(&home, "zebra");
@@ -238,7 +284,8 @@ fn an_older_version_does_not_bring_it_back_however_it_arrives() {
         run(&home, "ulc forget WORDS 'zebra two' --yes");
         // In a copy, a record whose words differ may be another machine's.
         home.write("old", if way.contains(" 2") { old.replace("An edited reason", "w") } else { old });
-        run(&home, &format!("{way}; rm old"));
+        home.shell(&format!("{way}; rm old")).ignoring_stderr().succeeds();
+        home.may_say(&["is a conflict copy", "saved from an older version"]);
         lacks(&home.block(), &["zebra"]);
         run(&home, "ulc merge");
         has(&home.block(), &["An edited goal"]);
@@ -261,7 +308,8 @@ fn a_second_import_passes_it_over() {
     );
     home.write("outside/.ledgersync/ledger.jsonl", json!({"id": "1", "summary": "zebra work"}).to_string());
     home.write("outside/batch.json", json!({"type": "fact", "text": "zebra fact"}).to_string());
-    let imports = "export ULC_LID=shop; ulc import adr outside/adr && ulc import ledgersync outside && ulc add --from outside/batch.json";
+    let imports = "ulc import adr outside/adr --lid shop && ulc import ledgersync outside --lid shop \
+        && ulc add --from outside/batch.json --lid shop";
     run(&home, imports);
     run(&home, "ulc forget WORDS 'zebra summary' 'zebra rule' 'zebra work' 'zebra fact' --yes");
     let before = home.text("shop");
@@ -274,7 +322,7 @@ fn a_second_import_passes_it_over() {
 #[test]
 fn the_next_sync_erases_it_on_the_other_machine() {
     for meanwhile in [
-        "true",
+        "ulc list",
         "ulc add progress Meanwhile",
         "ulc retire WORDS 'zebra two' --why zebra",
         "ulc add decision Third --why w --supersedes 'zebra two'",
@@ -354,7 +402,10 @@ fn what_is_added_again_on_purpose_stays_and_can_be_forgotten_again() {
 fn another_machines_record_with_the_same_id_is_not_taken_for_it() {
     let (_remote, a, b) = two_machines();
     for (home, text) in [(&a, WORDS), (&b, "Another record")] {
-        home.ulc(["add", "--from", "-"]).stdin(record(1, "fact", text).to_string()).succeeds();
+        home.ulc(["add", "--from", "-"])
+            .stdin(record(1, "fact", text).to_string())
+            .says(&["1 added, 0 failed"])
+            .succeeds();
     }
     forget(&a, "zebra");
     sync(&[&a, &b, &a]);
@@ -384,8 +435,16 @@ fn a_credential_that_is_in_no_item_can_be_forgotten_too() {
     let home = Home::initialised();
     home.put_text("shop", home.text("shop").replacen('{', "{ /* staging password: Hunter2xyz */", 1));
     run(&home, "ulc update --set deploy.password=Monkey2052 && ulc add progress Later");
-    let breaks = home.script("editor", "sed -i 's/\"Shop\",/\"token=Kd93mQx7Tt41Ba\"/' \"$1\"");
-    home.ulc(["edit"]).env("EDITOR", breaks).fails("your draft is kept");
+    let breaks = home.sed_editor("s/\"Shop\",/\"token=Kd93mQx7Tt41Ba\"/", 0);
+    home.ulc(["edit"]).env("EDITOR", breaks).fails_with(&[
+        "error: a comma is missing",
+        " --> <home>/.ulc/ledger/.local/drafts/shop.1.json:4:36",
+        "4 |   \"project\": \"token=[redacted]\"",
+        "  |                                ^",
+        "hint: put a comma here",
+        "error: not saved; your draft is kept at <home>/.ulc/ledger/.local/drafts/shop.1.json",
+        "hint: ulc edit shop --resume",
+    ]);
     fs::remove_file(home.path("editor")).unwrap();
     for secret in ["Hunter2xyz", "Monkey2052", "Kd93mQx7Tt41Ba"] {
         lacks(&forget(&home, secret).stderr, &[secret]);
@@ -412,10 +471,33 @@ fn the_wording_from_before_a_credential_was_added_stays_in_the_history() {
 #[test]
 fn a_broken_draft_that_is_repaired_afterwards_does_not_keep_a_blank_in_its_place() {
     let home = Home::shop_with(json!({"last_state": {"notes": ["Said in haste", "Stays"]}}));
-    let breaking = home.script("breaking", "sed -i 's/Stays/Stays, edited/; $ s/$/ oops/' \"$1\"");
-    home.ulc(["edit"]).env("EDITOR", breaking).fails("your draft is kept");
-    home.ulc(["forget", "Said in haste", "--yes"]).succeeds();
-    let repairing = home.script("repairing", "sed -i 's/ oops//' \"$1\"");
-    home.ulc(["edit", "--resume"]).env("EDITOR", repairing).succeeds();
+    let breaking = home.sed_editor("s/Stays/Stays, edited/; $ s/$/ oops/", 0);
+    home.ulc(["edit"]).env("EDITOR", breaking).fails_with(&[
+        "error: more text after the end of the value",
+        "  --> <home>/.ulc/ledger/.local/drafts/shop.1.json:15:3",
+        "15 | } oops",
+        "   |   ^^^^",
+        "hint: look for a } too many above",
+        "error: not saved; your draft is kept at <home>/.ulc/ledger/.local/drafts/shop.1.json",
+        "hint: ulc edit shop --resume",
+    ]);
+    home.ulc(["forget", "Said in haste", "--yes"])
+        .says(&[
+            "warning: a draft of shop has edits that are not in the entry",
+            "hint: `ulc edit shop --resume` saves them; or delete \
+             <home>/.ulc/ledger/.local/drafts/shop.1.json",
+            "To erase from shop, and from its earlier versions, drafts and copies:",
+            "  - note       Said in haste",
+            "Out of ulc's reach:",
+            "- blocks that you pasted or saved, imported files, backups, a sync tool's old versions \
+             and your shell's history.",
+            "If it was a credential, revoke it.",
+        ])
+        .succeeds();
+    let repairing = home.sed_editor("s/ oops//", 0);
+    home.ulc(["edit", "--resume"])
+        .env("EDITOR", repairing)
+        .says(&["merged in a write that landed while you were editing"])
+        .succeeds();
     assert_eq!(home.entry("shop")["last_state"]["notes"], json!(["Stays, edited"]));
 }

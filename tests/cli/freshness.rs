@@ -23,8 +23,13 @@ fn notes_in(block: &str) -> Vec<&str> {
 fn an_old_note_is_shown_with_its_date_and_only_news_ends_the_stale_warning() {
     let home = with_old_notes();
     assert_eq!(notes_in(&home.block()), ["First", "Second"]);
-    home.shell("ulc update --tone Plain --add-goal Brief && ulc retire Brief").succeeds();
-    has(&home.ulc(["wake"]).succeeds().stderr, &["is stale"]);
+    home.line("ulc update --tone Plain --add-goal Brief && ulc retire Brief").succeeds();
+    home.ulc(["wake"])
+        .says(&[
+            "warning: shop: the last known state is stale, <number> days old",
+            "hint: ulc update --lid shop --add-note 'Where things stand'",
+        ])
+        .succeeds();
     home.ulc(["update", "--add-note", "Third", "--add-note", "Second"]).succeeds();
     let output = home.ulc(["wake", "shop"]).succeeds();
     assert_eq!(
@@ -35,7 +40,9 @@ fn an_old_note_is_shown_with_its_date_and_only_news_ends_the_stale_warning() {
     for template in ["markdown", "xml"] {
         has(&home.ulc(["wake", "--template", template]).succeeds().stdout, &["by 2020-01-06"]);
     }
-    home.reply(json!({"retire": ["(by 2020-01-06) First"]})).succeeds();
+    home.reply(json!({"retire": ["(by 2020-01-06) First"]}))
+        .says(&["Changes to shop:", "  - note       First", "               retired: no reason given"])
+        .succeeds();
     assert_eq!(home.records()[1]["noted_at"], "by 2020-01-06T10:00:00+00:00");
 }
 
@@ -69,7 +76,7 @@ fn a_merge_keeps_each_notes_date_and_puts_new_ones_in_order() {
     };
     let (a, b) = (side("2021-01-01", "Later", "2021-01-01"), side("2020-01-01", "Earlier", "2022-01-01"));
     a.put_text("shop (conflicted copy)", b.text("shop"));
-    a.shell("ulc merge && ulc update --tone Plain").succeeds();
+    a.line("ulc merge && ulc update --tone Plain").succeeds();
     assert_eq!(
         notes_in(&a.block()),
         ["(by 2020-01-01) Shared", "(by 2020-01-01) Earlier", "(by 2021-01-01) Later"]
@@ -80,8 +87,14 @@ fn a_merge_keeps_each_notes_date_and_puts_new_ones_in_order() {
 fn a_clock_that_ran_ahead_hides_no_later_handoff() {
     let ahead = |hours, text| json!({"type": "handoff", "text": text, "at": (Utc::now() + TimeDelta::hours(hours)).to_rfc3339()});
     let home = Home::initialised();
+    home.may_say(&["a handoff with no next step"]);
     home.ulc(["add", "--from", "-"])
         .stdin(json!([ahead(9_000, "Far ahead"), ahead(3, "Ahead")]).to_string())
+        .says(&[
+            "warning: a handoff with no next step",
+            "hint: add --next \"What to do first\"",
+            "2 added, 0 failed",
+        ])
         .succeeds();
     for text in ["Later", "Latest"] {
         home.add(["handoff", text]);
@@ -109,6 +122,7 @@ fn routine_records_go_back_to_the_handoff_before_the_latest_and_the_rest_stay() 
         "skipped", "fact", "question", "idea", "progress", "handoff", "tested", "handoff", "status",
         "handoff",
     ]);
+    home.may_say(&["resolves the question"]);
     for flags in [
         &["wake"][..],
         &["wake", "--budget", "0"],
@@ -145,7 +159,7 @@ fn work_after_the_handoff_puts_its_next_step_in_doubt() {
         ("retire 'A goal'", false),
     ] {
         let home = log_of(&["handoff"]);
-        home.shell(&format!("ulc {later}")).succeeds();
+        home.line(&format!("ulc {later}")).succeeds();
         let line = if is_in_doubt {
             "  Next (may be done: work was recorded since): Go on\n"
         } else {
@@ -173,7 +187,9 @@ fn a_goal_that_is_ticked_off_is_not_open_until_it_is_added_again() {
 #[test]
 fn a_real_goal_replaces_the_placeholder_and_no_ones_words() {
     let home = Home::shop_with(json!({"goals": ["TODO", "TODO: write the docs"]}));
-    home.reply(json!({"add_goals": ["Ship it"]})).succeeds();
+    home.reply(json!({"add_goals": ["Ship it"]}))
+        .says(&["Changes to shop:", "  - goal       TODO", "  + goal       Ship it"])
+        .succeeds();
     assert_eq!(home.entry("shop")["goals"], json!(["TODO: write the docs", "Ship it"]));
 }
 
@@ -183,7 +199,11 @@ fn grounding_docs_that_make_the_block_too_long_to_paste_are_warned_of() {
     for (length, flags, warns) in [(9_000, "", false), (11_000, "", true), (11_000, "--no-docs", false)] {
         home.write("project/doc.md", "é".repeat(length));
         assert_eq!(
-            home.shell(&format!("ulc wake {flags}")).succeeds().stderr.contains("into an attachment"),
+            home.line(&format!("ulc wake {flags}"))
+                .may_say(&["the grounding docs take"])
+                .succeeds()
+                .stderr
+                .contains("into an attachment"),
             warns
         );
     }

@@ -7,9 +7,10 @@ use crate::support::*;
 #[test]
 fn a_doc_is_added_from_any_subfolder_and_reaches_a_chat_whole_and_an_agent_as_a_path() {
     let home = Home::shop().with_project();
+    home.may_say(&["the grounding docs take"]);
     home.write("project/docs/why.md", format!("# Why\n\n{}The end.\n", "We believe in it.\n".repeat(1_000)));
     let ground = |args: &str| {
-        home.shell(&format!("ulc ground {args}")).within(&home, "project/src/deep").succeeds().stdout
+        home.line(&format!("ulc ground {args}")).within(&home, "project/src/deep").succeeds().stdout
     };
     ground("add ../../docs/why.md");
     assert_eq!(
@@ -22,7 +23,7 @@ fn a_doc_is_added_from_any_subfolder_and_reaches_a_chat_whole_and_an_agent_as_a_
             && block.ends_with("  | The end.\n[CONTEXT_BLOCK_END]\n")
     );
     for flags in ["--no-docs", "--hook codex"] {
-        let output = home.shell(&format!("ulc wake shop {flags}")).succeeds().stdout;
+        let output = home.line(&format!("ulc wake shop {flags}")).succeeds().stdout;
         assert!(output.contains("docs/why.md") && !output.contains("We believe"));
     }
     std::fs::remove_file(home.path("project/docs/why.md")).unwrap();
@@ -49,8 +50,9 @@ fn a_doc_that_is_outside_missing_or_too_large_is_refused_reported_and_never_read
         home.put("shop", json!({}));
         home.ulc(["ground", "add", path]).within(&home, "project").fails(cause);
         home.put("shop", json!({"grounding": [path]}));
-        home.ulc(["validate", "--strict"]).fails(cause);
-        let output = home.ulc(["wake"]).succeeds();
+        let report = home.ulc(["validate", "--strict"]).may_say(&[cause]).exits(1);
+        has(&report.stderr, &[cause, "hint: "]);
+        let output = home.ulc(["wake"]).may_say(&[cause]).succeeds();
         has(&output.stderr, &[cause]);
         lacks(&output.stdout, &["not for chats", "secret.md", "link.md", "xxx"]);
     }
@@ -59,7 +61,12 @@ fn a_doc_that_is_outside_missing_or_too_large_is_refused_reported_and_never_read
 #[test]
 fn docs_come_from_the_bound_directory_that_you_stand_in() {
     let home = Home::shop_with(json!({"grounding": ["doc.md"]}));
-    has(&home.ulc(["wake"]).succeeds().stderr, &["ulc use shop"]);
+    home.ulc(["wake"])
+        .says(&[
+            "warning: shop is bound to no directory, so its grounding docs cannot be found",
+            "hint: in the project's folder, run: ulc use shop",
+        ])
+        .succeeds();
     for dir in ["first", "second"] {
         home.write(&format!("{dir}/doc.md"), format!("the {dir} copy"));
         home.ulc(["use", "shop"]).within(&home, dir).succeeds();

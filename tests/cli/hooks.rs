@@ -10,7 +10,11 @@ fn nested(context: &str) -> Value {
 
 /// The context that an agent gets, after checking that the output has its shape and no more.
 pub fn context_for(home: &Home, agent: &str) -> String {
-    let output = home.ulc(["wake", "--hook", agent]).within(home, "project").json();
+    let output = home
+        .ulc(["wake", "--hook", agent])
+        .within(home, "project")
+        .may_say(&["leaves out", "over the budget"])
+        .json();
     let context = output
         .pointer("/hookSpecificOutput/additionalContext")
         .unwrap_or(&output["additional_context"])

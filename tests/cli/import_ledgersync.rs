@@ -22,11 +22,23 @@ fn entries_become_records_and_keep_what_has_no_field() {
     );
     home.write("project/.ledgersync/config.yaml", CONFIG);
     home.write("project/docs/why.md", "Our beliefs");
-    let import =
-        || home.ulc(["import", "ledgersync", ".", "--lid", "shop"]).within(&home, "project").succeeds();
+    let import = || {
+        home.ulc(["import", "ledgersync", ".", "--lid", "shop"])
+            .within(&home, "project")
+            .may_say(&["bound ~", "passed over"])
+            .succeeds()
+    };
 
     let output = import();
-    has(&output.stdout, &["3 added, 0 known, 2 passed over"]);
+    is_exactly(
+        &output.stdout,
+        &[
+            "  + constraint Never show ads (critical)",
+            "  + grounding doc docs/why.md",
+            "Created: <home>/.ulc/ledger/shop.json",
+            "Imported: 3 added, 0 known, 2 passed over",
+        ],
+    );
     has(&output.stderr, &["ledger.jsonl:3:", "outside.md is outside"]);
     let entry = home.entry("shop");
     let expected = json!({
@@ -48,18 +60,34 @@ fn entries_become_records_and_keep_what_has_no_field() {
             "Our beliefs",
         ],
     );
-    has(&home.ulc(["recall", "browser"]).succeeds().stdout, &["Use PKCE"]);
+    is_exactly(
+        &home.ulc(["recall", "browser"]).succeeds().stdout,
+        &[
+            " 1. Use PKCE",
+            "    why: Public client",
+            "    ledgersync: {\"session\":{\"entryIndex\":2},\"action\":{\"type\":\"modify\"},\"art\
+             ifacts\":[{\"path\":\"a.ts\",\"action\":\"created\"}],\"reasoning\":{\"assumptions\":[\
+             \"A browser app\"]}}",
+            "    Shop · <date> · decision · active · <id>",
+        ],
+    );
 
     let once = home.text("shop");
-    has(&import().stdout, &["0 added, 3 known"]);
+    is_exactly(&import().stdout, &["Imported: 0 added, 3 known, 2 passed over"]);
     assert_eq!(home.text("shop"), once);
 }
 
 #[test]
 fn a_folder_that_is_no_project_or_a_broken_config_changes_nothing() {
     let home = Home::new();
-    home.ulc(["import", "ledgersync", ".", "--lid", "shop"]).fails("there is no .ledgersync");
+    home.ulc(["import", "ledgersync", ".", "--lid", "shop"]).fails_with(&[
+        "error: there is no .ledgersync/ledger.jsonl in <home>",
+        "hint: name the project's folder",
+    ]);
     home.write(".ledgersync/config.yaml", "project:\n  name: [unclosed\n");
-    home.ulc(["import", "ledgersync", ".", "--lid", "shop"]).fails("config.yaml");
+    home.ulc(["import", "ledgersync", ".", "--lid", "shop"]).fails_with(&[
+        "error: <home>/.ledgersync/config.yaml: expected string scalar at line 2, column 9",
+        "hint: correct the file, and import again",
+    ]);
     assert!(!home.path(".ulc").exists());
 }

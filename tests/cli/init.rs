@@ -6,7 +6,20 @@ fn init_with(files: &[(&str, &str)]) -> (Home, Output) {
     let home = Home::new();
     home.repository("My Shop");
     files.iter().for_each(|(name, text)| _ = home.write(&format!("My Shop/{name}"), text));
-    let output = home.ulc(["init"]).within(&home, "My Shop/src").succeeds();
+    let output = home
+        .ulc(["init"])
+        .within(&home, "My Shop/src")
+        .may_say(&[
+            "bound ~",
+            "has decision records",
+            "found notes for agents",
+            "to start a conversation",
+            "is from the folder",
+            "the summary is from",
+            "to say what the project is",
+            "passed over",
+        ])
+        .succeeds();
     (home, output)
 }
 
@@ -26,10 +39,14 @@ found notes for agents in AGENTS.md; to have a model distil them: ulc debrief --
 next, to start a conversation: ulc wake
 ";
     assert_eq!(output.stderr, expected.replace("HOME", home.path("").to_str().unwrap()));
-    let block = home.ulc(["wake"]).within(&home, "My Shop").succeeds().stdout;
+    let block =
+        home.ulc(["wake"]).within(&home, "My Shop").may_say(&["there are no goals"]).succeeds().stdout;
     has(&block, &["Ledger ID: my-shop\nProject: My Shop\n\nSummary:\n- A till for a bakery.\n"]);
     lacks(&block, &["TODO"]);
-    home.ulc(["init"]).within(&home, "My Shop").fails("already has the entry my-shop");
+    home.ulc(["init"]).within(&home, "My Shop").fails_with(&[
+        "error: ~/My Shop already has the entry my-shop",
+        "hint: `ulc wake` prints its block; for another entry: ulc init LID",
+    ]);
 }
 
 #[test]
@@ -64,14 +81,26 @@ fn what_does_not_describe_the_project_is_not_taken() {
     ]);
     assert_eq!(home.entry("my-shop")["summary"], "TODO");
     has(&output.stderr, &["passed over", "Cargo.toml:1:", "ulc update --summary"]);
+}
 
+#[test]
+fn a_readme_that_links_out_of_the_project_is_not_taken() {
+    let home = Home::new();
     home.repository("cloned");
     std::os::unix::fs::symlink(
         home.write("diary.md", "These are my own words."),
         home.path("cloned/README.md"),
     )
     .unwrap();
-    home.ulc(["init"]).within(&home, "cloned").succeeds();
+    home.ulc(["init"])
+        .within(&home, "cloned")
+        .says(&[
+            "the name \"cloned\" is from the folder",
+            "bound ~/cloned to cloned",
+            "to say what the project is: ulc update --summary 'What it is'",
+            "next, to start a conversation: ulc wake",
+        ])
+        .succeeds();
     assert_eq!(home.entry("cloned")["summary"], "TODO");
 }
 
@@ -99,7 +128,15 @@ fn a_lid_alone_is_enough_and_takes_nothing_from_a_folder_that_is_not_its_own() {
     let (home, _) = init_with(&[("README.md", "A till for a bakery.")]);
     home.write("README.md", "These are my dotfiles.");
     for (dir, lid) in [("", "thesis"), ("My Shop", "garden")] {
-        has(&home.ulc(["init", lid]).within(&home, dir).succeeds().stderr, &[&format!("ulc wake {lid}\n")]);
+        has(
+            &home
+                .ulc(["init", lid])
+                .within(&home, dir)
+                .may_say(&["to start a conversation", "to say what the project is", "stays bound"])
+                .succeeds()
+                .stderr,
+            &[&format!("ulc wake {lid}\n")],
+        );
         assert_eq!(json!([home.entry(lid)["project"], home.entry(lid)["summary"]]), json!([lid, "TODO"]));
     }
 }
@@ -108,21 +145,49 @@ fn a_lid_alone_is_enough_and_takes_nothing_from_a_folder_that_is_not_its_own() {
 fn folders_of_one_name_get_different_lids_unless_the_entry_may_be_this_projects() {
     let home = Home::shop();
     for dir in ["a/app", "b/app", "con"] {
-        home.ulc(["init"]).within(&home, dir).succeeds();
+        home.ulc(["init"]).within(&home, dir).ignoring_stderr().succeeds();
     }
-    let lid_in = |dir| home.ulc(["wake", "--json"]).within(&home, dir).json()["meta"]["lid"].clone();
+    let lid_in = |dir| {
+        home.ulc(["wake", "--json"])
+            .within(&home, dir)
+            .may_say(&["TODO placeholder", "there are no goals"])
+            .json()["meta"]["lid"]
+            .clone()
+    };
     assert_eq!(["a/app", "b/app", "con"].map(lid_in), ["app", "b-app", "my-con"]);
-    home.ulc(["init"]).within(&home, "shop").fails("ulc use shop");
+    home.ulc(["init"]).within(&home, "shop").fails_with(&[
+        "error: the entry shop already exists, and is bound to no folder",
+        "hint: if it is this project's: `ulc use shop`; otherwise: ulc init LID",
+    ]);
 }
 
 #[test]
 fn one_package_of_a_monorepo_can_have_its_own_entry() {
     let (home, _) = init_with(&[("site/package.json", "{\"description\": \"Our web site\"}")]);
-    home.ulc(["init"]).within(&home, "My Shop/site").fails("ulc init --here");
-    home.ulc(["init", "--here"]).within(&home, "My Shop/site").succeeds();
+    home.ulc(["init"]).within(&home, "My Shop/site").fails_with(&[
+        "error: ~/My Shop already has the entry my-shop",
+        "hint: `ulc wake` prints its block; for another entry: ulc init --here",
+    ]);
+    home.ulc(["init", "--here"])
+        .within(&home, "My Shop/site")
+        .says(&[
+            "the name \"site\" is from the folder",
+            "the summary is from package.json: Our web site",
+            "bound ~/My Shop/site to site",
+            "next, to start a conversation: ulc wake",
+        ])
+        .succeeds();
     has(
-        &home.ulc(["wake"]).within(&home, "My Shop/site").succeeds().stdout,
+        &home.ulc(["wake"]).within(&home, "My Shop/site").may_say(&["there are no goals"]).succeeds().stdout,
         &["Ledger ID: site", "Our web site"],
     );
-    has(&home.ulc(["wake"]).within(&home, "My Shop").succeeds().stdout, &["Ledger ID: my-shop"]);
+    has(
+        &home
+            .ulc(["wake"])
+            .within(&home, "My Shop")
+            .may_say(&["TODO placeholder", "there are no goals"])
+            .succeeds()
+            .stdout,
+        &["Ledger ID: my-shop"],
+    );
 }

@@ -41,16 +41,20 @@ fn a_download_that_fails_names_the_cause_and_leaves_nothing() {
         (response("200 OK", BYTES, &[b' '; BYTES]), "checksum"),
     ] {
         let (home, (address, paths)) = (Home::new(), serve(move |_| answer.clone()));
-        let output =
-            home.ulc(["recall", "--install-model"]).env("HF_ENDPOINT", address + "/hub/").fails(cause);
+        let output = home
+            .ulc(["recall", "--install-model"])
+            .env("HF_ENDPOINT", address + "/hub/")
+            .may_say(&["downloading"])
+            .fails(cause);
         has(&output.stderr, &["nothing was installed"]);
         assert_eq!(paths.recv().unwrap(), "/hub/Xenova/all-MiniLM-L6-v2/resolve/main/tokenizer.json");
         assert!(!home.path(".ulc").exists());
     }
-    Home::new()
-        .ulc(["recall", "--install-model"])
-        .env("HF_ENDPOINT", "a mirror")
-        .fails("HF_ENDPOINT is not a URL");
+    Home::new().ulc(["recall", "--install-model"]).env("HF_ENDPOINT", "a mirror").fails_with(&[
+        "downloading Xenova/all-MiniLM-L6-v2 (Apache-2.0)",
+        "error: HF_ENDPOINT is not a URL",
+        "hint: write it like https://host, or unset it",
+    ]);
 }
 
 #[test]
@@ -58,7 +62,11 @@ fn a_folder_without_the_right_files_installs_nothing() {
     let home = Home::new();
     home.ulc(["recall", "--install-model", "model"]).fails("model/tokenizer.json");
     home.write("model/tokenizer.json", "{}");
-    home.ulc(["recall", "--install-model", "model"]).fails("it has 2 bytes");
+    home.ulc(["recall", "--install-model", "model"]).fails_with(&[
+        "error: nothing was installed: model/tokenizer.json: it has 2 bytes, and should have 711661",
+        "hint: the folder needs tokenizer.json and onnx/model_quantized.onnx from \
+         Xenova/all-MiniLM-L6-v2 on Hugging Face",
+    ]);
     assert!(!home.path(".ulc").exists());
 }
 
@@ -68,13 +76,24 @@ fn a_search_that_finds_nothing_names_the_command_and_downloads_nothing() {
     for command in ["recall zebra", "wake --about zebra"] {
         let run = |more: &[&str]| {
             let args = command.split(' ').chain(more.iter().copied());
-            home.ulc(args).env("HF_ENDPOINT", &address).succeeds().stderr
+            home.ulc(args)
+                .env("HF_ENDPOINT", &address)
+                .may_say(&["no matches", "nothing in the entry matches"])
+                .succeeds()
+                .stderr
         };
         has(&run(&[]), &["hint: ", "ulc recall --install-model"]);
         lacks(&run(&["--words"]), &["hint"]);
     }
     let answer = Client::start(&home, "project", &[]).call("ledger_recall", json!({"query": "zebra"}));
-    has(&answer.unwrap(), &["Nothing found", "ulc recall --install-model"]);
+    is_exactly(
+        &answer.unwrap(),
+        &[
+            "Nothing found.",
+            "This search is by words, so try others. The user can add search by meaning: ulc recall \
+             --install-model",
+        ],
+    );
     assert_eq!(home.ulc(["recall", "goal"]).succeeds().stderr, "");
     assert!(paths.try_recv().is_err() && !home.path(".cache").exists());
 }
@@ -84,10 +103,26 @@ fn a_damaged_model_leaves_search_by_words_and_writes_working() {
     let home = Home::shop();
     home.write(".ulc/models/all-MiniLM-L6-v2/model_quantized.onnx", "not a model");
     home.add(["decision", "Use Postgres for orders", "--why", "Transactions"]);
-    let again = home.ulc(["add", "decision", "Use Postgres for all orders", "--why", "Same"]).succeeds();
-    has(&again.stderr, &["resembles"]);
-    let output = home.ulc(["recall", "postgres"]).succeeds();
-    has(&output.stdout, &["Use Postgres for orders"]);
+    home.ulc(["add", "decision", "Use Postgres for all orders", "--why", "Same"])
+        .says(&[
+            "warning: \"Use Postgres for all orders\" resembles the decision <id>, which is still in \
+             force: \"Use Postgres for orders\"",
+            "hint: if that no longer holds: ulc retire <id> --lid shop",
+        ])
+        .succeeds();
+    let output = home.ulc(["recall", "postgres"]).may_say(&["does not run"]).succeeds();
+    is_exactly(
+        &output.stdout,
+        &[
+            " 1. Use Postgres for orders",
+            "    why: Transactions",
+            "    SHOP · <date> · decision · active · <id>",
+            "",
+            " 2. Use Postgres for all orders",
+            "    why: Same",
+            "    SHOP · <date> · decision · active · <id>",
+        ],
+    );
     has(&output.stderr, &["ranked by words alone", "ulc recall --install-model"]);
     for command in ["recall postgres --words", "wake --lid shop"] {
         lacks(&home.ulc(command.split(' ')).succeeds().stderr, &["model"]);

@@ -9,7 +9,7 @@ const START: &str = "<!-- ulc:start -->";
 const END: &str = "<!-- ulc:end -->";
 
 pub fn integrate(home: &Home, flags: &str) -> Run {
-    home.shell(&format!("ulc integrate {flags}")).within(home, "project/src")
+    home.line(&format!("ulc integrate {flags}")).within(home, "project/src")
 }
 
 pub fn project(files: &[(&str, &str)]) -> Home {
@@ -157,9 +157,22 @@ fn a_server_that_was_changed_is_never_left_writing_without_a_word() {
     integrate(&home, "codex").succeeds();
     append("startup_timeout_sec = 30\n");
     for flags in ["codex --read-only", "codex --no-mcp"] {
-        integrate(&home, flags).fails("would still write");
+        integrate(&home, flags).fails_with(&[
+            "error: the ulc server in .codex/config.toml has settings of your own, and would still write",
+            "hint: take --allow-write out of that entry, or delete the entry",
+        ]);
     }
-    has(&integrate(&home, "codex --remove").succeeds().stdout, &["so it stays"]);
+    is_exactly(
+        &integrate(&home, "codex --remove").succeeds().stdout,
+        &[
+            "Deleted: .codex/hooks.json (removed: end-of-turn hook, session-start hook)",
+            "Deleted: AGENTS.md (removed: ulc's passage)",
+            "",
+            "What only you can do:",
+            "- codex: the ulc server in .codex/config.toml has settings of your own, so it stays; to \
+             turn it off, delete that entry",
+        ],
+    );
 
     std::fs::remove_file(home.path("project/.codex/config.toml")).unwrap();
     integrate(&home, "codex").succeeds();
@@ -255,7 +268,27 @@ fn twice_changes_nothing_and_remove_restores_every_byte() {
         }
         let once = home.files("project");
         assert!(home.read("project/AGENTS.md").find(END) < Some(30_000));
-        has(&integrate(&home, "--all --mcp").succeeds().stdout, &["No changes"]);
+        is_exactly(
+            &integrate(&home, "--all --mcp").succeeds().stdout,
+            &[
+                "No changes: <home>/project",
+                "",
+                "Granted, with no prompt:",
+                "- codex: the ulc server's tools, to read, record and retire",
+                "- opencode: the ulc server's tools, to read, record and retire",
+                "- claude-code: the ulc server's tools, to read, record and retire",
+                "- copilot: the ulc server's tools, to read, record and retire",
+                "- gemini: the ulc server's tools, to read, record and retire",
+                "",
+                "What only you can do:",
+                "- codex: start it here, and trust the project and its hooks; until then they are \
+                 skipped without a word",
+                "- claude-code: keep .claude/settings.local.json out of git: it is yours alone",
+                "- copilot: start it here, and trust the folder",
+                "- cursor: when it asks about the ulc server or its tools, allow them for good",
+                "- gemini: start it here, and trust the folder",
+            ],
+        );
         assert_eq!(home.files("project"), once);
         integrate(&home, "--all --remove").succeeds();
         assert_eq!(home.files("project"), before);
@@ -300,8 +333,12 @@ fn a_damaged_file_is_refused_and_no_file_is_touched() {
         ["--all", "--all --remove"].iter().for_each(|flags| _ = integrate(&home, flags).fails(cause));
         assert_eq!(home.files("project"), before);
     }
-    integrate(&project(&[("GEMINI.md", "```\nnever closed\n")]), "gemini").fails("inside a code fence");
-    integrate(&project(&[(".codex/config.toml", "mcp_servers = {}\n")]), "codex").fails("one inline table");
+    integrate(&project(&[("GEMINI.md", "```\nnever closed\n")]), "gemini")
+        .fails_with(&["error: GEMINI.md ends inside a code fence", "hint: close the fence, then try again"]);
+    integrate(&project(&[(".codex/config.toml", "mcp_servers = {}\n")]), "codex").fails_with(&[
+        "error: .codex/config.toml has its servers in one inline table",
+        "hint: write each as [mcp_servers.NAME], then try again",
+    ]);
 }
 
 #[test]
@@ -334,7 +371,7 @@ EOF"#;
         |passage: String, (blank, filled): &(&str, &str)| passage.replace(blank, &json!(filled).to_string());
     let passage = blanks.iter().fold(home.read("project/AGENTS.md"), fill);
     let command = passage.split("```").nth(1).unwrap().strip_prefix("sh\n").unwrap();
-    home.shell(command).within(&home, "project/src").succeeds();
+    home.shell(command).within(&home, "project/src").says(&["2 added, 0 failed"]).succeeds();
     assert_eq!(home.records()[0]["text"], text);
 
     let hook =

@@ -6,8 +6,27 @@ use crate::support::*;
 #[test]
 fn it_says_what_each_agent_has_and_changes_nothing() {
     let home = project(&[]);
-    has(&integrate(&home, "--check").succeeds().stdout, &["gemini: not set up\n", "ulc integrate gemini"]);
-    has(&integrate(&home, "--check gemini").exits(1).stdout, &["gemini: not set up"]);
+    is_exactly(
+        &integrate(&home, "--check").succeeds().stdout,
+        &[
+            "codex: not set up",
+            "  note   to set it up: ulc integrate codex",
+            "opencode: not set up",
+            "  note   to set it up: ulc integrate opencode",
+            "claude-code: not set up",
+            "  note   to set it up: ulc integrate claude-code",
+            "copilot: not set up",
+            "  note   to set it up: ulc integrate copilot",
+            "cursor: not set up",
+            "  note   to set it up: ulc integrate cursor",
+            "gemini: not set up",
+            "  note   to set it up: ulc integrate gemini",
+        ],
+    );
+    is_exactly(
+        &integrate(&home, "--check gemini").exits(1).stdout,
+        &["gemini: not set up", "  fault  nothing of ulc's is there", "  fix    ulc integrate gemini"],
+    );
     integrate(&home, "codex").succeeds();
     let before = home.files("");
     let expected = "codex: set up
@@ -16,7 +35,17 @@ fn it_says_what_each_agent_has_and_changes_nothing() {
   has    .codex/config.toml: MCP server
 ";
     let said = integrate(&home, "--check codex").succeeds().stdout;
-    has(&said, &[expected, "not yet trusted"]);
+    is_exactly(
+        &said,
+        &[
+            "codex: set up",
+            "  has    AGENTS.md: ulc's passage",
+            "  has    .codex/hooks.json: session-start hook, end-of-turn hook",
+            "  has    .codex/config.toml: MCP server",
+            "  note   not yet trusted: start it here, and trust the project and its hooks; until \
+             then they are skipped without a word",
+        ],
+    );
     assert_eq!(home.files(""), before);
 
     let file = home.path("project/.codex/hooks.json");
@@ -74,7 +103,20 @@ fn a_setting_that_undoes_the_set_up_is_a_fault() {
     let home = project(&[(".claude/settings.local.json", own)]);
     let steps = ["take `true` out of `disableAllHooks`", "take `mcp__ulc` out of `permissions.deny`"];
     let said = integrate(&home, "claude-code").succeeds().stdout;
-    has(&said, &steps);
+    is_exactly(
+        &said,
+        &[
+            "Updated: .claude/settings.local.json (set: session-start hook, permission, end-of-turn \
+             hook)",
+            "Created: .mcp.json (set: MCP server)",
+            "Created: .claude/rules/ulc.md (set: ulc's passage)",
+            "",
+            "What only you can do:",
+            "- claude-code: keep .claude/settings.local.json out of git: it is yours alone",
+            "- claude-code: take `true` out of `disableAllHooks` in .claude/settings.local.json",
+            "- claude-code: take `mcp__ulc` out of `permissions.deny` in .claude/settings.local.json",
+        ],
+    );
     lacks(&said, &["Granted"]);
     has(&integrate(&home, "--check").exits(1).stdout, &steps);
 }

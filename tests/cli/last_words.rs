@@ -3,7 +3,11 @@
 use crate::support::*;
 
 fn block(home: &Home, flags: &str) -> String {
-    home.shell(&format!("ulc wake {flags}")).within(home, "project").succeeds().stdout
+    home.line(&format!("ulc wake {flags}"))
+        .within(home, "project")
+        .may_say(&["redacted what looks like a credential"])
+        .succeeds()
+        .stdout
 }
 
 fn is_on_disk(home: &Home, dir: &str, words: &str) -> bool {
@@ -13,6 +17,7 @@ fn is_on_disk(home: &Home, dir: &str, words: &str) -> bool {
 #[test]
 fn the_block_shows_their_beginning_redacted_and_marked_until_a_handoff() {
     let home = Home::shop().with_project();
+    home.may_say(&["a handoff with no next step"]);
     let before = home.files(".ulc/ledger");
     let session = Session::start(&home, "claude-code", "s");
     session.says("An earlier answer");
@@ -85,7 +90,16 @@ fn forget_erases_them() {
     let home = Home::shop().with_project();
     home.add(["fact", "The vault's word is swordfish"]);
     Session::start(&home, "codex", "s").says("I opened it with swordfish");
-    home.ulc(["forget", "vault's word", "--yes"]).succeeds();
+    home.ulc(["forget", "vault's word", "--yes"])
+        .says(&[
+            "To erase from shop, and from its earlier versions, drafts and copies:",
+            "  - fact       The vault's word is swordfish",
+            "Out of ulc's reach:",
+            "- blocks that you pasted or saved, imported files, backups, a sync tool's old versions \
+             and your shell's history.",
+            "If it was a credential, revoke it.",
+        ])
+        .succeeds();
     assert!(!is_on_disk(&home, "", "swordfish"));
 }
 

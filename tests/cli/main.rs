@@ -46,6 +46,7 @@ mod places;
 mod private;
 mod profile;
 mod reading;
+#[cfg(target_os = "linux")]
 mod real_agents;
 mod recall;
 mod records;
@@ -57,6 +58,7 @@ mod rename;
 mod retire;
 mod review;
 mod secrets;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod shares;
 mod sync;
 mod terminal;

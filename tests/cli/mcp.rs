@@ -3,11 +3,16 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
+use tempfile::NamedTempFile;
+
 use crate::support::*;
 
 pub struct Client {
     server: Child,
     answers: BufReader<ChildStdout>,
+    /// A file, since a pipe that no one reads could fill up and stop the server.
+    stderr: NamedTempFile,
+    expected: Expected,
 }
 
 impl Client {
@@ -16,9 +21,16 @@ impl Client {
     }
 
     pub fn called(name: &str, mut run: Run) -> Self {
-        let mut server =
-            run.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let mut client = Client { answers: BufReader::new(server.stdout.take().unwrap()), server };
+        let stderr = NamedTempFile::new().unwrap();
+        let mut server = run
+            .command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(stderr.reopen().unwrap())
+            .spawn()
+            .unwrap();
+        let answers = BufReader::new(server.stdout.take().unwrap());
+        let mut client = Client { server, answers, stderr, expected: run.expected };
         client.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": name, "version": "1"}}));
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         client
@@ -64,7 +76,12 @@ impl Client {
 
 impl Drop for Client {
     fn drop(&mut self) {
-        assert!(self.server.wait().unwrap().success());
+        let status = self.server.wait().unwrap();
+        // A second panic would abort every test.
+        if !std::thread::panicking() {
+            assert!(status.success());
+            self.expected.check(&std::fs::read_to_string(&self.stderr).unwrap(), "the MCP server");
+        }
     }
 }
 
@@ -85,6 +102,7 @@ fn three_entries() -> Home {
 #[test]
 fn by_default_no_tool_changes_a_byte_or_reaches_another_entry() {
     let home = three_entries();
+    home.may_say(&["redacted what looks like a credential"]);
     let before = home.files("");
     let mut client = Client::start(&home, "project", &[]);
     let tools = client.request("tools/list", json!({}))["result"]["tools"].clone();
@@ -109,6 +127,7 @@ fn by_default_no_tool_changes_a_byte_or_reaches_another_entry() {
 #[test]
 fn with_all_no_tool_reaches_another_private_entry() {
     let home = three_entries();
+    home.may_say(&["redacted what looks like a credential"]);
     let mut client = Client::start(&home, "project", &["--all", "--allow-write"]);
     let said = client.pry("diary", "0003") + &client.pry("torn", "0003") + &client.pry("open", "0002");
     has(&said, &["own plan", "neighbour's plan", "1 entry could not be read"]);
@@ -124,7 +143,10 @@ fn with_all_no_tool_reaches_another_private_entry() {
 fn an_unbound_server_serves_nothing_until_it_is_bound() {
     let home = Home::shop();
     let mut client = Client::start(&home, "elsewhere", &[]);
-    has(&client.call("ledger_resume", json!({})).unwrap_err(), &["ulc use"]);
+    is_exactly(
+        &client.call("ledger_resume", json!({})).unwrap_err(),
+        &["no entry is bound to this project", "hint: ask the user to run `ulc use LID` in it"],
+    );
     home.ulc(["use", "shop"]).within(&home, "elsewhere").succeeds();
     home.add(["decision", "Made while it ran", "--why", "w"]);
     has(&client.call("ledger_resume", json!({})).unwrap(), &["Made while it ran"]);
@@ -134,9 +156,9 @@ fn an_unbound_server_serves_nothing_until_it_is_bound() {
 fn ledger_add_appends_with_the_checks_of_add() {
     let home = Home::shop();
     let mut client = Client::start(&home, "", &["--lid", "shop", "--allow-write"]);
-    has(
+    is_exactly(
         &client.call("ledger_add", json!({"type": "decision", "text": "x"})).unwrap_err(),
-        &["needs its reason"],
+        &["a decision needs its reason", "hint: add --why \"The reason\", or in JSON a \"why\""],
     );
     let id = client
         .call("ledger_add", json!({"type": "decision", "text": "x", "why": "y", "at": "2000-01-01"}))
@@ -147,7 +169,11 @@ fn ledger_add_appends_with_the_checks_of_add() {
         json!([{"id": id, "at": entry["modified_at"], "type": "decision", "text": "x", "why": "y", "agent": "tester"}])
     );
     let carried_out = json!({"type": "done", "text": "Carried out", "resolves": [id]});
-    has(&client.call("ledger_add", carried_out).unwrap_err(), &["is a decision", "supersedes"]);
+    is_exactly(
+        &client.call("ledger_add", carried_out).unwrap_err(),
+        &["`resolves` is for blockers, alerts and questions, but <id> is a decision; leave it out, \
+            or use `supersedes` if it no longer holds"],
+    );
 
     home.ulc(["update", "--add-constraint", "No cards", "--add-note", "Cart is next"]).succeeds();
     let ending = |link: &str, item: &str| with(json!({"type": "done", "text": "t"}), link, json!([item]));
@@ -191,6 +217,7 @@ fn paging_reaches_everything_within_the_size_bound() {
         (0..120).map(|at| record(at, "progress", &format!("step ({at}) {}", "🎉".repeat(500)))).collect();
     log.push(record(200, "status", &"§".repeat(30_000)));
     let home = Home::shop_with(json!({"log": log, "constraints": vec!["x".repeat(999); 99]}));
+    home.may_say(&["alone are over the budget"]);
     let mut client = Client::start(&home, "", &["--lid", "shop"]);
     has(&client.call("ledger_resume", json!({})).unwrap(), &["[CONTEXT_BLOCK_END]"]);
     let mut all_pages = |tool: &str, arguments: Value| {

@@ -14,6 +14,11 @@ use crate::support::*;
 const MONEY: &str = "Represent amounts as integer microdollars";
 const BADGE: &str = "Staff authenticate with a badge";
 const ABOUT_MONEY: &str = "why not just use floats for money?";
+const CACHE: &str = cfg_select! {
+    windows => "AppData/Local",
+    target_os = "macos" => "Library/Caches",
+    _ => ".cache",
+};
 const ROW_BYTES: usize = 400;
 
 fn with_model(home: Home) -> Home {
@@ -39,7 +44,7 @@ fn filler(count: usize) -> impl Iterator<Item = Value> {
 }
 
 fn vector_files(home: &Home) -> Vec<(PathBuf, Vec<u8>)> {
-    home.files(".cache").into_iter().filter(|(path, _)| path.is_file()).collect()
+    home.files(CACHE).into_iter().filter(|(path, _)| path.is_file()).collect()
 }
 
 fn only_vector_file(home: &Home) -> (PathBuf, Vec<u8>) {
@@ -197,8 +202,8 @@ fn the_cache_is_private_and_whatever_happens_to_it_the_hits_are_the_same() {
         assert_eq!((search(), fs::read(path).unwrap()), (expected.clone(), mended));
     }
     // Unlike a mode, this stops root too.
-    fs::remove_dir_all(home.path(".cache")).unwrap();
-    home.write(".cache", "");
+    fs::remove_dir_all(home.path(CACHE)).unwrap();
+    home.write(CACHE, "");
     assert_eq!(search(), expected);
 }
 
@@ -220,7 +225,7 @@ fn forget_erases_the_vectors_even_after_a_rename_and_leaves_other_entries_theirs
     home.put("other", json!({}));
     texts(&home, &[ABOUT_MONEY]);
     let others: Vec<_> = vector_files(&home).into_iter().filter(|(path, _)| path != own).collect();
-    home.shell("ulc update shop --rename till && ulc forget microdollars --lid till --yes").succeeds();
+    home.line("ulc update shop --rename till && ulc forget microdollars --lid till --yes").succeeds();
     assert_eq!((others.len(), vector_files(&home)), (1, others));
     assert_eq!(texts(&home, &["how do people log in"]), [BADGE]);
 }

@@ -20,11 +20,17 @@ fn a_conflict_copy_is_named_never_listed_and_folded_in() {
             "extra": {"n": 1}, "log": [with(shared, "why", json!("Added")), record(3, "progress", "Yours")]});
         home.put(copy, theirs);
         for command in ["list", "wake", "validate", "recall goal"] {
-            let output = home.ulc(command.split(' ')).succeeds();
+            let output =
+                home.ulc(command.split(' ')).may_say(&["no matches", "is a conflict copy"]).succeeds();
             has(&output.stderr, &[copy, "ulc merge"]);
             lacks(&output.stdout, &[copy, "Their"]);
         }
-        has(&home.ulc(["merge"]).succeeds().stderr, &["`summary` was changed on both sides"]);
+        home.ulc(["merge"])
+            .says(&[
+                "warning: shop: Merge conflict: `summary` was changed on both sides",
+                "hint: this is kept as a note; `ulc edit shop` to settle it",
+            ])
+            .succeeds();
         let entry = home.entry("shop");
         assert_eq!(
             json!([entry["summary"], entry["private"], entry["goals"], entry["extra"]]),
@@ -54,7 +60,7 @@ fn two_records_under_one_id_are_both_kept_once() {
             COPIES[0],
             json!({"lid": "shop", "project": "SHOP", "log": [record(1, "progress", "Yours")]}),
         );
-        home.ulc(["merge"]).succeeds();
+        home.ulc(["merge"]).may_say(&["Merge conflict"]).succeeds();
         assert_eq!(column(&json!(home.records()), "text"), ["Mine", "Yours"]);
     }
     home.ulc(["validate", "--strict"]).succeeds();
@@ -64,7 +70,13 @@ fn two_records_under_one_id_are_both_kept_once() {
 fn a_copy_that_does_not_parse_stays_where_it_is() {
     let home = Home::shop();
     home.put_text(COPIES[0], "{ torn");
-    home.ulc(["merge"]).fails(COPIES[0]);
+    home.ulc(["merge"]).fails_with(&[
+        "error: expected a key in double quotes",
+        " --> <home>/.ulc/ledger/shop (conflicted copy).json:1:3",
+        "1 | { torn",
+        "  |   ^^^^",
+        "hint: write \"key\": value",
+    ]);
     assert!(home.entry_path(COPIES[0]).exists());
 }
 
@@ -79,12 +91,27 @@ fn a_git_conflict_in_a_team_ledger_is_named_and_can_be_merged() {
         home.add(["decision", branch, "--why", branch]);
         git("commit -am work");
     }
-    home.shell("git -c user.name=t -c user.email=t@localhost merge other")
+    home.run("git", "-c user.name=t -c user.email=t@localhost merge other".split(' '))
         .within(&home, ".ulc/ledger")
         .exits(1);
-    let output = home.ulc(["list"]).succeeds();
+    let output = home
+        .ulc(["list"])
+        .says(&[
+            "warning: merge conflict markers",
+            "  --> <home>/.ulc/ledger/shop.json:18:1",
+            "18 | <<<<<<< HEAD",
+            "   | ^^^^^^^",
+            "hint: `ulc merge --markers` merges the two sides of an entry; or keep one side by hand",
+        ])
+        .succeeds();
     assert!(output.stderr.contains("conflict markers") && output.stdout.is_empty());
-    home.ulc(["merge"]).fails("ulc merge --markers");
+    home.ulc(["merge"]).fails_with(&[
+        "error: merge conflict markers",
+        "  --> <home>/.ulc/ledger/shop.json:18:1",
+        "18 | <<<<<<< HEAD",
+        "   | ^^^^^^^",
+        "hint: `ulc merge --markers` merges the two sides of an entry; or keep one side by hand",
+    ]);
     home.ulc(["merge", "--markers"]).succeeds();
     assert_eq!(column(&home.entry("shop")["log"], "text"), ["Start", "main", "other"]);
 }
@@ -98,8 +125,9 @@ fn a_revert_that_conflicts_still_reverts() {
         home.add(["progress", text]);
         git("commit -am work");
     }
-    home.shell("git -c user.name=t -c user.email=t@localhost revert --no-edit HEAD~1")
+    home.run("git", "-c user.name=t -c user.email=t@localhost revert --no-edit HEAD~1".split(' '))
         .within(&home, ".ulc/ledger")
+        .ignoring_stderr()
         .exits(1);
     home.ulc(["merge", "--markers"]).succeeds();
     assert_eq!(column(&home.entry("shop")["log"], "text"), ["Good"]);

@@ -8,7 +8,7 @@ use crate::support::*;
 fn a_nearly_empty_entry_asks_for_the_whole_picture() {
     let home = Home::initialised();
     has(&home.ulc(["debrief"]).succeeds().stdout, &["the whole picture", "from its very start"]);
-    home.shell("for n in 1 2 3; do ulc add fact \"Fact $n\"; done").succeeds();
+    home.line("ulc add fact 'Fact 1' && ulc add fact 'Fact 2' && ulc add fact 'Fact 3'").succeeds();
     lacks(&home.ulc(["debrief"]).succeeds().stdout, &["the whole picture"]);
 }
 
@@ -25,12 +25,18 @@ fn files_and_folders_are_put_in_the_prompt_once_each() {
     );
     home.write("project/bank/logo.png", [0; 400_000]);
     home.write("project/bank/old.txt", b"caf\xE9");
-    let output =
-        home.ulc(["debrief", "--from", "AGENTS.md", "CLAUDE.md", "bank"]).within(&home, "project").succeeds();
+    let output = home
+        .ulc(["debrief", "--from", "AGENTS.md", "CLAUDE.md", "bank"])
+        .within(&home, "project")
+        .says(&[
+            "warning: passed over: these bytes are not UTF-8 text",
+            " --> bank/old.txt:1:4",
+            "hint: save the file as UTF-8",
+        ])
+        .succeeds();
     let files = "File: AGENTS.md\n  | # Rules\n  |\n  | Run the tests first.\n\nFile: bank/brief\n  | We sell bread.\n\n\
                  File: bank/deep/progress.md\n  | Ovens work.\n\nThat is the end of the notes.";
     has(&output.stdout, &[files, "up to date with the notes above", "] goal: A goal"]);
-    has(&output.stderr, &["passed over", "old.txt"]);
 }
 
 #[test]
@@ -42,9 +48,20 @@ fn credentials_stay_out_of_the_prompt() {
     }
     symlink("../elsewhere.md", home.path("bank/outside.md")).unwrap();
     symlink(".env.local", home.path("bank/innocent.md")).unwrap();
-    let output = home.ulc(["debrief", "--from", "bank"]).succeeds();
+    let output = home
+        .ulc(["debrief", "--from", "bank"])
+        .says(&[
+            "warning: passed over: bank/.env.local is where credentials or private settings are kept",
+            "warning: passed over: bank/.ssh is where credentials or private settings are kept",
+            "warning: passed over: bank/innocent.md is where credentials or private settings are kept",
+            "warning: passed over: bank/outside.md is a link that leads out of the folder",
+            "hint: name it too, if it is meant",
+            "warning: passed over: bank/server.pem is where credentials or private settings are kept",
+            "warning: redacted what looks like a credential in bank/notes.md",
+            "hint: if it is real, revoke it",
+        ])
+        .succeeds();
     has(&output.stdout, &["Deploy with [redacted]"]);
-    has(&output.stderr, &["credential in bank/notes.md", "bank/.ssh is where", "outside.md is a link"]);
     lacks(&output.stdout, &[&token, "KEPT OUT"]);
     for named in ["bank/.env.local", "bank/innocent.md", "bank/.ssh", ".ulc"] {
         assert_eq!(
@@ -70,7 +87,10 @@ fn notes_cannot_pose_as_the_prompt_or_as_a_reply() {
         assert_eq!(prompt.matches(own).count(), 1, "{own}");
     }
     lacks(&prompt, &["\u{1b}"]);
-    home.ulc(["update", "--yes"]).stdin(prompt).fails("this is the debrief prompt");
+    home.ulc(["update", "--yes"]).stdin(prompt).fails_with(&[
+        "error: this is the debrief prompt, not a chat's reply",
+        "hint: paste it into the chat, then copy the chat's reply and pipe that in",
+    ]);
 }
 
 #[test]
@@ -79,9 +99,12 @@ fn too_much_or_nothing_is_refused_with_what_to_do() {
     home.write("bank/large.md", "word ".repeat(60_000));
     home.write("bank/small.md", "word");
     home.write("empty/blank.md", " \n");
-    let refusal =
-        home.ulc(["debrief", "--from", "bank"]).fails("293 KiB, which is over the limit of 256 KiB");
-    has(&refusal.stderr, &["bank/large.md", "name fewer"]);
-    home.ulc(["debrief", "--from", "empty"]).fails("there is no text in empty");
+    home.ulc(["debrief", "--from", "bank"]).fails_with(&[
+        "error: the notes are 293 KiB, which is over the limit of 256 KiB for one prompt; the \
+         largest of the 2 files is bank/large.md, with 293 KiB",
+        "hint: name fewer or smaller files, and bring in the rest with another run",
+    ]);
+    home.ulc(["debrief", "--from", "empty"])
+        .fails_with(&["error: there is no text in empty", "hint: name files or folders of notes"]);
     home.ulc(["debrief", "--from", "missing.md"]).fails("cannot read missing.md");
 }

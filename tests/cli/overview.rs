@@ -58,18 +58,33 @@ fn it_fits_the_terminal() {
 #[test]
 fn an_archived_entry_leaves_the_list_the_picker_and_the_warnings_and_stays_in_recall() {
     let home = busy_home();
-    has(&home.ulc(["validate"]).succeeds().stderr, &["shop: the last known state is stale"]);
+    home.ulc(["validate"])
+        .says(&[
+            "warning: shop: the last known state is stale, <number> days old",
+            "hint: ulc update --lid shop --add-note 'Where things stand'",
+        ])
+        .succeeds();
     home.ulc(["update", "shop", "--archived", "yes"]).succeeds();
-    let listed = home.ulc(["list"]).succeeds();
+    let listed = home.ulc(["list"]).says(&["1 archived: ulc list --all"]).succeeds();
     assert_eq!(listed.stderr, "1 archived: ulc list --all\n");
-    let unnamed = home.ulc(["wake"]).fails("the ledger has blog, thesis").stderr;
+    let unnamed = home
+        .ulc(["wake"])
+        .fails_with(&[
+            "error: no entry is bound to this directory; the ledger has blog, thesis",
+            "hint: name one with --lid, start a new one with `ulc init`, or bind one to this \
+             directory: ulc use LID",
+        ])
+        .stderr;
     let warnings = home.ulc(["validate"]).succeeds().stderr + &home.ulc(["wake", "shop"]).succeeds().stderr;
     lacks(
         &[listed.stdout, unnamed, warnings, home.ulc(["list", "--json"]).succeeds().stdout].concat(),
         &["shop"],
     );
     has(&home.ulc(["list", "--all"]).succeeds().stdout, &["(archived) Next: Start on refunds"]);
-    has(&home.ulc(["recall", "cart"]).succeeds().stdout, &["Cart is done"]);
+    is_exactly(
+        &home.ulc(["recall", "cart"]).succeeds().stdout,
+        &[" 1. Cart is done", "    Bakery till · <date> · handoff · active · <id>"],
+    );
 
     home.ulc(["update", "shop", "--archived", "no"]).succeeds();
     has(&home.ulc(["list"]).succeeds().stdout, &["shop"]);

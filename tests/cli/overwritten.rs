@@ -16,22 +16,29 @@ fn texts(home: &Home) -> Vec<String> {
 #[test]
 fn every_reader_says_so_and_has_both_and_the_next_write_keeps_both() {
     for home in homes() {
+        home.may_say(&[WARNING]);
         let buffer = home.text("shop");
-        home.shell("ulc add decision Lost --why w && ulc update --summary New --add-constraint c").succeeds();
+        home.line("ulc add decision Lost --why w && ulc update --summary New --add-constraint c").succeeds();
         home.put_text("shop", buffer.replace("\"A goal\"", "\"Edited\""));
 
         let before = home.files("");
         for command in ["wake", "log", "list", "recall lost", "debrief", "validate", "merge --dry-run"] {
-            let output = home.ulc(command.split(' ')).succeeds();
+            let output = home.ulc(command.split(' ')).may_say(&["saved from an older version"]).succeeds();
             assert!(output.stderr.contains(WARNING) || output.stdout.contains("saved over"), "{command}");
         }
         let block = home.block();
         has(&block, &["Summary:\n- New\n\nGoals:\n- Edited\n\nConstraints:\n- c\n", "] Lost"]);
         assert_eq!(home.files(""), before);
 
-        has(&home.ulc(["add", "progress", "Next"]).succeeds().stderr, &[WARNING, "restored"]);
+        home.ulc(["add", "progress", "Next"])
+            .says(&[
+                "warning: shop had been saved from an older version; the writes that it lacked are \
+                 restored, and its edits are kept",
+                "hint: reload it in your editor; to take out what came back, use `ulc edit shop`",
+            ])
+            .succeeds();
         assert_eq!(texts(&home), ["Lost", "Next"]);
-        home.ulc(["undo"]).succeeds();
+        home.ulc(["undo"]).says(&[UNDONE]).succeeds();
         let output = home.ulc(["wake", "shop"]).succeeds();
         assert_eq!((output.stdout, &*output.stderr), (block, ""));
     }
@@ -40,7 +47,7 @@ fn every_reader_says_so_and_has_both_and_the_next_write_keeps_both() {
 #[test]
 fn what_is_deleted_from_the_current_version_stays_deleted() {
     for home in homes() {
-        home.shell("ulc add progress Unwanted && ulc update --add-goal Unwanted").succeeds();
+        home.line("ulc add progress Unwanted && ulc update --add-goal Unwanted").succeeds();
         let mut entry = home.entry("shop");
         (entry["log"], entry["goals"]) = (json!([]), json!(["A goal"]));
         home.put_text("shop", entry.to_string());
@@ -52,7 +59,7 @@ fn what_is_deleted_from_the_current_version_stays_deleted() {
 #[test]
 fn deleting_the_revision_line_is_a_hand_edit_like_any_other() {
     for home in homes() {
-        home.shell("ulc add progress Kept && ulc add progress Also && ulc update --add-goal Unwanted")
+        home.line("ulc add progress Kept && ulc add progress Also && ulc update --add-goal Unwanted")
             .succeeds();
         let mut entry = home.entry("shop");
         entry.as_object_mut().unwrap().remove("$revision");
@@ -66,6 +73,7 @@ fn deleting_the_revision_line_is_a_hand_edit_like_any_other() {
 #[test]
 fn an_editor_can_save_over_write_after_write() {
     for home in homes() {
+        home.may_say(&[WARNING]);
         let mut buffer = home.text("shop");
         for (old, new) in [("A goal", "First"), ("First", "Second"), ("Second", "Third")] {
             home.add(["progress", &format!("before {}", new.to_lowercase())]);
@@ -73,7 +81,14 @@ fn an_editor_can_save_over_write_after_write() {
             home.put_text("shop", &buffer);
         }
         assert_eq!(
-            home.ulc(["merge"]).succeeds().stdout,
+            home.ulc(["merge"])
+                .says(&[
+                    "warning: shop had been saved from an older version; the writes that it lacked are \
+                     restored, and its edits are kept",
+                    "hint: reload it in your editor; to take out what came back, use `ulc edit shop`"
+                ])
+                .succeeds()
+                .stdout,
             "Merged: the writes that were saved over into shop\n"
         );
         assert_eq!(texts(&home), ["before first", "before second", "before third"]);
@@ -84,6 +99,7 @@ fn an_editor_can_save_over_write_after_write() {
 #[test]
 fn it_holds_for_an_editor_that_was_open_for_more_writes_than_are_kept() {
     for home in homes() {
+        home.may_say(&[WARNING]);
         home.ulc(["update", "--add-constraint", "Removed"]).succeeds();
         let buffer = home.text("shop");
         home.ulc(["update", "--remove-constraint", "Removed", "--summary", "New"]).succeeds();
@@ -110,7 +126,16 @@ fn where_both_changed_one_value_the_hand_edit_stays_and_the_write_is_a_note() {
     let buffer = home.text("shop");
     home.ulc(["update", "--summary", "Written"]).succeeds();
     home.put_text("shop", buffer.replace("A summary", "Typed"));
-    has(&home.ulc(["add", "progress", "x"]).succeeds().stderr, &["changed on both sides"]);
+    home.ulc(["add", "progress", "x"])
+        .says(&[
+            "warning: shop had been saved from an older version; the writes that it lacked are \
+             restored, and its edits are kept",
+            "hint: reload it in your editor; to take out what came back, use `ulc edit shop`",
+            "warning: shop: Merge conflict: `summary` was changed on both sides, and the other value \
+             was: Written",
+            "hint: this is kept as a note; `ulc edit shop` to settle it",
+        ])
+        .succeeds();
     has(&home.block(), &["Summary:\n- Typed\n", "other value was: Written"]);
 }
 
@@ -120,7 +145,10 @@ fn an_entry_that_was_made_private_meanwhile_stays_private() {
     let buffer = home.text("shop");
     home.ulc(["update", "--set", "private=true"]).succeeds();
     home.put_text("shop", buffer.replace("A goal", "Zebra"));
-    assert_eq!(home.ulc(["recall", "zebra"]).succeeds().stdout, "");
+    assert_eq!(
+        home.ulc(["recall", "zebra"]).may_say(&["1 private entry left out", WARNING]).succeeds().stdout,
+        ""
+    );
 }
 
 #[test]
@@ -130,7 +158,10 @@ fn a_stale_save_that_does_not_parse_loses_nothing_once_it_is_repaired() {
     home.add(["progress", "Lost"]);
     home.put_text("shop", buffer.replace("A goal", "Edited") + "oops");
     let editor = home.script("editor", "grep -v oops \"$1\" > \"$1.new\" && mv \"$1.new\" \"$1\"");
-    home.ulc(["edit"]).env("EDITOR", editor).succeeds();
+    home.ulc(["edit"])
+        .env("EDITOR", editor)
+        .says(&["merged in a write that landed while you were editing"])
+        .succeeds();
     has(&home.text("shop"), &["Lost", "Edited"]);
 }
 
@@ -138,8 +169,11 @@ fn a_stale_save_that_does_not_parse_loses_nothing_once_it_is_repaired() {
 fn a_stale_save_is_not_synced_as_a_deletion() {
     let (a, b) = (Home::initialised(), Home::new());
     a.git("", &["init", "--bare", "remote.git"]);
-    let sync =
-        |home: &Home| home.ulc(["sync", "--remote", a.path("remote.git").to_str().unwrap()]).succeeds();
+    let sync = |home: &Home| {
+        home.ulc(["sync", "--remote", a.path("remote.git").to_str().unwrap()])
+            .may_say(&["saved from an older version"])
+            .succeeds()
+    };
     for home in [&a, &b] {
         sync(home);
     }
@@ -160,6 +194,7 @@ fn a_stale_save_is_not_synced_as_a_deletion() {
 #[test]
 fn in_a_team_ledger_what_git_checks_out_is_left_alone_and_an_editor_is_still_caught() {
     let home = Home::initialised();
+    home.may_say(&[WARNING]);
     let git = |line: &str| home.git(".ulc", &line.split(' ').collect::<Vec<_>>());
     for line in ["init -b main", "add .", "commit -m start", "checkout -b trial"] {
         git(line);
@@ -195,6 +230,7 @@ fn a_new_entry_under_an_old_name_gets_nothing_of_the_old_one() {
 fn staging_or_committing_a_stale_save_does_not_make_it_gits_doing() {
     for before_saving in ["status", "commit -am write"] {
         let home = Home::initialised();
+        home.may_say(&[WARNING]);
         let git = |line: &str| home.git(".ulc", &line.split(' ').collect::<Vec<_>>());
         for line in ["init", "add .", "commit -m start"] {
             git(line);
@@ -212,6 +248,7 @@ fn staging_or_committing_a_stale_save_does_not_make_it_gits_doing() {
 #[test]
 fn a_change_of_mind_in_an_editor_that_has_saved_over_a_write_holds() {
     let home = Home::initialised();
+    home.may_say(&[WARNING]);
     let buffer = home.text("shop");
     for saved in [buffer.replace("A summary", "Tried").replace("\"A goal\"", ""), buffer] {
         home.add(["progress", "x"]);
@@ -231,7 +268,17 @@ fn another_machines_write_is_restored_from_the_history_that_came_with_it() {
     ))
     .succeeds();
     a.put_text("shop", buffer.replace("A goal", "Edited"));
-    has(&a.ulc(["add", "progress", "Next"]).succeeds().stderr, &[WARNING]);
+    has(
+        &a.ulc(["add", "progress", "Next"])
+            .says(&[
+                "warning: shop had been saved from an older version; the writes that it lacked are \
+                 restored, and its edits are kept",
+                "hint: reload it in your editor; to take out what came back, use `ulc edit shop`",
+            ])
+            .succeeds()
+            .stderr,
+        &[WARNING],
+    );
     assert_eq!(
         (texts(&a), &a.entry("shop")["goals"]),
         (vec!["Theirs".into(), "Next".into()], &json!(["Edited"]))

@@ -5,7 +5,12 @@ use crate::support::*;
 
 /// The entry that an agent which starts in `dir` is given.
 fn served_in(home: &Home, dir: &str) -> Option<String> {
-    let output = home.ulc(["wake", "--hook", "codex"]).within(home, dir).succeeds().stdout;
+    let output = home
+        .ulc(["wake", "--hook", "codex"])
+        .within(home, dir)
+        .may_say(&["TODO placeholder", "there are no goals"])
+        .succeeds()
+        .stdout;
     assert!(output.is_empty() || output.contains("Ledger ID: "), "{output}");
     Some(output.split_once("Ledger ID: ")?.1.split_once('\\')?.0.to_owned())
 }
@@ -19,7 +24,7 @@ fn serves(home: &Home, expected: &[(&str, Option<&str>)]) {
 
 fn run(home: &Home, line: &str) -> Output {
     let git = "git() { command git -c user.name=t -c user.email=t@localhost -c protocol.file.allow=always \"$@\"; }";
-    home.shell(&format!("set -e; {git}; {line}")).succeeds()
+    home.shell(&format!("set -e; {git}; {line}")).ignoring_stderr().succeeds()
 }
 
 #[test]
@@ -28,7 +33,11 @@ fn a_binding_follows_its_repository_and_does_not_pass_to_a_newcomer() {
         let home = Home::shop().with_project();
         run(&home, &format!("{moving}; git init -q project"));
         serves(&home, &[("moved/src", Some("shop")), ("project", None)]);
-        home.ulc(["wake"]).within(&home, "project").fails("no entry is bound");
+        home.ulc(["wake"]).within(&home, "project").fails_with(&[
+            "error: no entry is bound to this directory; the ledger has shop",
+            "hint: name one with --lid, start a new one with `ulc init`, or bind one to this \
+             directory: ulc use shop",
+        ]);
 
         run(
             &home,
@@ -97,6 +106,7 @@ fn one_folder_of_a_monorepo_can_be_bound_and_that_holds_in_worktrees_and_after_a
 #[test]
 fn a_binding_remembers_its_ledger() {
     let home = Home::shop().with_project();
+    home.may_say(&["TODO placeholder"]);
     run(
         &home,
         "cd project; ulc init --lid team --project T --ledger-dir .ledger; ulc use team --ledger-dir .ledger
@@ -109,7 +119,10 @@ fn a_binding_remembers_its_ledger() {
 
     // One's own entries stay within reach, and `sync` is for them.
     has(&run(&home, "cd moved; ulc wake shop").stdout, &["Ledger ID: shop"]);
-    home.ulc(["sync"]).within(&home, "moved").fails(".ulc/ledger has no remote");
+    home.ulc(["sync"]).within(&home, "moved").fails_with(&[
+        "error: the ledger <home>/.ulc/ledger has no remote of its own",
+        "hint: make an empty private repository, then run: ulc sync --remote URL",
+    ]);
     run(&home, "cd moved; ulc use shop");
     serves(&home, &[("moved", Some("shop"))]);
 }
@@ -154,8 +167,14 @@ fn a_teams_entry_that_is_missing_is_not_replaced_by_a_namesake_of_ones_own() {
     let mut client = Client::start(&home, "team", &["--allow-write"]);
     client.call("ledger_resume", json!({})).unwrap_err();
     client.call("ledger_add", json!({"type": "fact", "text": "The team's"})).unwrap_err();
-    home.ulc(["add", "fact", "The team's", "--lid", "shop"]).within(&home, "team").exits(1);
-    home.reply(json!({"add_notes": ["The team's"]})).within(&home, "team").exits(1);
+    home.ulc(["add", "fact", "The team's", "--lid", "shop"])
+        .within(&home, "team")
+        .says(&["error: no entry named \"shop\" in <home>/team/.ledger", "hint: ulc init shop"])
+        .exits(1);
+    home.reply(json!({"add_notes": ["The team's"]}))
+        .within(&home, "team")
+        .says(&["error: no entry named \"shop\" in <home>/team/.ledger", "hint: ulc init shop"])
+        .exits(1);
     assert_eq!(home.text("shop"), before);
 }
 
@@ -165,10 +184,29 @@ fn a_teammates_clone_is_told_of_its_ledger_and_chooses_nothing() {
     run(&home, "git init -q team; cd team; ulc init ours --project T --ledger-dir .ledger; ulc use --remove");
     for command in ["wake", "init"] {
         serves(&home, &[("team", None)]);
-        let said = home.ulc([command]).within(&home, "team").succeeds().stderr;
+        let said = home
+            .ulc([command])
+            .within(&home, "team")
+            .may_say(&[
+                "bound ~",
+                "to start a conversation",
+                "is from the folder",
+                "has a ledger of its own",
+                "to say what the project is",
+            ])
+            .succeeds()
+            .stderr;
         has(&said, &["ulc use ours --ledger-dir .ledger"]);
     }
-    lacks(&home.ulc(["wake"]).within(&home, "team").succeeds().stderr, &[".ledger"]);
+    lacks(
+        &home
+            .ulc(["wake"])
+            .within(&home, "team")
+            .may_say(&["TODO placeholder", "there are no goals"])
+            .succeeds()
+            .stderr,
+        &[".ledger"],
+    );
 }
 
 #[test]

@@ -1,14 +1,23 @@
 //! The person's own entry.
 
 use crate::mcp::Client;
+use crate::support::remote::{sync, two_machines};
 use crate::support::*;
-use crate::sync::{sync, two_machines};
 
 fn with_profile(home: Home) -> Home {
     let lines = "ulc update --profile --tone Blunt --format Short --add-instruction 'Use British spelling' &&
         ulc update --profile --add-constraint 'No emoji' --severity high --add-goal 'Not shown' &&
         ulc add fact 'I am colour-blind' --profile && ulc add decision 'Not shown' --why w --profile";
-    home.shell(lines).succeeds();
+    home.line(lines)
+        .says(&[
+            "warning: of the profile, only the style, instructions, constraints and facts join a \
+             project's block",
+            "hint: add it as one of those, if every project should have it",
+            "warning: of the profile, only the style, instructions, constraints and facts join a \
+             project's block",
+            "hint: add it as one of those, if every project should have it",
+        ])
+        .succeeds();
     home
 }
 
@@ -33,7 +42,7 @@ fn it_joins_every_block_marked_as_the_persons_and_an_entrys_own_style_wins() {
         "--hook codex shop",
         "--about goal",
     ] {
-        let block = home.shell(&format!("ulc wake {flags}")).succeeds().stdout;
+        let block = home.line(&format!("ulc wake {flags}")).succeeds().stdout;
         has(&block.to_lowercase(), &["profile", "blunt", "british", "colour-blind"]);
     }
     has(&Client::start(&home, "", &["shop"]).call("ledger_resume", json!({})).unwrap(), &[section]);
@@ -54,10 +63,15 @@ fn it_can_be_left_out() {
 fn reading_it_before_its_first_write_creates_nothing() {
     let home = Home::new();
     for line in ["wake", "log", "debrief", "validate", "recall x", "update --tone Blunt --dry-run"] {
-        home.ulc(line.split(' ').chain(["--profile"])).succeeds();
+        home.ulc(line.split(' ').chain(["--profile"])).may_say(&["no matches", "no records yet"]).succeeds();
     }
     assert!(!home.path(".ulc").exists());
-    let editor = home.script("editor", "sed -i 's/\"summary\"/\"instructions\": [\"By hand\"], &/' \"$1\"");
+}
+
+#[test]
+fn it_can_be_edited_before_its_first_write() {
+    let home = Home::new();
+    let editor = home.sed_editor("s/\"summary\"/\"instructions\": [\"By hand\"], &/", 0);
     home.ulc(["edit", "--profile"]).env("EDITOR", editor).succeeds();
     has(&home.ulc(["wake", "--profile"]).succeeds().stdout, &["By hand"]);
 }
@@ -65,10 +79,23 @@ fn reading_it_before_its_first_write_creates_nothing() {
 #[test]
 fn it_is_never_the_only_entry_and_no_entry_becomes_it() {
     let home = with_profile(Home::new());
-    home.ulc(["wake"]).fails("there are no entries");
-    assert_eq!(home.ulc(["list"]).succeeds().stdout, "");
-    home.ulc(["use", "--profile"]).fails("joins every block");
-    home.ulc(["wake", "--lid", ".profile"]).exits(2);
+    home.ulc(["wake"]).fails_with(&["error: there are no entries in <home>/.ulc/ledger", "hint: ulc init"]);
+    assert_eq!(
+        home.ulc(["list"]).says(&["no entries in <home>/.ulc/ledger", "hint: ulc init"]).succeeds().stdout,
+        ""
+    );
+    home.ulc(["use", "--profile"]).fails_with(&[
+        "error: the profile is bound to no folder, since it joins every block",
+        "hint: `ulc wake --profile` prints it alone",
+    ]);
+    home.ulc(["wake", "--lid", ".profile"])
+        .says(&[
+            "error: invalid value '.profile' for '--lid <LID>': the profile has no lid to type",
+            "hint: use --profile",
+            "",
+            "For more information, try '--help'.",
+        ])
+        .exits(2);
 
     let home = Home::shop();
     for lid in ["profile", "_profile", "me"] {
@@ -88,11 +115,26 @@ fn a_reply_changes_it_only_if_the_person_says_so() {
         &["\"lid\": \".profile\"", "what is new about me"],
     );
     let reply = json!({"ulc_update": {"lid": ".profile", "add_constraints": ["From a chat"]}}).to_string();
-    home.ulc(["update", "--yes"]).stdin(&reply).fails("ulc update --profile");
-    home.ulc(["update", "--yes", "shop"]).stdin(&reply).fails("the reply is for .profile");
-    home.reply(json!({"retire": ["Use British spelling"]})).fails("no record in shop");
+    home.ulc(["update", "--yes"]).stdin(&reply).fails_with(&[
+        "error: the reply is for your profile, which a reply changes only if you say so",
+        "hint: if you asked for that, pipe it to: ulc update --profile",
+    ]);
+    home.ulc(["update", "--yes", "shop"]).stdin(&reply).fails_with(&[
+        "error: the reply is for .profile, not for shop",
+        "hint: check that it came from the right chat, or do not name an entry",
+    ]);
+    home.reply(json!({"retire": ["Use British spelling"]})).fails_with(&[
+        "error: no record in shop, and nothing in its lists, goes by \"Use British spelling\"",
+        "hint: nothing was changed; paste this to the chat:",
+        "I could not use that update: no record in shop, and nothing in its lists, goes by \"Use \
+         British spelling\". Please send it again, whole and corrected, as one JSON code block \
+         of the form {\"ulc_update\": {\"lid\": …}}.",
+    ]);
     lacks(&home.block(), &["From a chat"]);
-    home.ulc(["update", "--yes", "--profile"]).stdin(&reply).succeeds();
+    home.ulc(["update", "--yes", "--profile"])
+        .stdin(&reply)
+        .says(&["Changes to .profile:", "  + constraint From a chat"])
+        .succeeds();
     has(&home.block(), &["Constraint: From a chat"]);
 }
 
@@ -122,7 +164,7 @@ fn it_joins_a_teams_block_and_is_neither_stored_nor_looked_for_there() {
     let before = home.read("team/.ledger/.profile.json");
     let lines = "export ULC_LEDGER_DIR=$PWD/.ledger; ulc init && ulc update --profile --tone Blunt && unset ULC_LEDGER_DIR &&
         ulc update --profile --add-instruction Mine && ulc wake";
-    let block = home.shell(lines).within(&home, "team").succeeds().stdout;
+    let block = home.shell(lines).within(&home, "team").ignoring_stderr().succeeds().stdout;
     has(&block, &["Ledger ID: team", "Tone: Blunt", "Instruction: Mine"]);
     lacks(&block, &["Planted"]);
     assert_eq!(home.read("team/.ledger/.profile.json"), before);
@@ -132,18 +174,32 @@ fn it_joins_a_teams_block_and_is_neither_stored_nor_looked_for_there() {
 fn a_broken_one_costs_a_warning_and_not_the_block() {
     let home = Home::shop();
     home.put_text(".profile", "{");
-    has(&home.ulc(["wake"]).succeeds().stderr, &["your profile is left out", ".profile.json:1"]);
+    home.ulc(["wake"])
+        .says(&[
+            "warning: your profile is left out: the text ends too early, with a } or ] missing",
+            " --> <home>/.ulc/ledger/.profile.json:1:2",
+            "1 | {",
+            "  |  ^",
+            "hint: close each open { and [",
+        ])
+        .succeeds();
 }
 
 #[test]
 fn what_would_join_no_block_is_warned_about() {
     let home = Home::shop();
-    has(
-        &home.ulc(["update", "--profile", "--add-note", "Unseen"]).succeeds().stderr,
-        &["join a project's block"],
-    );
+    home.ulc(["update", "--profile", "--add-note", "Unseen"])
+        .says(&[
+            "warning: of the profile, only the style, instructions, constraints and facts join a \
+             project's block",
+            "hint: add it as one of those, if every project should have it",
+        ])
+        .succeeds();
     assert_eq!(home.ulc(["add", "fact", "Seen", "--profile"]).succeeds().stderr, "");
-    home.ulc(["ground", "add", "a.md", "--profile"]).fails("the profile has no folder");
+    home.ulc(["ground", "add", "a.md", "--profile"]).fails_with(&[
+        "error: the profile has no folder, and so no grounding docs",
+        "hint: leave out --profile",
+    ]);
 }
 
 #[test]

@@ -76,16 +76,44 @@ fn an_error_shows_the_line_and_a_caret() {
         "error: a comma is missing\n --> {}:3:18\n3 | \"project\": \"Café\"\n  |                  ^\nhint: put a comma here\n",
         path.display()
     );
-    assert_eq!(home.ulc(["wake", "shop"]).exits(1).stderr, expected);
+    assert_eq!(
+        home.ulc(["wake", "shop"])
+            .says(&[
+                "error: a comma is missing",
+                " --> <home>/.ulc/ledger/shop.json:3:18",
+                "3 | \"project\": \"Café\"",
+                "  |                  ^",
+                "hint: put a comma here"
+            ])
+            .exits(1)
+            .stderr,
+        expected
+    );
 }
 
 #[test]
 fn a_missing_field_names_its_near_miss_and_can_be_repaired() {
     let home = Home::new();
     home.put_text("shop", CLEAN.replace("summary", "Summary").replace("goals", "gaols"));
-    home.ulc(["wake"]).fails("there is a `Summary`");
+    home.ulc(["wake"]).fails_with(&[
+        "error: shop: the required field `summary` is missing, but there is a `Summary`",
+        " --> <home>/.ulc/ledger/shop.json:4:1",
+        "4 | \"Summary\": \"S\",",
+        "  | ^^^^^^^^^^^^^^",
+        "hint: did you mean `summary`?",
+    ]);
     home.ulc(["update", "--summary", "Repaired"]).succeeds();
-    has(&home.ulc(["wake"]).succeeds().stderr, &["`gaols` is not a field", "did you mean `goals`"]);
+    home.ulc(["wake"])
+        .says(&[
+            "warning: `gaols` is not a field that ulc reads",
+            " --> <home>/.ulc/ledger/shop.json:6:1",
+            "6 | \"gaols\": [\"g\"],",
+            "  | ^^^^^^^^^^^^^^",
+            "hint: did you mean `goals`?",
+            "warning: shop: there are no goals",
+            "hint: ulc update --lid shop --add-goal 'What the work is for'",
+        ])
+        .succeeds();
 }
 
 #[test]
@@ -94,10 +122,30 @@ fn validate_fails_on_errors_and_with_strict_on_warnings() {
     home.ulc(["validate", "--strict"]).succeeds();
     home.put("old", json!({"lid": "other", "last_state": {"as_of": "2020-01-01"}, "private": "maybe"}));
     has(
-        &home.ulc(["validate"]).succeeds().stderr,
+        &home
+            .ulc(["validate"])
+            .says(&[
+                "warning: `private` should be true or false",
+                "  --> <home>/.ulc/ledger/old.json:12:3",
+                "hint: the value is kept; `ulc edit old` to change it",
+                "warning: `lid` differs from the file's name, so the entry is old",
+                " --> <home>/.ulc/ledger/old.json:2:3",
+                "hint: ulc update --lid old --set lid=old",
+            ])
+            .succeeds()
+            .stderr,
         &["differs from the file's name", "days old", "`private` should be"],
     );
-    home.ulc(["validate", "--strict"]).exits(1);
+    home.ulc(["validate", "--strict"])
+        .says(&[
+            "warning: `private` should be true or false",
+            "  --> <home>/.ulc/ledger/old.json:12:3",
+            "hint: the value is kept; `ulc edit old` to change it",
+            "warning: `lid` differs from the file's name, so the entry is old",
+            " --> <home>/.ulc/ledger/old.json:2:3",
+            "hint: ulc update --lid old --set lid=old",
+        ])
+        .exits(1);
     home.put_text("broken", "{");
     home.ulc(["validate", "--lid", "shop", "--strict"]).succeeds();
     let report: Value = serde_json::from_str(&home.ulc(["validate", "--json"]).exits(1).stdout).unwrap();
@@ -121,7 +169,7 @@ fn reading_creates_nothing() {
         "sync",
         "merge",
     ] {
-        home.ulc(command.split(' ')).output();
+        home.ulc(command.split(' ')).ignoring_stderr().output();
         assert!(!home.path(".ulc").exists(), "{command}");
     }
     home.put("shop", json!({"log": [record(1, "progress", "x")]}));
@@ -138,7 +186,7 @@ fn reading_creates_nothing() {
         "ground list",
         "update --dry-run --tone t",
     ] {
-        home.ulc(command.split(' ')).succeeds();
+        home.ulc(command.split(' ')).may_say(&["no grounding docs", "hits without an answer"]).succeeds();
         assert_eq!(home.files(""), before, "{command}");
     }
 }

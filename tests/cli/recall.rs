@@ -3,10 +3,13 @@
 use crate::support::*;
 
 pub fn texts(home: &Home, args: &[&str]) -> Vec<String> {
-    column(&home.ulc([&["recall", "--json"], args].concat()).json(), "text")
-        .into_iter()
-        .map(String::from)
-        .collect()
+    column(
+        &home.ulc([&["recall", "--json"], args].concat()).may_say(&["the text ends too early"]).json(),
+        "text",
+    )
+    .into_iter()
+    .map(String::from)
+    .collect()
 }
 
 #[test]
@@ -156,7 +159,15 @@ fn every_entry_and_every_kind_of_statement_is_searched() {
     );
     (0..12).for_each(|at| home.put(&format!("p{at}"), json!({"log": [record(at, "tested", "ocr r")]})));
     home.put_text("broken", "{");
-    has(&home.ulc(["recall", "ocr"]).succeeds().stderr, &["broken.json"]);
+    home.ulc(["recall", "ocr"])
+        .says(&[
+            "warning: the text ends too early, with a } or ] missing",
+            " --> <home>/.ulc/ledger/broken.json:1:2",
+            "1 | {",
+            "  |  ^",
+            "hint: close each open { and [",
+        ])
+        .succeeds();
     assert_eq!(
         [&["ocr"][..], &["ocr", "-n0"], &["ocr", "--lid", "shop"]].map(|args| texts(&home, args).len()),
         [10, 16, 4]
@@ -176,10 +187,16 @@ fn a_private_entry_is_reached_only_when_it_was_chosen() {
             let elsewhere = run().succeeds().stdout;
             has(&elsewhere, &["open plan"]);
             lacks(&elsewhere, &["hidden"]);
-            has(&run().within(&home, "project").succeeds().stdout, &["hidden", "open plan"]);
+            has(
+                &run().within(&home, "project").may_say(&["which is private"]).succeeds().stdout,
+                &["hidden", "open plan"],
+            );
         }
         assert_eq!(texts(&home, &["plan", "--lid", "shop"]), ["the hidden plan"]);
-        home.ulc(["show", "20260101-0001-0001"]).fails("no record");
+        home.ulc(["show", "20260101-0001-0001"]).fails_with(&[
+            "error: no record has an id that ends in \"<id>\"",
+            "hint: `ulc log --all` shows the ids",
+        ]);
     }
 }
 
@@ -217,6 +234,8 @@ fn the_subject_of_a_question_counts_and_a_long_document_does_not_drown_a_short_r
 #[test]
 fn starting_a_private_entry_again_leaves_it_private() {
     let home = Home::shop_with(json!({"private": true}));
-    home.shell("ulc init --lid shop --project P --summary zebra --force").succeeds();
+    home.line("ulc init --lid shop --project P --summary zebra --force")
+        .says(&["next, to start a conversation: ulc wake shop"])
+        .succeeds();
     assert!(texts(&home, &["zebra"]).is_empty());
 }

@@ -9,7 +9,7 @@ fn every_flag_becomes_its_field() {
     let flags = "--why w --alternative a1 --alternative a2 --uncertainty u --confidence 0.8 --next n --file a.rs:3 --tag t \
         --agent me --model m --session s --ticket T-1 --severity HIGH --doc d.md --alignment al";
     let id = home
-        .shell(&format!(
+        .line(&format!(
             "ulc add DECISION New {flags} --supersedes {} --resolves {blocker}",
             old[12..].to_lowercase()
         ))
@@ -36,12 +36,26 @@ fn add_refuses_what_is_incomplete_and_advises_on_what_is_thin() {
         ("done x --resolves ZZZZ", "no record"),
         ("progress x --confidence 80", "0 to 1"),
     ] {
-        home.shell(&format!("ulc add {args}")).fails(cause);
+        home.line(&format!("ulc add {args}")).fails(cause);
     }
-    home.ulc(["add", "decison", "x"]).exits(2);
+    home.ulc(["add", "decison", "x"])
+        .says(&[
+            "error: invalid value 'decison' for '[TYPE]'",
+            "  [possible values: decision, progress, tested, blocked, status, changed, skipped, \
+             alert, verified, done, handoff, fact, question]",
+            "",
+            "  tip: a similar value exists: 'decision'",
+            "",
+            "For more information, try '--help'.",
+        ])
+        .exits(2);
     assert!(home.records().is_empty());
-    let advice =
-        |args: &str| home.shell(&format!("ulc add --lid shop --agent codex {args}")).succeeds().stderr;
+    let advice = |args: &str| {
+        home.line(&format!("ulc add --lid shop --agent codex {args}"))
+            .may_say(&["names no file", "a handoff with no", "nothing tested"])
+            .succeeds()
+            .stderr
+    };
     has(&advice("handoff h"), &["no progress", "no next step"]);
     has(&advice("changed c"), &["names no file"]);
     has(&advice("done d"), &["nothing tested"]);
@@ -53,17 +67,27 @@ fn add_refuses_what_is_incomplete_and_advises_on_what_is_thin() {
 fn a_person_and_a_chat_are_not_held_to_the_rules_for_coding_agents() {
     let home = Home::shop();
     for args in ["changed c", "done d", "handoff h --next n", "handoff again --next n"] {
-        assert_eq!(home.shell(&format!("ulc add --lid shop {args}")).succeeds().stderr, "");
+        assert_eq!(home.line(&format!("ulc add --lid shop {args}")).succeeds().stderr, "");
     }
     let records = json!([{"type": "changed", "text": "c", "agent": "Claude"}, {"type": "done", "text": "e"}]);
-    lacks(&home.reply(json!({"records": records})).succeeds().stderr, &["warning"]);
+    lacks(
+        &home
+            .reply(json!({"records": records}))
+            .says(&["Changes to shop:", "  + changed    c", "  + done       e"])
+            .succeeds()
+            .stderr,
+        &["warning"],
+    );
 }
 
 #[test]
 fn records_from_auckland_then_los_angeles_are_in_true_order() {
     let home = Home::shop();
     for (zone, text) in [("NZDT-13", "first"), ("PST8", "second")] {
-        home.ulc(["add", "handoff", text]).env("TZ", zone).succeeds();
+        home.ulc(["add", "handoff", text])
+            .env("TZ", zone)
+            .says(&["warning: a handoff with no next step", "hint: add --next \"What to do first\""])
+            .succeeds();
     }
     let records = json!(home.records());
     assert_eq!(column(&records, "text"), ["first", "second"]);
@@ -84,8 +108,7 @@ fn log_filters_and_pages() {
     log[3] = with(record(3 * 1440, "Decision", "marked"), "supersedes", json!([log[0]["id"]]));
     log[3].as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     let home = Home::shop_with(json!({"log": log}));
-    let texts =
-        |flags: &str| column(&home.shell(&format!("ulc log --json {flags}")).json(), "text").join(",");
+    let texts = |flags: &str| column(&home.line(&format!("ulc log --json {flags}")).json(), "text").join(",");
     for flags in [
         "--type blocked,decision",
         "--agent codex",
@@ -102,7 +125,15 @@ fn log_filters_and_pages() {
     assert_eq!(texts("-n 2 --offset 1"), "day 28,day 27");
     assert_eq!(texts("-n 2 --reverse --active"), "day 1,day 2");
     assert_eq!([texts("--since 7d"), texts("--file src/car")], ["", ""]);
-    home.ulc(["log", "--type", "decisions"]).exits(2);
+    home.ulc(["log", "--type", "decisions"])
+        .says(&[
+            "error: invalid value 'decisions' for '--type <TYPE>': \"decisions\" is not a record type",
+            "hint: did you mean decision? If not, use one of decision, progress, tested, blocked, \
+             status, changed, skipped, alert, verified, done, handoff, fact, question, retired",
+            "",
+            "For more information, try '--help'.",
+        ])
+        .exits(2);
     has(
         &home.ulc(["log", "--tag", "db"]).succeeds().stdout,
         &["2026-01-04 Sun\n  00:00 ● decision  marked\n", "Codex · T-1 · #db"],
@@ -135,7 +166,8 @@ fn show_draws_the_chain() {
 #[test]
 fn an_ending_that_is_not_unique_names_nothing() {
     let home = Home::shop_with(json!({"log": [record(1, "progress", "a"), record(11, "progress", "b")]}));
-    home.ulc(["show", "1"]).fails("more than one id");
+    home.ulc(["show", "1"])
+        .fails_with(&["error: more than one id ends in \"1\"", "hint: give more of it: <id>, <id>"]);
 }
 
 #[test]
@@ -162,7 +194,32 @@ fn validate_finds_bad_links_repeated_ids_and_missing_files() {
     ]);
     let home = Home::shop_with(json!({"log": log})).with_project();
     home.write("project/here.rs", "");
-    let warnings = home.ulc(["validate"]).succeeds().stderr;
+    let warnings = home
+        .ulc(["validate"])
+        .says(&[
+            "warning: the id <id> is repeated",
+            "  --> <home>/.ulc/ledger/shop.json:42:7",
+            "42 |       \"id\": \"<id>\",",
+            "   |       ^^^^^^^^^^^^^^^^^^^^^^^^^^",
+            "hint: delete the copy, or give it another id",
+            "warning: <id> has a circular link to 0002, which is kept in force",
+            "  --> <home>/.ulc/ledger/shop.json:15:7",
+            "15 |       \"supersedes\": \"0002\"",
+            "   |       ^^^^^^^^^^^^^^^^^^^^",
+            "hint: remove the link with `ulc edit shop`",
+            "warning: <id> has a dangling link: no one record has the id nope",
+            "  --> <home>/.ulc/ledger/shop.json:29:7",
+            "29 |       \"supersedes\": \"nope\"",
+            "   |       ^^^^^^^^^^^^^^^^^^^^",
+            "hint: correct the id with `ulc edit shop`",
+            "warning: <id> names gone.rs, which no longer exists",
+            "  --> <home>/.ulc/ledger/shop.json:36:7",
+            "36 |       \"files\": [",
+            "   |       ^^^^^^^^^^",
+            "hint: if that outdates the record, add one that --supersedes it",
+        ])
+        .succeeds()
+        .stderr;
     has(&warnings, &["circular link", "dangling link", "is repeated", "gone.rs, which no longer exists"]);
     lacks(&warnings, &["here.rs, which"]);
     has(&home.block(), &["newer"]);
@@ -173,7 +230,7 @@ fn validate_finds_bad_links_repeated_ids_and_missing_files() {
 fn a_file_named_from_a_subfolder_is_stored_as_the_project_knows_it() {
     let home = Home::shop().with_project();
     let file = home.write("project/src/a.rs", "");
-    home.shell("ulc add changed x --file a.rs:3 --file src/a.rs --file new.rs")
+    home.line("ulc add changed x --file a.rs:3 --file src/a.rs --file new.rs")
         .within(&home, "project/src")
         .succeeds();
     let found = home.ulc(["log", "--json", "--file", file.to_str().unwrap()]).within(&home, "project").json();

@@ -4,9 +4,12 @@ use crate::support::*;
 
 /// Gives the reply twice running, and checks that the second time changes nothing.
 fn reply_twice(home: &Home, update: Value) {
-    home.reply(update.clone()).succeeds();
+    home.reply(update.clone()).may_say(&["Changes to", "a handoff with no", "is already there"]).succeeds();
     let once = home.text("shop");
-    has(&home.reply(update).succeeds().stdout, &["No changes"]);
+    is_exactly(
+        &home.reply(update).may_say(&["is already there"]).succeeds().stdout,
+        &["No changes: <home>/.ulc/ledger/shop.json"],
+    );
     assert_eq!(home.text("shop"), once);
 }
 
@@ -22,8 +25,11 @@ fn a_note_moves_to_the_end() {
     ];
     for (notes, expected) in steps {
         let flags = || ["update"].into_iter().chain(notes.iter().flat_map(|note| ["--add-note", note]));
-        by_flag.ulc(flags()).succeeds();
-        has(&by_flag.ulc(flags()).succeeds().stdout, &["No changes"]);
+        by_flag.ulc(flags()).may_say(&["is already there"]).succeeds();
+        is_exactly(
+            &by_flag.ulc(flags()).may_say(&["is already there"]).succeeds().stdout,
+            &["No changes: <home>/.ulc/ledger/shop.json"],
+        );
         reply_twice(&by_reply, json!({"add_notes": notes}));
         for home in [&by_flag, &by_reply] {
             assert_eq!(home.entry("shop")["last_state"]["notes"], expected);
@@ -86,7 +92,14 @@ fn a_note_that_is_said_again_beside_new_work_is_renewed_only_once() {
         .for_each(|date| *date = a_minute_ago.clone());
     home.put_text("shop", entry.to_string());
     home.ulc(["retire", "A goal"]).succeeds();
-    has(&home.ulc(["update", "--add-note", "red"]).succeeds().stdout, &["No changes"]);
+    is_exactly(
+        &home
+            .ulc(["update", "--add-note", "red"])
+            .says(&["warning: the note \"red\" is already there"])
+            .succeeds()
+            .stdout,
+        &["No changes: <home>/.ulc/ledger/shop.json"],
+    );
     reply_twice(&home, json!({"add_notes": ["red"], "records": [{"type": "progress", "text": "Tried"}]}));
     assert_ne!(home.entry("shop")["last_state"]["note_dates"], entry["last_state"]["note_dates"]);
 }

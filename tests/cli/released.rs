@@ -44,7 +44,10 @@ fn entries_and_bindings_read_as_they_did_and_reading_changes_nothing() {
     assert!(includes(&now, &printed), "{now:#}");
     assert_eq!(home.ulc(["validate", "--json"]).json()["errors"], json!([]));
     assert_eq!(column(&home.ulc(["list", "--json"]).json()["entries"], "lid").len(), 2);
-    assert_eq!(in_project(&home, "recall daily").succeeds().stdout, "");
+    assert_eq!(
+        in_project(&home, "recall daily").may_say(&["1 private entry left out"]).succeeds().stdout,
+        ""
+    );
     assert_eq!(home.files(""), before);
 }
 
@@ -55,15 +58,20 @@ fn a_write_keeps_every_line_and_undo_goes_on_into_the_old_history() {
     in_project(&home, "add progress Upgraded").succeeds();
     let is_stamp = |line: &&str| line.contains("\"modified_at\"") || line.contains("\"as_of\"");
     has(&home.text("shop"), &before.lines().filter(|line| !is_stamp(line)).collect::<Vec<_>>());
-    in_project(&home, "undo").succeeds();
+    in_project(&home, "undo").says(&[UNDONE]).succeeds();
     assert_eq!(home.text("shop"), before);
 
     for taken_back in ["The cart is finished", "Cart API merged"] {
         has(&home.text("shop"), &[taken_back]);
-        in_project(&home, "undo").succeeds();
+        in_project(&home, "undo").says(&[UNDONE]).succeeds();
         lacks(&home.text("shop"), &[taken_back]);
     }
-    in_project(&home, "undo").fails("another machine's work");
+    in_project(&home, "undo").fails_with(&[
+        "error: the last write to shop came from a sync or a merge, and undoing it could delete \
+         another machine's work everywhere",
+        "hint: use `ulc edit shop`; an earlier version is \
+         <home>/.ulc/ledger/.local/history/shop/<version>",
+    ]);
     home.ulc(["undo", "--lid", "gone"]).succeeds();
     has(&home.text("gone"), &["Deleted on the laptop"]);
 }
@@ -71,7 +79,9 @@ fn a_write_keeps_every_line_and_undo_goes_on_into_the_old_history() {
 #[test]
 fn the_remote_still_syncs_both_machines_unsent_work() {
     let home = home_of_1_0_0();
-    in_project(&home, "update --remove-goal nothing --add-goal Upgraded").succeeds();
+    in_project(&home, "update --remove-goal nothing --add-goal Upgraded")
+        .says(&["warning: there is no goal \"nothing\" to remove"])
+        .succeeds();
     for run in [on_laptop(&home, "sync"), in_project(&home, "sync"), on_laptop(&home, "sync")] {
         assert_eq!(run.succeeds().stderr, "");
     }
@@ -100,7 +110,9 @@ fn an_entry_that_was_copied_and_then_used_under_its_own_name_is_still_an_entry()
         "cd .ulc/ledger && cp shop.json shop-eu.json && cp -R .local/history/shop .local/history/shop-eu",
     )
     .succeeds();
-    home.shell("ulc merge && ulc add progress x --lid shop-eu && ulc merge && ulc wake shop-eu").succeeds();
+    home.line("ulc merge && ulc add progress x --lid shop-eu && ulc merge && ulc wake shop-eu")
+        .ignoring_stderr()
+        .succeeds();
 }
 
 #[test]
@@ -129,16 +141,30 @@ fn agent_files_are_upgraded_in_any_order_and_removed_to_the_byte() {
         }
         in_project(&home, "integrate --all --remove").succeeds();
         assert_eq!(home.read("project/AGENTS.md"), "# Notes for agents\n\nRun the tests first.\n");
-        assert_eq!(home.shell("LC_ALL=C ls -A project").succeeds().stdout, ".git\nAGENTS.md\nadr\ndocs\n");
+        assert_eq!(home.names_in("project"), [".git", "AGENTS.md", "adr", "docs"]);
     }
 }
 
 #[test]
 fn forget_reaches_the_old_history_on_both_machines() {
     let home = home_of_1_0_0();
-    in_project(&home, "forget DynamoDB --yes").succeeds();
+    in_project(&home, "forget DynamoDB --yes")
+        .says(&[
+            "To erase from shop, and from its earlier versions, drafts and copies:",
+            "  - decision   Keep orders in DynamoDB",
+            "               why: No servers to run",
+            "Out of ulc's reach:",
+            "- git's history, here, on the remote and on your other machines. First run `ulc sync` \
+             here and then on each of those, which erases it from their ledgers. To drop the history \
+             too, replace the remote with an empty repository, and on each machine delete \
+             ~/.ulc/ledger/.git and run `ulc sync --remote URL`.",
+            "- blocks that you pasted or saved, imported files, backups, a sync tool's old versions \
+             and your shell's history.",
+            "If it was a credential, revoke it.",
+        ])
+        .succeeds();
     in_project(&home, "sync").succeeds();
-    on_laptop(&home, "sync").succeeds();
+    on_laptop(&home, "sync").says(&["warning: shop: erased 1 item that the other side forgot"]).succeeds();
     for (path, bytes) in
         home.files("").into_iter().filter(|(path, _)| !path.to_string_lossy().contains(".git"))
     {

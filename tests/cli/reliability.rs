@@ -7,7 +7,11 @@ use std::time::Instant;
 use crate::support::*;
 
 fn at_once(runs: impl IntoIterator<Item = Run>) {
-    std::thread::scope(|scope| runs.into_iter().for_each(|run| _ = scope.spawn(|| run.succeeds())));
+    std::thread::scope(|scope| {
+        runs.into_iter().for_each(|run| {
+            _ = scope.spawn(|| run.may_say(&["added, ", "Changes to", "merged in a write"]).succeeds())
+        })
+    });
 }
 
 #[test]
@@ -33,7 +37,7 @@ fn a_hundred_mixed_writers_all_land() {
                 .ulc(["update", "--yes"])
                 .stdin(json!({"ulc_update": {"lid": "shop", "add_notes": [word]}}).to_string()),
             4 => home.ulc(["edit"]).env("EDITOR", home.script(&word, &format!("echo '// {word}' >> \"$1\""))),
-            _ => home.shell(&format!("ulc update --set {word}=1 && ulc sync --remote remote.git")),
+            _ => home.line(&format!("ulc update --set {word}=1 && ulc sync --remote remote.git")),
         }
     };
     at_once((0..100).map(writer).collect::<Vec<_>>());
@@ -83,9 +87,9 @@ fn a_thousand_kills_leave_a_whole_file_and_every_acknowledged_write() {
     has(&home.text("shop"), &acknowledged.iter().map(String::as_str).collect::<Vec<_>>());
     assert_eq!(column(&home.ulc(["list", "--json"]).json()["entries"], "lid"), ["shop"]);
     let before = home.text("shop");
-    home.shell("ulc add progress 'no stale lock' && ulc undo").succeeds();
+    home.line("ulc add progress 'no stale lock' && ulc undo").says(&[UNDONE]).succeeds();
     assert_eq!(home.text("shop"), before);
-    assert_eq!(home.shell("ls -A .ulc/ledger").succeeds().stdout, ".local\nshop.json\n");
+    assert_eq!(home.names_in(".ulc/ledger"), [".local", "shop.json"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::support::*;
 
 fn home() -> Home {
     let home = Home::initialised();
-    home.shell(
+    home.line(
         "ulc update --add-note 'Tests fail on Windows' --add-constraint 'No new services' --severity high \
          --add-instruction 'Show diffs, not files' && ulc add decision 'Use DynamoDB' --why w && \
          ulc add question 'Which bank?' && ulc add fact 'The bank settles at five'",
@@ -36,7 +36,7 @@ fn each_kind_leaves_the_block_and_stays_in_the_log_as_ended() {
         let own: Vec<_> = hits.as_array().unwrap().iter().filter(|hit| hit["text"] == *text).collect();
         assert_eq!((own.len(), &own[0]["standing"]), (1, &json!("retired")), "{text}");
         has(&home.ulc(["recall", text, "-n1"]).succeeds().stdout, &["Outgrown", "retired"]);
-        lacks(&home.ulc(["recall", text, "--active"]).succeeds().stdout, &[text]);
+        lacks(&home.ulc(["recall", text, "--active"]).may_say(&["no matches"]).succeeds().stdout, &[text]);
     }
     let entry = home.entry("shop");
     assert_eq!(
@@ -76,12 +76,17 @@ fn an_item_is_named_by_id_handle_text_or_a_piece() {
 fn one_name_that_fits_nothing_or_too_much_changes_nothing() {
     let home = home();
     let before = home.text("shop");
-    home.ulc(["retire", "A goal", "Postgres"]).fails("goes by \"Postgres\"");
-    let refusal = home.ulc(["retire", "A goal", "bank"]).fails("fits more than one thing").stderr;
+    home.ulc(["retire", "A goal", "Postgres"]).fails_with(&[
+        "error: no record in shop, and nothing in its lists, goes by \"Postgres\"",
+        "hint: `ulc debrief shop` lists what is in force, each with its handle",
+    ]);
+    let refusal =
+        home.ulc(["retire", "A goal", "bank"]).fails("\"bank\" fits more than one thing in shop").stderr;
     has(&refusal, &[&format!("[{}] question: Which bank?", home.handle_of("Which bank?")), "fact: The bank"]);
-    home.ulc(["add", "progress", "x", "--supersedes", "A goal", "--resolves", "bank"]).fails("more than one");
+    home.ulc(["add", "progress", "x", "--supersedes", "A goal", "--resolves", "bank"])
+        .fails("\"bank\" fits more than one thing in shop");
     for part_of_a_word in ["", "ervices", "tes"] {
-        home.ulc(["retire", part_of_a_word]).exits(1);
+        home.ulc(["retire", part_of_a_word]).fails("nothing in its lists");
     }
     assert_eq!(home.text("shop"), before);
 }
@@ -91,24 +96,31 @@ fn done_is_kept_a_second_time_changes_nothing_and_undo_brings_it_back() {
     let home = home();
     let (before, handle) = (home.text("shop"), home.handle_of("A goal"));
     assert_eq!(home.ulc(["retire", "a goal", "--done"]).succeeds().stdout, "Done: goal \"A goal\"\n");
-    has(&home.ulc(["log", "-n1"]).succeeds().stdout, &["retired   (goal, done) A goal"]);
+    has(
+        &home.ulc(["log", "-n1"]).says(&["there are more: --offset 1"]).succeeds().stdout,
+        &["retired   (goal, done) A goal"],
+    );
     for name in ["A goal", &handle] {
-        let output = home.ulc(["retire", name]).succeeds();
+        let output =
+            home.ulc(["retire", name]).says(&["warning: the goal \"A goal\" has already ended"]).succeeds();
         has(&(output.stderr + &output.stdout), &["has already ended", "No changes"]);
     }
-    home.ulc(["undo"]).succeeds();
+    home.ulc(["undo"]).says(&[UNDONE]).succeeds();
     assert_eq!(home.text("shop"), before);
 }
 
 #[test]
 fn supersedes_and_resolves_take_the_same_names() {
     let home = home();
+    home.may_say(&["supersedes the question", "supersedes the fact"]);
     let line = "ulc add decision 'Use Postgres' --why w --supersedes dynamo --supersedes 'Show diffs, not files' --resolves windows";
-    let output = home.shell(line).succeeds();
-    has(
-        &output.stderr,
-        &["supersedes the decision \"Use DynamoDB\"", "resolves the note \"Tests fail on Windows\""],
-    );
+    home.line(line)
+        .says(&[
+            "resolves the note \"Tests fail on Windows\"",
+            "supersedes the decision \"Use DynamoDB\"",
+            "supersedes the instruction \"Show diffs, not files\"",
+        ])
+        .succeeds();
     lacks(&home.block(), &["DynamoDB", "diffs", "Windows"]);
     let hits = home.ulc(["recall", "diffs", "--json"]).json();
     assert_eq!(
@@ -156,6 +168,7 @@ fn it_stays_ended_through_any_merge_and_can_be_added_again() {
 #[test]
 fn a_stale_editor_does_not_bring_it_back() {
     let home = home();
+    home.may_say(&["saved from an older version"]);
     let buffer = home.text("shop");
     home.ulc(["retire"].into_iter().chain(EVERYTHING)).succeeds();
     home.put_text("shop", buffer.replace("\"high\"", "\"low\""));

@@ -76,14 +76,39 @@ fn a_reply_ends_things_by_handle_id_or_whole_text_and_twice_is_once() {
         "records": [{"type": "handoff", "text": "Third", "next": "Rest"}, {"type": "decision", "text": "Postgres", "why": "w", "supersedes": ["use dynamo"]}],
     });
     home.ulc(["update", "--add-note", "Moves the other handles nowhere"]).succeeds();
-    has(
-        &home.reply(update.clone()).succeeds().stderr,
-        &["- goal       A goal\n", "done: Shipped", "- note       No code yet\n"],
-    );
+    home.reply(update.clone())
+        .says(&[
+            "Changes to shop:",
+            "  - goal       A goal",
+            "               done: Shipped",
+            "  - tested     Three fail",
+            "               retired: no reason given",
+            "  - constraint No cards (high)",
+            "               retired: no reason given",
+            "  - instruction Be brief",
+            "               retired: no reason given",
+            "  - note       No code yet",
+            "  + decision   Postgres",
+            "               why: w",
+            "               supersedes: Use Dynamo (decision)",
+            "  + handoff    Third",
+            "               next: Rest",
+        ])
+        .succeeds();
     lacks(&home.block(), &["A goal", "Three fail", "No cards", "Be brief", "No code yet", "Dynamo"]);
     has(&home.block(), &["] Third\n  Next: Rest\n"]);
     let once = home.text("shop");
-    home.reply(update).succeeds();
+    home.reply(update)
+        .says(&[
+            "warning: the goal \"A goal\" has already ended",
+            "warning: the tested \"Three fail\" has already ended",
+            "warning: the constraint \"No cards\" has already ended",
+            "warning: the instruction \"Be brief\" has already ended",
+            "warning: there is no note \"No code yet.\" to remove",
+            "warning: the record \"Postgres\" is already there",
+            "warning: the record \"Third\" is already there",
+        ])
+        .succeeds();
     assert_eq!(home.text("shop"), once);
 }
 
@@ -111,11 +136,16 @@ fn a_reply_that_names_what_was_never_there_changes_nothing() {
 fn what_is_both_retired_and_added_stays() {
     let home = home();
     let update = json!({"retire": [home.handle_of("A goal")], "add_goals": ["A goal"]});
-    has(&home.reply(update).succeeds().stdout, &["No changes"]);
+    is_exactly(
+        &home.reply(update).says(&["warning: the goal \"A goal\" is already there"]).succeeds().stdout,
+        &["No changes: <home>/.ulc/ledger/shop.json"],
+    );
 
     let reasoned_anew = json!({"type": "decision", "text": "Use Dynamo", "why": "A better reason"});
     for _ in 0..2 {
-        home.reply(json!({"retire": ["Use Dynamo"], "records": [reasoned_anew, reasoned_anew]})).succeeds();
+        home.reply(json!({"retire": ["Use Dynamo"], "records": [reasoned_anew, reasoned_anew]}))
+            .may_say(&["Changes to", "is already there"])
+            .succeeds();
         assert_eq!(
             column(&home.ulc(["log", "--type", "decision", "--active", "--json"]).json(), "why"),
             ["A better reason"]
@@ -129,8 +159,18 @@ fn the_preview_warns_of_what_a_chat_may_not_have_meant() {
     home.ulc(["retire", "No code yet"]).succeeds();
     let update =
         json!({"retire": [{"item": "Use Dynamo", "done": true}, "No cards"], "add_notes": ["No code yet"]});
-    has(
-        &home.reply(update).succeeds().stderr,
-        &["one that was carried out still holds", "No cards (high)", "and this brings it back"],
-    );
+    home.reply(update)
+        .says(&[
+            "Changes to shop:",
+            "  - decision   Use Dynamo",
+            "               done: no reason given",
+            "  - constraint No cards (high)",
+            "               retired: no reason given",
+            "  + note       No code yet",
+            "warning: \"Use Dynamo\" is a decision, and this takes it out of the block",
+            "hint: one that was carried out still holds; once this is saved, `ulc undo --lid shop` \
+             takes it back",
+            "warning: \"No code yet\" was retired on <date>, and this brings it back",
+        ])
+        .succeeds();
 }

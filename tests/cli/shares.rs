@@ -1,5 +1,4 @@
 //! A ledger on a share that refuses syncs and locks, as SMB does on macOS.
-#![cfg(all(target_os = "linux", target_env = "gnu"))]
 
 use std::process::Command;
 
@@ -38,7 +37,7 @@ fn every_write_lands_and_parallel_writers_still_take_turns() {
     share.0.git("", &["init", "--bare", "remote.git"]);
     share.0.git("remote.git", &["config", "core.fsync", "none"]);
     for line in ["undo", "use shop", "init --lid blog --project Blog", "sync --remote remote.git"] {
-        share.ulc(ENOTSUP, line).succeeds();
+        share.ulc(ENOTSUP, line).may_say(&["what was taken back", "to start a conversation"]).succeeds();
     }
     assert_eq!(share.0.records().len(), 29);
 }
@@ -55,6 +54,6 @@ fn the_lock_of_a_killed_writer_is_taken_over() {
 fn a_sync_that_is_tried_and_fails_still_fails_the_write() {
     let share = Share::new();
     let before = share.0.files(".ulc");
-    has(&share.ulc(EIO, "add progress x").exits(1).stderr, &["cannot write"]);
+    has(&share.ulc(EIO, "add progress x").may_say(&["error: "]).exits(1).stderr, &["cannot write"]);
     assert_eq!(share.0.files(".ulc"), before);
 }

@@ -147,7 +147,10 @@ fn leaving_the_checklist_retires_nothing() {
         terminal.types(keys);
         terminal.exits(status);
     }
-    home.ulc(["retire"]).fails("no terminal");
+    home.ulc(["retire"]).fails_with(&[
+        "error: nothing to retire was named, and there is no terminal for a checklist",
+        "hint: name it by its text or its handle; `ulc debrief shop` lists them",
+    ]);
     assert_eq!(home.text("shop"), before);
 }
 

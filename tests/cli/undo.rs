@@ -10,14 +10,22 @@ fn undo_goes_back_twenty_writes_and_never_over_a_hand_edit() {
     };
     let versions: Vec<_> = (0..22).map(write).collect();
     for version in versions[2..].iter().rev() {
-        home.ulc(["undo"]).succeeds();
+        home.ulc(["undo"]).says(&[UNDONE]).succeeds();
         assert_eq!(&home.text("shop"), version);
     }
-    home.ulc(["undo"]).fails("nothing to undo");
+    home.ulc(["undo"]).fails_with(&[
+        "error: nothing to undo: no earlier version of shop is kept",
+        "hint: to be rid of the entry, delete <home>/.ulc/ledger/shop.json",
+    ]);
 
     write(99);
     home.put_text("shop", home.text("shop") + "// by hand\n");
-    home.ulc(["undo"]).fails("edited by hand");
+    home.ulc(["undo"]).fails_with(&[
+        "error: shop was edited by hand, or by git, after ulc last wrote it, and undo would lose \
+         that",
+        "hint: use `ulc edit shop`; an earlier version is \
+         <home>/.ulc/ledger/.local/history/shop/<version>",
+    ]);
     has(&home.text("shop"), &["99", "// by hand"]);
 }
 
@@ -43,7 +51,7 @@ fn it_refuses_a_write_that_a_sync_tool_brought_with_or_without_its_history() {
         carry(&b, &a);
         refuses(&a);
         a.add(["progress", "A slip"]);
-        a.ulc(["undo"]).succeeds();
+        a.ulc(["undo"]).says(&[UNDONE]).succeeds();
         refuses(&a);
         assert_eq!(column(&json!(a.records()), "text"), ["Mine", "Theirs"]);
     }
@@ -64,7 +72,7 @@ fn what_was_undone_does_not_return_from_a_machine_that_had_it() {
     let a = Home::initialised();
     a.add(["progress", "A slip"]);
     let b = a.other_machine();
-    a.ulc(["undo"]).succeeds();
+    a.ulc(["undo"]).says(&[UNDONE]).succeeds();
     b.add(["progress", "Theirs"]);
     a.put_text("shop (conflicted copy)", b.text("shop"));
     a.ulc(["merge"]).succeeds();
@@ -75,20 +83,21 @@ fn what_was_undone_does_not_return_from_a_machine_that_had_it() {
 fn the_undone_version_can_be_copied_back_and_a_deleted_entry_returns() {
     let home = Home::initialised();
     home.add(["progress", "Wanted after all"]);
-    let said = home.ulc(["undo"]).succeeds().stderr;
+    let said = home.ulc(["undo"]).says(&[UNDONE]).succeeds().stderr;
     home.put_text("shop", home.read(said.trim_end().rsplit_once("~/").unwrap().1));
     home.add(["progress", "Later"]);
     assert_eq!(column(&json!(home.records()), "text"), ["Wanted after all", "Later"]);
 
     let before = home.text("shop");
-    home.shell("rm .ulc/ledger/shop.json && ulc undo --lid shop").succeeds();
+    std::fs::remove_file(home.entry_path("shop")).unwrap();
+    home.line("ulc undo --lid shop").succeeds();
     assert_eq!(home.text("shop"), before);
 }
 
 #[test]
 fn deleted_text_leaves_the_history_after_twenty_more_writes() {
     let home = Home::initialised();
-    home.shell("ulc update --add-note Regretted && ulc update --remove-note Regretted").succeeds();
+    home.line("ulc update --add-note Regretted && ulc update --remove-note Regretted").succeeds();
     (0..20).for_each(|_| _ = home.add(["progress", "x"]));
     home.files("").iter().for_each(|(_, bytes)| lacks(&String::from_utf8_lossy(bytes), &["Regretted"]));
 }

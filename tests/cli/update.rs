@@ -17,9 +17,10 @@ fn undated(text: &str) -> String {
 #[test]
 fn the_first_three_commands_print_the_block() {
     let home = Home::new();
-    home.shell(r#"ulc init --lid 2026-01-01-TEST --project "Demo" --summary "Carry context between chats""#)
+    home.line(r#"ulc init --lid 2026-01-01-TEST --project "Demo" --summary "Carry context between chats""#)
+        .says(&["next, to start a conversation: ulc wake <date>-TEST"])
         .succeeds();
-    home.shell(r#"ulc update --lid 2026-01-01-TEST --add-goal "Restore context" --remove-goal TODO --add-note "Scope agreed""#).succeeds();
+    home.line(r#"ulc update --lid 2026-01-01-TEST --add-goal "Restore context" --remove-goal TODO --add-note "Scope agreed""#).succeeds();
     let output = home.ulc(["wake"]).succeeds();
     let entry = home.entry("2026-01-01-TEST");
     let expected = format!(
@@ -36,7 +37,10 @@ fn the_first_three_commands_print_the_block() {
 #[test]
 fn init_makes_private_files_and_invents_only_placeholders() {
     let home = Home::new();
-    home.ulc(["init", "--lid", "shop", "--project", "Shop"]).env("TZ", "NZST-13").succeeds();
+    home.ulc(["init", "--lid", "shop", "--project", "Shop"])
+        .env("TZ", "NZST-13")
+        .says(&["next, to start a conversation: ulc wake shop"])
+        .succeeds();
     let entry = home.entry("shop");
     assert_eq!((&entry["summary"], &entry["goals"]), (&json!("TODO"), &json!(["TODO"])));
     assert!(entry.get("constraints").or(entry.get("style")).is_none());
@@ -48,18 +52,33 @@ fn init_makes_private_files_and_invents_only_placeholders() {
     assert_eq!(home.read(".ulc/ledger/.local/.gitignore"), "*\n");
     let schema = home.read(&format!(".ulc/ledger/{}", entry["$schema"].as_str().unwrap()));
     assert_eq!(schema, home.ulc(["schema"]).succeeds().stdout);
-    has(&home.ulc(["wake"]).succeeds().stderr, &["summary is still a TODO", "goal is still a TODO"]);
+    home.ulc(["wake"])
+        .says(&[
+            "warning: shop: the summary is still a TODO placeholder",
+            "hint: ulc update --lid shop --summary 'What this project is'",
+            "warning: shop: a goal is still a TODO placeholder",
+            "hint: ulc update --lid shop --add-goal 'A real goal' --remove-goal TODO",
+        ])
+        .succeeds();
 }
 
 #[test]
 fn init_refuses_to_replace_an_entry_or_to_twin_it() {
     let home = Home::shop();
     let before = home.text("shop");
-    home.ulc(["init", "--lid", "shop", "--project", "New"]).fails("already exists");
-    home.ulc(["init", "--lid", "SHOP", "--project", "New", "--force"]).fails("only in case");
-    home.ulc(["init", "--lid", "shop", "--project", "New", "--force"]).succeeds();
+    home.ulc(["init", "--lid", "shop", "--project", "New"]).fails_with(&[
+        "error: the entry shop already exists",
+        "hint: `ulc update --lid shop` changes it; --force starts it again",
+    ]);
+    home.ulc(["init", "--lid", "SHOP", "--project", "New", "--force"]).fails_with(&[
+        "error: SHOP differs from the entry shop only in case",
+        "hint: rename one of them: on macOS and Windows the two would be one file",
+    ]);
+    home.ulc(["init", "--lid", "shop", "--project", "New", "--force"])
+        .says(&["next, to start a conversation: ulc wake shop"])
+        .succeeds();
     assert_eq!(home.entry("shop")["project"], "New");
-    home.ulc(["undo"]).succeeds();
+    home.ulc(["undo"]).says(&[UNDONE]).succeeds();
     assert_eq!(home.text("shop"), before);
 }
 
@@ -68,8 +87,16 @@ fn list_is_newest_first_and_goes_on_past_a_broken_entry() {
     let home = Home::shop();
     home.put("later", json!({"created_at": "2027-02-01T10:00:00+01:00"}));
     home.put_text("broken", "{");
-    let output = home.ulc(["list", "--json"]).succeeds();
-    has(&output.stderr, &["broken.json"]);
+    let output = home
+        .ulc(["list", "--json"])
+        .says(&[
+            "warning: the text ends too early, with a } or ] missing",
+            " --> <home>/.ulc/ledger/broken.json:1:2",
+            "1 | {",
+            "  |  ^",
+            "hint: close each open { and [",
+        ])
+        .succeeds();
     let list: Value = serde_json::from_str(&output.stdout).unwrap();
     assert_eq!(list["ledger_dir"], json!(home.path(".ulc/ledger")));
     assert_eq!(column(&list["entries"], "lid"), ["later", "shop"]);
@@ -78,7 +105,20 @@ fn list_is_newest_first_and_goes_on_past_a_broken_entry() {
         json!([shop["project"], shop["created_at"], shop["summary"], shop["file"]]),
         json!(["SHOP", "2027-01-01", "A summary", home.entry_path("shop")])
     );
-    has(&home.ulc(["list"]).succeeds().stdout, &["later", "SHOP", "A summary"]);
+    has(
+        &home
+            .ulc(["list"])
+            .says(&[
+                "warning: the text ends too early, with a } or ] missing",
+                " --> <home>/.ulc/ledger/broken.json:1:2",
+                "1 | {",
+                "  |  ^",
+                "hint: close each open { and [",
+            ])
+            .succeeds()
+            .stdout,
+        &["later", "SHOP", "A summary"],
+    );
 }
 
 #[test]
@@ -112,10 +152,14 @@ fn each_flag_is_saved_when_given_alone() {
 fn a_change_that_changes_nothing_warns_and_leaves_the_file() {
     let home = Home::shop();
     let before = home.text("shop");
-    let output = home
-        .ulc(["update", "--add-goal", "A goal", "--remove-goal", "A gaol", "--unset", "nothing"])
+    home.ulc(["update", "--add-goal", "A goal", "--remove-goal", "A gaol", "--unset", "nothing"])
+        .says(&[
+            "warning: there is no `nothing` to remove",
+            "warning: there is no goal \"A gaol\" to remove",
+            "hint: did you mean 'A goal'?",
+            "warning: the goal \"A goal\" is already there",
+        ])
         .succeeds();
-    has(&output.stderr, &["already there", "did you mean 'A goal'", "no `nothing`"]);
     has(&home.ulc(["update", "--add-goal", "New", "--dry-run"]).succeeds().stdout, &["+    \"New\""]);
     for (flags, cause) in [
         ("--set log=[]", "append-only"),
@@ -123,16 +167,19 @@ fn a_change_that_changes_nothing_warns_and_leaves_the_file() {
         ("--unset summary", "required"),
         ("--set goals.x=1", "is a list"),
     ] {
-        home.shell(&format!("ulc update {flags}")).fails(cause);
+        home.line(&format!("ulc update {flags}")).fails(cause);
     }
-    home.ulc(["update"]).fails("nothing to change");
+    home.ulc(["update"]).fails_with(&[
+        "error: nothing to change: no flags, and nothing on stdin",
+        "hint: ulc update --add-note 'What happened'",
+    ]);
     for slip in [
         "update --summary --help",
         "update --add-note --dry-run",
         "add progress --dry-run",
         "add decision x --why --tag",
     ] {
-        has(&home.ulc(slip.split(' ')).exits(2).stderr, &["hint: to store that text"]);
+        has(&home.ulc(slip.split(' ')).may_say(&["error: "]).exits(2).stderr, &["hint: to store that text"]);
     }
     assert_eq!(home.text("shop"), before);
 }
@@ -156,31 +203,67 @@ fn odd_values_survive() {
         json!({"goals": "ship", "constraints": [{"rule": 1}], "style": "blunt", "last_state": null}),
     );
     home.ulc(["update", "--add-goal", "b", "--add-constraint", "c", "--add-note", "n"]).succeeds();
-    home.ulc(["update", "--tone", "t"]).fails("`style` is text");
+    home.ulc(["update", "--tone", "t"]).fails_with(&[
+        "error: `style` is text, so it has no fields to change",
+        "  --> <home>/.ulc/ledger/shop.json:13:3",
+        "13 |   \"style\": \"blunt\",",
+        "   |   ^^^^^^^^^^^^^^^^",
+        "hint: make it an object, or change it as a whole",
+    ]);
     let entry = home.entry("shop");
     assert_eq!(
         json!([entry["goals"], entry["constraints"], entry["style"]]),
         json!([["ship", "b"], [{"rule": 1}, "c"], "blunt"])
     );
-    let output = home.ulc(["wake"]).succeeds();
+    let output = home
+        .ulc(["wake"])
+        .says(&[
+            "warning: `style` should be an object",
+            "  --> <home>/.ulc/ledger/shop.json:13:3",
+            "13 |   \"style\": \"blunt\",",
+            "   |   ^^^^^^^^^^^^^^^^",
+            "hint: the value is kept; `ulc edit shop` to change it",
+            "warning: shop: the required field `constraints[].text` is missing",
+            " --> <home>/.ulc/ledger/shop.json:8:5",
+            "8 |     {",
+            "  |     ^",
+            "hint: add it with `ulc edit shop`",
+        ])
+        .succeeds();
     has(&output.stdout, &["- ship\n- b", r#"- {"rule":1}"#, "- n"]);
-    has(&output.stderr, &["`style` should be an object"]);
 }
 
 #[test]
 fn paths_cannot_leave_the_ledger_or_land_on_an_entry() {
     let home = Home::shop();
     for lid in ["../x", "a/b", "a\\b", ".hidden", ""] {
-        has(&home.ulc(["init", "--lid", lid, "--project", "P"]).exits(2).stderr, &["hint: "]);
+        has(
+            &home.ulc(["init", "--lid", lid, "--project", "P"]).may_say(&["error: "]).exits(2).stderr,
+            &["hint: "],
+        );
     }
-    home.ulc(["wake"]).env("ULC_LID", "../x").fails("not a single file name");
-    symlink(home.entry_path("shop"), home.path("link.txt")).unwrap();
+    home.ulc(["wake"]).env("ULC_LID", "../x").fails_with(&[
+        "error: ULC_LID: the lid \"../x\" is not a single file name",
+        "hint: a lid is a plain name, such as shop or <date>-notes",
+    ]);
     let before = home.files("");
-    for target in [".ulc/ledger/shop.json", ".ulc/ledger/../ledger/new.json", "link.txt"] {
+    for target in [".ulc/ledger/shop.json", ".ulc/ledger/../ledger/new.json"] {
         home.ulc(["wake", "--file", target]).fails("is an entry");
     }
     assert_eq!(home.files(""), before);
     assert_eq!(home.ulc(["wake", "--file", "out/block.txt"]).succeeds().stdout, home.read("out/block.txt"));
+}
+
+#[test]
+fn a_block_is_not_written_through_a_link_to_an_entry() {
+    let home = Home::shop();
+    symlink(home.entry_path("shop"), home.path("link.txt")).unwrap();
+    let before = home.files("");
+    home.ulc(["wake", "--file", "link.txt"]).fails_with(&[
+        "error: link.txt is an entry, or belongs to the ledger",
+        "hint: write the block somewhere else, such as --file block.txt",
+    ]);
+    assert_eq!(home.files(""), before);
 }
 
 #[test]
@@ -192,7 +275,7 @@ fn a_chain_of_links_and_the_mode_survive_a_write_and_an_undo() {
     symlink("real.json", home.path("middle")).unwrap();
     symlink("../../middle", home.entry_path("shop")).unwrap();
     for (command, has_note) in [("ulc update --add-note through", true), ("ulc undo", false)] {
-        home.shell(command).succeeds();
+        home.shell(command).may_say(&["what was taken back"]).succeeds();
         assert!(home.entry_path("shop").is_symlink() && home.path("middle").is_symlink());
         assert_eq!((mode(&real), home.read("real.json").contains("through")), (0o640, has_note));
     }
@@ -224,8 +307,8 @@ fn text_is_stored_exactly_by_flag_and_by_stdin() {
 #[test]
 fn a_dash_reads_a_note_or_a_reason_from_stdin() {
     let home = Home::shop();
-    home.shell("echo piped | ulc update --add-note - && echo because | ulc add decision D --why -")
-        .succeeds();
+    home.line("ulc update --add-note -").stdin("piped\n").succeeds();
+    home.line("ulc add decision D --why -").stdin("because\n").succeeds();
     has(&home.block(), &["- piped\n", "Why: because\n"]);
 }
 
@@ -233,13 +316,19 @@ fn a_dash_reads_a_note_or_a_reason_from_stdin() {
 fn a_hint_acts_on_the_entry_and_the_ledger_that_it_is_about() {
     let home = Home::shop();
     let before = home.text("shop");
-    let elsewhere =
-        |line: &str| home.shell(&format!("ulc --ledger-dir 'other one' {line}")).succeeds().stderr;
+    let elsewhere = |line: &str| {
+        home.line(&format!("ulc --ledger-dir 'other one' {line}"))
+            .may_say(&["to start a conversation", "should be", "TODO placeholder"])
+            .succeeds()
+            .stderr
+    };
     ["init --lid shop --project P", "init --lid blog --project B"]
         .iter()
         .for_each(|line| _ = elsewhere(line));
     let warning = elsewhere("update --lid shop --set wake.budget=-1");
-    home.shell(warning.rsplit('`').nth(1).unwrap()).succeeds();
+    home.shell(warning.rsplit('`').nth(1).unwrap())
+        .says(&["for now, what was taken back is in ~/other one/.local/history/shop/<version>"])
+        .succeeds();
     home.shell(elsewhere("wake shop").lines().find_map(|line| line.strip_prefix("hint: ")).unwrap())
         .succeeds();
     has(&home.read("other one/shop.json"), &["What this project is"]);
@@ -250,7 +339,11 @@ fn a_hint_acts_on_the_entry_and_the_ledger_that_it_is_about() {
 #[test]
 fn a_hint_leaves_the_users_own_words_alone() {
     let home = Home::new();
-    let ulc = |args: &[&str]| home.ulc([&["--ledger-dir", "team"], args].concat()).succeeds();
+    let ulc = |args: &[&str]| {
+        home.ulc([&["--ledger-dir", "team"], args].concat())
+            .may_say(&["to start a conversation", "TODO placeholder"])
+            .succeeds()
+    };
     ulc(&["init", "--lid", "shop", "--project", "P", "--summary", "S", "--goal", "TODO: ulc and `ulc wake`"]);
     home.shell(ulc(&["wake"]).stderr.lines().find_map(|line| line.strip_prefix("hint: ")).unwrap())
         .succeeds();
@@ -269,13 +362,17 @@ fn a_commands_name_among_other_words_is_only_a_word() {
         assert_eq!(column(&home.ulc(line.split(' ')).json(), "text"), ["How to add a queue"], "{line}");
     }
     home.ulc(["--ledger-dir", "add", "list", "--json"]).succeeds();
-    home.ulc(["--ledger-dir", "log", "add", "progress", "--json"]).exits(2);
+    home.ulc(["--ledger-dir", "log", "add", "progress", "--json"])
+        .says(&["error: add has no --json", "hint: to store that text, put -- before it"])
+        .exits(2);
 }
 
 #[test]
 fn an_item_is_the_same_in_any_case_spacing_or_final_full_stop() {
     let home = Home::shop_with(json!({"constraints": ["Use C", "use c"]}));
-    has(&home.ulc(["update", "--add-goal", " a  GOAL."]).succeeds().stderr, &["already there"]);
+    home.ulc(["update", "--add-goal", " a  GOAL."])
+        .says(&["warning: the goal \"a GOAL.\" is already there"])
+        .succeeds();
     home.ulc(["update", "--remove-goal", "a goal.", "--remove-constraint", "use c"]).succeeds();
     let entry = home.entry("shop");
     assert_eq!(json!([entry["goals"], entry["constraints"]]), json!([[], ["Use C"]]));

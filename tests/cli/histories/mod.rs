@@ -43,10 +43,20 @@ impl World {
         remote.git("", &["init", "--bare", "remote.git"]);
         let machine = |number| {
             let home = Home::new();
+            // Which of these a step meets depends on the seed.
+            home.may_say(&[
+                "saved from an older version",
+                "Merge conflict",
+                "was already superseded",
+                "the other side deleted",
+            ]);
             // Half of the histories begin with a file that has no revision, as those of 1.0.0 have not.
             match (number, seed % 2) {
                 (0, 0) => {
-                    _ = home.shell("ulc init --lid shop --project Shop --summary S --goal G").succeeds()
+                    _ = home
+                        .line("ulc init --lid shop --project Shop --summary S --goal G")
+                        .says(&["next, to start a conversation: ulc wake shop"])
+                        .succeeds()
                 }
                 (0, _) => home.put("shop", json!({})),
                 _ => {}
@@ -129,7 +139,7 @@ impl World {
                 machine.home.ulc(["update", &flag("remove", list), &word(of)])
             }
         };
-        run.succeeds();
+        run.may_say(&["1 added, 0 failed"]).succeeds();
         machine.known.insert(number);
         machine.in_file = machine.known.clone();
         machine.undoable.push(number);
@@ -220,7 +230,7 @@ impl World {
     /// Whatever it takes back must be the machine's own last write. The check that follows shows that it was.
     fn undo(&mut self, at: usize) -> String {
         let machine = &mut self.machines[at];
-        if machine.home.ulc(["undo"]).output().code != Some(0) {
+        if machine.home.ulc(["undo"]).may_say(&["what was taken back", "error: "]).output().code != Some(0) {
             return "undo, refused".into();
         }
         let undone =

@@ -11,10 +11,9 @@ use crate::support::*;
 pub fn as_redacted(texts: &[impl AsRef<str>]) -> Vec<String> {
     let log: Vec<_> =
         texts.iter().enumerate().map(|(at, text)| record(at, "progress", text.as_ref())).collect();
-    column(&Value::Array(Home::shop_with(json!({"log": log})).records()), "text")
-        .into_iter()
-        .map(String::from)
-        .collect()
+    let home = Home::shop_with(json!({"log": log}));
+    home.may_say(&["redacted what looks like a credential"]);
+    column(&Value::Array(home.records()), "text").into_iter().map(String::from).collect()
 }
 
 /// `ULC_TEST_SECRETS=SEED,ROUNDS` plays other and more samples.
@@ -45,7 +44,15 @@ fn random_secrets_leave_no_run_of_eight_characters_in_any_output() {
             "ask zebra --prompt",
             "validate",
         ] {
-            let output = home.ulc(command.split(' ')).succeeds();
+            let output = home
+                .ulc(command.split(' '))
+                .may_say(&[
+                    "more warning",
+                    "redacted what looks like a credential",
+                    "leaves out",
+                    "looks like a credential",
+                ])
+                .succeeds();
             let all = output.stdout + &output.stderr;
             let unescaped = all.replace("\\\"", "\"").replace("\\\\", "\\").replace("&quot;", "\"");
             let unescaped = unescaped.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");

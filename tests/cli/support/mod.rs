@@ -1,20 +1,32 @@
 //! A scratch home, and runs of `ulc` in it that start from an empty environment.
 
+mod environment;
+mod mask;
+pub mod remote;
 mod session;
+mod stderr;
 mod terminal;
+mod unix;
 
 use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
 
+use self::mask::as_lines;
+pub use self::mask::{is_exactly, masked};
 pub use self::session::Session;
+pub use self::stderr::Expected;
+pub use self::unix::{mode, set_mode};
 pub use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const ULC: &str = env!("CARGO_BIN_EXE_ulc");
+
+/// What `ulc undo` says of `shop`.
+pub const UNDONE: &str = "for now, what was taken back is in ~/.ulc/ledger/.local/history/shop/<version>";
 
 /// Assembled, so that no scanner takes the tests for a leak.
 pub fn made_up_token() -> String {
@@ -23,12 +35,16 @@ pub fn made_up_token() -> String {
 
 pub struct Home {
     dir: PathBuf,
+    allowed: Mutex<Vec<&'static str>>,
     _scratch: TempDir,
 }
 
 pub struct Run {
     pub command: Command,
-    stdin: Option<Vec<u8>>,
+    /// The arguments of each `ulc` that follows an `&&`.
+    then: Vec<Vec<String>>,
+    stdin: Vec<u8>,
+    pub expected: Expected,
 }
 
 #[derive(Debug)]
@@ -41,7 +57,10 @@ pub struct Output {
 impl Home {
     pub fn new() -> Self {
         let scratch = TempDir::new().unwrap();
-        Home { dir: scratch.path().canonicalize().unwrap(), _scratch: scratch }
+        // ulc prints real paths. On macOS the temporary folder is behind a link, and on Windows it may have a
+        // short name; `dunce` resolves both without adding the `\\?\` that git cannot read.
+        let dir = dunce::canonicalize(scratch.path()).unwrap();
+        Home { dir, allowed: Mutex::default(), _scratch: scratch }
     }
 
     /// With one sound entry, `shop`.
@@ -67,7 +86,10 @@ impl Home {
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
-        if relative.is_empty() { self.dir.clone() } else { self.dir.join(relative) }
+        if relative.is_empty() {
+            return self.dir.clone();
+        }
+        self.dir.join(relative.replace('/', std::path::MAIN_SEPARATOR_STR))
     }
 
     pub fn entry_path(&self, lid: &str) -> PathBuf {
@@ -93,15 +115,19 @@ impl Home {
         fs::read_to_string(self.path(relative)).unwrap()
     }
 
-    pub fn script(&self, name: &str, body: &str) -> String {
-        // Run through `sh`, since a file that another thread's child still holds open cannot be executed.
-        format!("sh {}", self.write(name, body).display())
-    }
-
     /// Every file under a folder, with its bytes.
     pub fn files(&self, relative: &str) -> Vec<(PathBuf, Vec<u8>)> {
         let all = walkdir::WalkDir::new(self.path(relative)).sort_by_file_name().into_iter().flatten();
         all.map(|file| (file.path().to_owned(), fs::read(file.path()).unwrap_or_default())).collect()
+    }
+
+    /// What is directly in a folder, sorted.
+    pub fn names_in(&self, relative: &str) -> Vec<String> {
+        let children = fs::read_dir(self.path(relative)).unwrap();
+        let mut names =
+            Vec::from_iter(children.map(|child| child.unwrap().file_name().into_string().unwrap()));
+        names.sort();
+        names
     }
 
     /// A git repository at `relative`.
@@ -118,30 +144,43 @@ impl Home {
 
     pub fn git(&self, dir: &str, args: &[&str]) -> String {
         let identity = ["-c", "user.name=test", "-c", "user.email=test@localhost"];
-        self.run("git", identity.iter().chain(args)).within(self, dir).succeeds().stdout
+        self.run("git", identity.iter().chain(args)).within(self, dir).ignoring_stderr().succeeds().stdout
     }
 
     pub fn run(&self, program: &str, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Run {
-        let path =
-            format!("{}:{}", Path::new(ULC).parent().unwrap().display(), std::env::var("PATH").unwrap());
         let mut command = Command::new(program);
-        command.args(args).env_clear().current_dir(&self.dir).env("HOME", &self.dir).env("PATH", path);
-        command.env("TZ", "UTC").env("GIT_CONFIG_NOSYSTEM", "1");
-        Run { command, stdin: None }
+        command.args(args).current_dir(&self.dir);
+        environment::isolate(&mut command, &self.dir);
+        let run = Run { command, then: Vec::new(), stdin: Vec::new(), expected: Expected::default() };
+        run.may_say(&self.allowed.lock().unwrap())
     }
 
     pub fn ulc(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Run {
         self.run(ULC, args)
     }
 
-    pub fn shell(&self, line: &str) -> Run {
-        self.run("sh", ["-c", line])
+    /// One or more `ulc` commands, quoted as in a shell and joined by `&&`. No shell runs them.
+    pub fn line(&self, line: &str) -> Run {
+        let words = shell_words::split(line).unwrap();
+        let mut commands = words.split(|word| word == "&&").map(|command| {
+            assert_eq!(command[0], "ulc", "{line}");
+            command[1..].to_vec()
+        });
+        let first = self.ulc(commands.next().unwrap());
+        Run { then: commands.collect(), ..first }
+    }
+
+    /// `Run::may_say` for every later run in this home, such as those of `add` and `block`.
+    pub fn may_say(&self, parts: &[&'static str]) {
+        self.allowed.lock().unwrap().extend(parts);
     }
 
     /// With one entry, `shop`, that ulc made and that therefore has a revision.
     pub fn initialised() -> Self {
         let home = Home::new();
-        home.shell("ulc init --lid shop --project Shop --summary 'A summary' --goal 'A goal'").succeeds();
+        home.line("ulc init --lid shop --project Shop --summary 'A summary' --goal 'A goal'")
+            .says(&["next, to start a conversation: ulc wake shop"])
+            .succeeds();
         home
     }
 
@@ -153,6 +192,7 @@ impl Home {
     }
 
     /// Adds a record, and returns its id.
+    #[track_caller]
     pub fn add<const N: usize>(&self, args: [&str; N]) -> String {
         self.ulc(["add"].into_iter().chain(args)).succeeds().stdout.trim().to_owned()
     }
@@ -170,11 +210,13 @@ impl Home {
         line[1..line.find(']').unwrap()].to_owned()
     }
 
+    #[track_caller]
     pub fn block(&self) -> String {
-        self.ulc(["wake"]).succeeds().stdout
+        self.ulc(["wake"]).may_say(&["TODO placeholder", "there are no goals"]).succeeds().stdout
     }
 
     /// Every record, oldest first.
+    #[track_caller]
     pub fn records(&self) -> Vec<Value> {
         self.ulc(["log", "-n0", "--reverse", "--json"]).json().as_array().unwrap().clone()
     }
@@ -193,25 +235,22 @@ impl Run {
     }
 
     pub fn stdin(self, bytes: impl AsRef<[u8]>) -> Self {
-        Run { stdin: Some(bytes.as_ref().to_vec()), ..self }
+        Run { stdin: bytes.as_ref().to_vec(), ..self }
     }
 
+    /// With any exit status.
+    #[track_caller]
     pub fn output(mut self) -> Output {
-        let mut child =
-            self.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut stdin = child.stdin.take().unwrap();
-        let feeder = std::thread::spawn(move || stdin.write_all(&self.stdin.unwrap_or_default()));
-        let output = child.wait_with_output().unwrap();
-        // A refusal may come before all of the input is read.
-        _ = feeder.join().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Output { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        let output = self.execute();
+        self.expected.check(&output.stderr, &self.name());
+        output
     }
 
     #[track_caller]
-    pub fn exits(self, code: i32) -> Output {
-        let (command, output) = (format!("{:?}", self.command.get_args()), self.output());
-        assert_eq!(output.code, Some(code), "{command:.300}: {output:#?}");
+    pub fn exits(mut self, code: i32) -> Output {
+        let output = self.execute();
+        assert_eq!(output.code, Some(code), "{}: {output:#?}", self.name());
+        self.expected.check(&output.stderr, &self.name());
         output
     }
 
@@ -220,10 +259,16 @@ impl Run {
         self.exits(0)
     }
 
-    /// Exits 1, naming `cause` and ending in a hint.
+    /// Exits 1, and these lines are the whole of stderr.
+    #[track_caller]
+    pub fn fails_with(self, lines: &[&str]) -> Output {
+        self.says(lines).exits(1)
+    }
+
+    /// Exits 1 with one error, which names `cause` and has a hint. For text that varies.
     #[track_caller]
     pub fn fails(self, cause: &str) -> Output {
-        let output = self.exits(1);
+        let output = self.says_one_error().exits(1);
         has(&output.stderr, &[cause, "hint: "]);
         output
     }
@@ -232,6 +277,40 @@ impl Run {
     pub fn json(self) -> Value {
         serde_json::from_str(&self.succeeds().stdout).unwrap()
     }
+
+    fn name(&self) -> String {
+        format!("{:.300}", format!("{:?}", Vec::from_iter(self.command.get_args())))
+    }
+
+    fn execute(&mut self) -> Output {
+        let mut output = output_of(&mut self.command, &self.stdin);
+        for args in &self.then {
+            if output.code != Some(0) {
+                break;
+            }
+            let mut command = Command::new(ULC);
+            command.args(args).current_dir(self.command.get_current_dir().unwrap()).env_clear();
+            command.envs(self.command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+            let next = output_of(&mut command, &[]);
+            output.code = next.code;
+            output.stdout += &next.stdout;
+            output.stderr += &next.stderr;
+        }
+        output
+    }
+}
+
+fn output_of(command: &mut Command, input: &[u8]) -> Output {
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        // A refusal may come before all of the input is read.
+        scope.spawn(move || _ = stdin.write_all(input));
+        child.wait_with_output().unwrap()
+    });
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Output { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
 
 #[track_caller]
@@ -247,14 +326,6 @@ pub fn lacks(text: &str, parts: &[&str]) {
 /// One string field of each item.
 pub fn column<'a>(items: &'a Value, key: &str) -> Vec<&'a str> {
     items.as_array().unwrap().iter().map(|item| item[key].as_str().unwrap()).collect()
-}
-
-pub fn mode(path: &Path) -> u32 {
-    fs::metadata(path).unwrap().permissions().mode() & 0o777
-}
-
-pub fn set_mode(path: &Path, mode: u32) {
-    fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
 }
 
 /// A record made `number` minutes into 2026.

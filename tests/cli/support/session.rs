@@ -42,7 +42,11 @@ impl<'a> Session<'a> {
     }
 
     pub fn records(&self, kind: &str, text: &str) {
-        self.home.ulc(["add", kind, text, "--session", self.id]).within(self.home, "project").succeeds();
+        self.home
+            .ulc(["add", kind, text, "--session", self.id])
+            .within(self.home, "project")
+            .may_say(&["a handoff with no next step"])
+            .succeeds();
     }
 
     pub fn append_to_transcript(&self, line: Value) {

@@ -9,6 +9,7 @@ pub struct Terminal(PtySession);
 
 impl Run {
     pub fn on_terminal(self) -> Terminal {
+        assert!(self.then.is_empty(), "a terminal takes one command; use `Home::shell`");
         Terminal(spawn_command(self.command, Some(30_000)).unwrap())
     }
 }
