@@ -51,6 +51,7 @@ fn a_shell_tells_the_agent_and_its_session() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_person_in_an_editors_terminal_is_no_agent() {
     let home = Home::shop();
     home.ulc(["add", "fact", "Typed"]).env("CLAUDECODE", "1").on_terminal().exits(0);
@@ -125,6 +126,7 @@ fn ledger_retire_ends_records_and_notes_and_marks_a_goal_done() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_same_limits_hold_in_an_agents_shell() {
     let home = home_with_rules();
     let as_agent = |line: &str| home.shell(line).within(&home, "project").env("CODEX_THREAD_ID", "t");

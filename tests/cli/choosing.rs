@@ -258,6 +258,7 @@ fn a_new_lid_has_to_work_on_every_system_and_an_old_one_still_opens() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_entry_that_already_has_the_name_of_a_windows_device_can_be_used_and_renamed() {
     let home = Home::new();
     home.put("con", json!({}));

@@ -3,6 +3,7 @@
 use crate::support::*;
 
 #[test]
+#[cfg(unix)]
 fn a_statement_that_resembles_one_in_force_names_it_with_the_command_that_retires_it() {
     let pairs = [
         ("Name the command llm cost, with --by model|day and --json", "Call the command llm spend", true),

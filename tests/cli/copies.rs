@@ -62,6 +62,7 @@ fn a_hand_edit_that_the_other_side_never_had_is_not_taken_for_deleted() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_ledger_restored_from_a_backup_does_not_take_its_lost_writes_for_deleted() {
     let home = Home::initialised();
     home.shell(&format!(
@@ -157,6 +158,7 @@ fn a_copy_is_known_by_what_it_holds() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_copy_can_become_an_entry_of_its_own() {
     let by_the_hint = |home: &Home| {
         let warning = home

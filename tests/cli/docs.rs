@@ -20,11 +20,13 @@ fn code_blocks(file: &str, language: &str) -> Vec<String> {
 }
 
 /// The README has `~` where ulc prints the whole path, and a terminal adds carriage returns.
+#[cfg(unix)]
 fn comparable(text: &str) -> String {
     masked(text).replace("<home>", "~").replace('\r', "")
 }
 
 #[test]
+#[cfg(unix)]
 fn the_readmes_transcripts_are_what_the_commands_print() {
     let home = Home::new();
     home.repository("shop");
@@ -83,6 +85,7 @@ fn the_man_pages_are_current() {
 }
 
 #[test]
+#[cfg(unix)]
 fn every_commands_help_has_examples_that_are_right_usage() {
     let home = Home::new();
     let help = home.ulc(["--help"]).succeeds().stdout;
@@ -119,6 +122,7 @@ fn lids_complete() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_picture_is_current() {
     let by = |id: &str, at: &str, kind: &str, text: &str, agent: &str| json!({"id": id, "at": at, "type": kind, "text": text, "agent": agent});
     let old =

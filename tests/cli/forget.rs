@@ -90,6 +90,7 @@ fn the_warning_about_a_stored_credential_gives_the_command_that_erases_it() {
 }
 
 #[test]
+#[cfg(unix)]
 fn it_shows_what_will_go_and_asks() {
     let home = Home::initialised();
     run(&home, "ulc update --add-note WORDS");
@@ -240,6 +241,7 @@ fn forgetting_an_earlier_wording_keeps_the_record_on_every_machine() {
 }
 
 #[test]
+#[cfg(unix)]
 fn drafts_and_copies_lose_it_and_keep_their_other_edits() {
     let home = Home::initialised();
     run(&home, "ulc update --add-goal WORDS");
@@ -273,6 +275,7 @@ fn drafts_and_copies_lose_it_and_keep_their_other_edits() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_older_version_does_not_bring_it_back_however_it_arrives() {
     for way in
         ["cp old .ulc/ledger/shop.json", "cp old '.ulc/ledger/shop 2.json'", "EDITOR='cp old' ulc edit"]
@@ -431,6 +434,7 @@ fn a_credential_does_not_return_in_other_words_from_another_machine() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_credential_that_is_in_no_item_can_be_forgotten_too() {
     let home = Home::initialised();
     home.put_text("shop", home.text("shop").replacen('{', "{ /* staging password: Hunter2xyz */", 1));
@@ -469,6 +473,7 @@ fn the_wording_from_before_a_credential_was_added_stays_in_the_history() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_broken_draft_that_is_repaired_afterwards_does_not_keep_a_blank_in_its_place() {
     let home = Home::shop_with(json!({"last_state": {"notes": ["Said in haste", "Stays"]}}));
     let breaking = home.sed_editor("s/Stays/Stays, edited/; $ s/$/ oops/", 0);

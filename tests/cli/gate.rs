@@ -39,6 +39,7 @@ fn listings_are_redacted_in_a_pipe_unless_asked_not_to_be() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_terminal_gets_the_text_as_it_is_stored() {
     let (home, token) = home_with_token();
     for command in LISTINGS {

@@ -1,5 +1,7 @@
 //! Grounding docs.
 
+#[cfg(unix)]
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use crate::support::*;
@@ -32,6 +34,7 @@ fn a_doc_is_added_from_any_subfolder_and_reaches_a_chat_whole_and_an_agent_as_a_
 }
 
 #[test]
+#[cfg(unix)]
 fn a_doc_that_is_outside_missing_or_too_large_is_refused_reported_and_never_read() {
     let home = Home::shop().with_project();
     let secret = home.write("secret.md", "not for chats");

@@ -84,6 +84,7 @@ fn what_does_not_describe_the_project_is_not_taken() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_readme_that_links_out_of_the_project_is_not_taken() {
     let home = Home::new();
     home.repository("cloned");
@@ -105,6 +106,7 @@ fn a_readme_that_links_out_of_the_project_is_not_taken() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_terminal_lets_the_person_correct_it_and_give_a_goal() {
     for (name, summary, lid, kept) in
         [("", "", "shop", "A till for a bakery."), ("Big Till", "My words", "big-till", "My words")]
@@ -142,6 +144,7 @@ fn a_lid_alone_is_enough_and_takes_nothing_from_a_folder_that_is_not_its_own() {
 }
 
 #[test]
+#[cfg(unix)] // Windows cannot have a folder called `con`.
 fn folders_of_one_name_get_different_lids_unless_the_entry_may_be_this_projects() {
     let home = Home::shop();
     for dir in ["a/app", "b/app", "con"] {

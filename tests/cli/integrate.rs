@@ -1,7 +1,10 @@
 //! `ulc integrate`.
 
+#[cfg(unix)]
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
+#[cfg(unix)]
 use crate::hooks::context_for;
 use crate::support::*;
 
@@ -207,6 +210,7 @@ fn folders_and_grants_that_were_there_before_stay() {
 }
 
 #[test]
+#[cfg(unix)]
 fn geminis_hooks_for_subfolders_stay_while_any_project_needs_them() {
     let home = project(&[]);
     let own = "{\n  \"theme\": \"dark\"\n}\n";
@@ -342,6 +346,7 @@ fn a_damaged_file_is_refused_and_no_file_is_touched() {
 }
 
 #[test]
+#[cfg(unix)]
 fn files_that_link_to_each_other_get_one_passage_and_keep_links_and_mode() {
     let home = project(&[("AGENTS.md", "Mine\n")]);
     symlink("GEMINI.md", home.path("project/CLAUDE.md")).unwrap();
@@ -356,6 +361,7 @@ fn files_that_link_to_each_other_get_one_passage_and_keep_links_and_mode() {
 }
 
 #[test]
+#[cfg(unix)]
 fn one_agent_follows_the_passage_and_the_next_knows_what_it_did() {
     let home = project(&[]);
     integrate(&home, "claude-code codex --no-mcp").succeeds();

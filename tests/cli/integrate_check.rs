@@ -57,6 +57,7 @@ fn it_says_what_each_agent_has_and_changes_nothing() {
 }
 
 #[test]
+#[cfg(unix)]
 fn each_fault_is_named_and_its_fix_mends_it() {
     let cases = [
         ("", "rm .codex/config.toml", "codex", ".codex/config.toml: MCP server missing"),

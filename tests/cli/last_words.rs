@@ -32,6 +32,7 @@ fn the_block_shows_their_beginning_redacted_and_marked_until_a_handoff() {
     assert_eq!(shown.matches("[CONTEXT_BLOCK_END]").count(), 1);
     assert!(!is_on_disk(&home, "", "ghp_"));
     assert_eq!(home.files(".ulc/ledger"), before);
+    #[cfg(unix)]
     assert_eq!(mode(&home.path(".ulc/sessions")), 0o700);
 
     home.write("own.j2", "{{ last_known_state.notes }}");

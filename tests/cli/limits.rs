@@ -3,11 +3,13 @@
 use crate::support::*;
 
 /// With 160 MB of address space, where the system can enforce that.
+#[cfg(unix)]
 fn capped(home: &Home, line: &str) -> Run {
     home.shell(&format!("ulimit -v 160000 2>/dev/null; {line}"))
 }
 
 #[test]
+#[cfg(unix)]
 fn an_entry_over_64_mib() {
     let home = Home::shop();
     std::fs::File::create(home.entry_path("huge")).unwrap().set_len(8 << 30).unwrap();
@@ -43,6 +45,7 @@ fn a_write_that_would_pass_64_mib() {
 }
 
 #[test]
+#[cfg(unix)]
 fn nesting_over_128() {
     let home = Home::shop();
     let nested = |depth| ["[".repeat(depth), "]".repeat(depth)].concat();
@@ -68,6 +71,7 @@ fn nesting_over_128() {
 }
 
 #[test]
+#[cfg(unix)]
 fn stdin_over_16_mib() {
     let home = Home::shop();
     for command in ["update --yes", "add progress -", "add --from -"] {
@@ -79,6 +83,7 @@ fn stdin_over_16_mib() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_template_that_never_ends() {
     let home = Home::shop();
     home.write("loop.j2", "{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}");

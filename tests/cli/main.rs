@@ -1,5 +1,4 @@
 //! The real binary, in a scratch home. One file for each feature, all in one test program.
-#![cfg(unix)]
 
 mod support;
 
@@ -16,6 +15,7 @@ mod contradictions;
 mod copies;
 mod debrief;
 mod docs;
+#[cfg(unix)]
 mod editing;
 mod export;
 mod forget;
@@ -24,7 +24,9 @@ mod gate;
 mod grounding;
 mod histories;
 mod hooks;
+#[cfg(unix)]
 mod import_adr;
+#[cfg(unix)]
 mod import_again;
 mod import_ledgersync;
 mod init;
@@ -42,6 +44,7 @@ mod notes;
 mod outside;
 mod overview;
 mod overwritten;
+#[cfg(unix)]
 mod places;
 mod private;
 mod profile;
@@ -60,7 +63,9 @@ mod review;
 mod secrets;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod shares;
+#[cfg(unix)]
 mod sync;
+#[cfg(unix)]
 mod terminal;
 mod undo;
 mod update;

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+#[cfg(unix)]
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -189,6 +190,7 @@ fn the_cache_is_private_and_whatever_happens_to_it_the_hits_are_the_same() {
     };
     let expected = search();
     let (path, bytes) = &only_vector_file(&home);
+    #[cfg(unix)]
     assert_eq!([mode(path), mode(path.parent().unwrap())], [0o600, 0o700]);
     lacks(&format!("{}{}", path.display(), String::from_utf8_lossy(bytes)), &["microdollars", "shop"]);
     assert_eq!((search(), &fs::read(path).unwrap()), (expected.clone(), bytes));
@@ -247,6 +249,7 @@ fn forget_says_once_that_it_could_not_erase_vectors_and_the_next_write_does() {
 
 #[test]
 #[ignore = "needs ULC_TEST_MODEL"]
+#[cfg(unix)]
 fn a_first_run_shows_progress_and_keeps_its_work_when_it_is_killed() {
     let home = home_with(filler(5_000));
     let mut terminal = home.ulc(["recall", ABOUT_MONEY]).env("TERM", "xterm").on_terminal();

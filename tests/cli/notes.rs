@@ -1,5 +1,7 @@
 //! Moving a chat, or notes that exist already, into an entry.
 
+#[cfg(unix)]
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use crate::support::*;
@@ -13,6 +15,7 @@ fn a_nearly_empty_entry_asks_for_the_whole_picture() {
 }
 
 #[test]
+#[cfg(unix)]
 fn files_and_folders_are_put_in_the_prompt_once_each() {
     let home = Home::shop().with_project();
     home.write("project/AGENTS.md", "# Rules\r\n\r\nRun the tests first.\r\n");
@@ -40,6 +43,7 @@ fn files_and_folders_are_put_in_the_prompt_once_each() {
 }
 
 #[test]
+#[cfg(unix)]
 fn credentials_stay_out_of_the_prompt() {
     let (home, token) = (Home::shop(), made_up_token());
     home.write("bank/notes.md", format!("Deploy with {token}"));

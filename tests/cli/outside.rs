@@ -166,6 +166,7 @@ fn assert_mean_recall(model: Option<&Path>, least_by_set: [(&str, f64); 2]) {
 
 #[test]
 #[ignore = "needs ULC_TEST_NODE_DIR, where @modelcontextprotocol/client is installed"]
+#[cfg(unix)]
 fn the_official_client_drives_every_tool_in_both_eras() {
     let home = Home::shop_with(json!({"log": [record(1, "decision", "Use Postgres")]})).with_project();
     std::os::unix::fs::symlink(
@@ -187,6 +188,7 @@ fn the_official_client_drives_every_tool_in_both_eras() {
 
 #[test]
 #[ignore = "needs bash, zsh and fish"]
+#[cfg(unix)]
 fn completion_scripts_load_in_real_shells() {
     let home = Home::shop();
     let bash = r#"eval "$(ulc completions bash)"; COMP_WORDS=(ulc wake sh); COMP_CWORD=2; $(complete -p ulc | sed 's/.*-F \([^ ]*\).*/\1/') ulc sh 2>/dev/null; echo $COMPREPLY"#;

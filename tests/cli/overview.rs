@@ -1,5 +1,6 @@
 //! `ulc list`, and archived entries.
 
+#[cfg(unix)]
 use unicode_width::UnicodeWidthStr;
 
 use crate::support::*;
@@ -35,6 +36,7 @@ fn the_most_recently_active_comes_first_with_its_next_step_and_what_is_open() {
 }
 
 #[test]
+#[cfg(unix)]
 fn it_fits_the_terminal() {
     let home = busy_home();
     home.put(

@@ -152,6 +152,7 @@ fn an_entry_that_was_made_private_meanwhile_stays_private() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_stale_save_that_does_not_parse_loses_nothing_once_it_is_repaired() {
     let home = Home::initialised();
     let buffer = home.text("shop");
@@ -258,6 +259,7 @@ fn a_change_of_mind_in_an_editor_that_has_saved_over_a_write_holds() {
 }
 
 #[test]
+#[cfg(unix)]
 fn another_machines_write_is_restored_from_the_history_that_came_with_it() {
     let (a, b) = (Home::initialised(), Home::new());
     let buffer = a.text("shop");

@@ -69,6 +69,7 @@ fn reading_it_before_its_first_write_creates_nothing() {
 }
 
 #[test]
+#[cfg(unix)]
 fn it_can_be_edited_before_its_first_write() {
     let home = Home::new();
     let editor = home.sed_editor("s/\"summary\"/\"instructions\": [\"By hand\"], &/", 0);
@@ -154,6 +155,7 @@ fn it_syncs_and_merges_like_any_entry() {
 }
 
 #[test]
+#[cfg(unix)]
 fn it_joins_a_teams_block_and_is_neither_stored_nor_looked_for_there() {
     let home = Home::new();
     home.repository("team");
@@ -203,6 +205,7 @@ fn what_would_join_no_block_is_warned_about() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_remote_that_has_only_a_profile_is_a_ledgers() {
     let home = Home::new();
     home.shell(

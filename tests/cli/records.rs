@@ -81,6 +81,7 @@ fn a_person_and_a_chat_are_not_held_to_the_rules_for_coding_agents() {
 }
 
 #[test]
+#[cfg(unix)] // Windows ignores `TZ`.
 fn records_from_auckland_then_los_angeles_are_in_true_order() {
     let home = Home::shop();
     for (zone, text) in [("NZDT-13", "first"), ("PST8", "second")] {

@@ -104,6 +104,7 @@ fn the_old_history_is_the_base_for_a_copy_that_the_old_release_wrote() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_entry_that_was_copied_and_then_used_under_its_own_name_is_still_an_entry() {
     let home = home_of_1_0_0();
     home.shell(
@@ -116,6 +117,7 @@ fn an_entry_that_was_copied_and_then_used_under_its_own_name_is_still_an_entry()
 }
 
 #[test]
+#[cfg(unix)]
 fn the_agents_files_still_work_and_can_be_taken_out() {
     let home = home_of_1_0_0();
     let settings: Value = serde_json::from_str(&home.read("project/.claude/settings.local.json")).unwrap();

@@ -1,5 +1,7 @@
 //! No acknowledged write is lost, whatever else happens.
 
+#[cfg(unix)]
+#[cfg(unix)]
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 use std::time::Instant;
@@ -22,6 +24,7 @@ fn fifty_parallel_notes_are_fifty_notes() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_hundred_mixed_writers_all_land() {
     let home = Home::shop();
     home.git("", &["init", "--bare", "remote.git"]);
@@ -47,6 +50,7 @@ fn a_hundred_mixed_writers_all_land() {
 }
 
 #[test]
+#[cfg(unix)]
 fn two_ledgers_that_link_to_one_entry_lose_nothing() {
     let home = Home::shop();
     std::fs::create_dir(home.path("other")).unwrap();
@@ -93,6 +97,7 @@ fn a_thousand_kills_leave_a_whole_file_and_every_acknowledged_write() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_write_that_runs_out_of_room_leaves_the_old_file() {
     let home = Home::shop_with(json!({"padding": "x".repeat(200_000)}));
     home.add(["progress", "first"]);
@@ -102,6 +107,7 @@ fn a_write_that_runs_out_of_room_leaves_the_old_file() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_read_only_ledger_is_read_and_refuses_writes() {
     let home = Home::shop();
     // Root ignores modes, so it has to become someone else, who needs a copy of the binary.

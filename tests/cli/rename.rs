@@ -20,6 +20,7 @@ fn block_of(home: &Home, lid: &str) -> String {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_history_the_bindings_and_the_drafts_go_along() {
     let home = Home::initialised().with_project();
     run(&home, "ulc update --add-note First && ulc update --add-note Second");

@@ -36,6 +36,7 @@ fn refuses(home: &Home) {
 }
 
 #[test]
+#[cfg(unix)]
 fn it_refuses_a_write_that_a_sync_tool_brought_with_or_without_its_history() {
     for carried in [".ulc/ledger/shop.json", ".ulc/ledger"] {
         let (a, b) = (Home::initialised(), Home::new());

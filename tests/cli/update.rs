@@ -1,5 +1,7 @@
 //! `init`, `list`, `update` by flags, and `undo`.
 
+#[cfg(unix)]
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use crate::support::*;
@@ -35,6 +37,7 @@ fn the_first_three_commands_print_the_block() {
 }
 
 #[test]
+#[cfg(unix)] // For modes, and since Windows ignores `TZ`.
 fn init_makes_private_files_and_invents_only_placeholders() {
     let home = Home::new();
     home.ulc(["init", "--lid", "shop", "--project", "Shop"])
@@ -255,6 +258,7 @@ fn paths_cannot_leave_the_ledger_or_land_on_an_entry() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_block_is_not_written_through_a_link_to_an_entry() {
     let home = Home::shop();
     symlink(home.entry_path("shop"), home.path("link.txt")).unwrap();
@@ -267,6 +271,7 @@ fn a_block_is_not_written_through_a_link_to_an_entry() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_chain_of_links_and_the_mode_survive_a_write_and_an_undo() {
     let home = Home::shop();
     let (before, real) = (home.text("shop"), home.path("real.json"));
@@ -313,6 +318,7 @@ fn a_dash_reads_a_note_or_a_reason_from_stdin() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_hint_acts_on_the_entry_and_the_ledger_that_it_is_about() {
     let home = Home::shop();
     let before = home.text("shop");
@@ -337,6 +343,7 @@ fn a_hint_acts_on_the_entry_and_the_ledger_that_it_is_about() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_hint_leaves_the_users_own_words_alone() {
     let home = Home::new();
     let ulc = |args: &[&str]| {

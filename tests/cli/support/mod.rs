@@ -5,7 +5,9 @@ mod mask;
 pub mod remote;
 mod session;
 mod stderr;
+#[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
 mod unix;
 
 use std::ffi::OsStr;
@@ -19,6 +21,7 @@ use self::mask::as_lines;
 pub use self::mask::{is_exactly, masked};
 pub use self::session::Session;
 pub use self::stderr::Expected;
+#[cfg(unix)]
 pub use self::unix::{mode, set_mode};
 pub use serde_json::{Value, json};
 use tempfile::TempDir;
