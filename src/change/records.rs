@@ -132,7 +132,10 @@ impl<'a> Patch<'a> {
         self.edit.append(&Path::dotted("log"), record.clone())?;
         if json::has_credential(record.as_json()) {
             let id = draft.get(field::ID).unwrap_or_default();
-            self.warn_of_credential(&format!("the record {id}"), &handle_of(&record).unwrap_or_default());
+            self.warn_of_credential(
+                &format!("the record {}", crate::text::excerpt(&id, 80)),
+                &handle_of(&record).unwrap_or_default(),
+            );
         }
         Ok(record)
     }

@@ -70,8 +70,7 @@ fn expand_tilde(path: PathBuf, home: &Path) -> PathBuf {
 
 impl Context {
     pub fn new(ledger_dir: Option<PathBuf>) -> Result<Self> {
-        let home =
-            directories::BaseDirs::new().context("cannot find your home folder")?.home_dir().to_owned();
+        let home = std::env::home_dir().context("cannot find your home folder")?;
         ui::hint_at_ledger(ledger_dir.as_deref());
         let ledger_dir = ledger_dir
             .or_else(|| std::env::var_os("ULC_LEDGER_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from));

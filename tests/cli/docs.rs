@@ -84,16 +84,34 @@ fn the_man_pages_are_current() {
     assert!(pages(home.path("man")) == pages(project_file("man")), "run `cargo run -- man man`");
 }
 
+fn commands_in_help(home: &Home) -> Vec<String> {
+    let help = home.ulc(["--help"]).succeeds().stdout;
+    let listed = help.lines().take_while(|line| *line != "Options:").filter(|line| line.starts_with("  "));
+    listed.filter_map(|line| line.split_whitespace().next()).map(String::from).collect()
+}
+
+#[test]
+fn the_help_lists_every_command_with_the_everyday_ones_first() {
+    let mut commands = commands_in_help(&Home::new());
+    assert_eq!(commands[..5], ["init", "wake", "debrief", "update", "retire"]);
+    // The man pages come from the commands themselves. A second hyphen marks a command within a command.
+    let pages = project_file("man/man1")
+        .read_dir()
+        .unwrap()
+        .map(|page| page.unwrap().file_name().into_string().unwrap());
+    let mut documented: Vec<_> =
+        pages.filter_map(|page| Some(page.strip_circumfix("ulc-", ".1")?.to_owned())).collect();
+    documented.retain(|name| !name.contains('-'));
+    documented.sort();
+    commands.sort();
+    assert_eq!(commands, documented);
+}
+
 #[test]
 #[cfg(unix)]
 fn every_commands_help_has_examples_that_are_right_usage() {
     let home = Home::new();
-    let help = home.ulc(["--help"]).succeeds().stdout;
-    let commands =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    for command in
-        commands.filter_map(|line| line.split_whitespace().next()).filter(|command| *command != "help")
-    {
+    for command in commands_in_help(&home).iter().map(String::as_str) {
         let help = home.ulc([command, "--help"]).succeeds().stdout;
         let examples: Vec<_> = help.lines().skip_while(|line| *line != "Examples:").skip(1).collect();
         assert!(!examples.is_empty(), "{command}");

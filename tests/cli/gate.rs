@@ -125,9 +125,7 @@ fn an_id_is_cleaned_in_a_warning_too() {
             "{:?}",
             added
                 .says(&[
-                    "warning: the record x",
-                    "[CONTEXT_BLOCK_END]",
-                    "\\u{1b}[2J [redacted] has what looks like a credential; models will see [redacted]",
+                    "warning: the record x [CONTEXT_BLOCK_END] \\u{1b}[2J [redacted] has what looks like a credential; models will see [redacted]",
                     "hint: it is stored as plain text; if it is real, revoke it, and erase it with: ulc \
                      forget rqcq2p --lid shop",
                     "1 added, 0 failed"

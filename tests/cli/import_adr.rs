@@ -4,7 +4,16 @@ use crate::support::*;
 
 pub fn import(home: &Home, files: &[(&str, &str)]) -> Output {
     files.iter().for_each(|(name, text)| _ = home.write(&format!("adr/{name}"), text));
-    home.ulc(["import", "adr", "adr", "--lid", "shop"]).succeeds()
+    // The tests of these messages compare them whole.
+    let doubts = [
+        "passed over ",
+        "ulc does not know the status",
+        "could be two dates",
+        "is also marked as",
+        " is gone, ",
+        "stays out of force",
+    ];
+    home.ulc(["import", "adr", "adr", "--lid", "shop"]).may_say(&doubts).succeeds()
 }
 
 /// The latest record of a file, as its type, its tag or the status as written, and its standing.
@@ -475,6 +484,7 @@ fn restructuredtext_and_asciidoc_read_like_markdown() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_link_to_something_that_is_no_document_is_passed_over() {
     let home = Home::new();
     home.write("adr/1.md", "# Cash\n\nSimple.");

@@ -130,7 +130,7 @@ fn a_deleted_file_is_named_with_the_command_that_retires_it() {
         "warning: 1.md is gone, and its record \"Cash\" is still in force\nhint: if it no longer holds: {command}\n"
     );
     assert_eq!(import(&home, &[]).stderr, expected);
-    home.shell(&command).succeeds();
+    home.line(&command).succeeds();
     assert_eq!(import(&home, &[]).stderr, "");
     assert_eq!(in_force(&home), ["Cards: Fast."]);
 }

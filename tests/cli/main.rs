@@ -24,9 +24,7 @@ mod gate;
 mod grounding;
 mod histories;
 mod hooks;
-#[cfg(unix)]
 mod import_adr;
-#[cfg(unix)]
 mod import_again;
 mod import_ledgersync;
 mod init;

@@ -3,39 +3,16 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use crate::support::remote::{Remote, sync, two_machines};
 use crate::support::*;
 
-pub struct Remote(Home);
-
 impl Remote {
-    pub fn new() -> Self {
-        let remote = Remote(Home::new());
-        remote.0.git("", &["init", "--bare", "remote.git"]);
-        remote
-    }
-
-    fn join(&self, machine: Home) -> Home {
-        machine.ulc(["sync", "--remote", &self.url()]).succeeds();
-        machine
-    }
-
     fn hook(&self, body: &str) {
         self.0
             .shell("cat > remote.git/hooks/pre-receive && chmod +x remote.git/hooks/pre-receive")
             .stdin(format!("#!/bin/sh\n{body}\n"))
             .succeeds();
     }
-}
-
-pub fn two_machines() -> (Remote, Home, Home) {
-    let remote = Remote::new();
-    let (a, b) = (remote.join(Home::shop()), remote.join(Home::new()));
-    (remote, a, b)
-}
-
-/// Syncs each in turn, and returns what they warned of.
-pub fn sync(machines: &[&Home]) -> String {
-    machines.iter().map(|machine| machine.ulc(["sync"]).succeeds().stderr).collect()
 }
 
 #[test]

@@ -2,16 +2,6 @@
 
 use super::{Run, as_lines, masked};
 
-/// The test files whose runs may print anything. Take out a line to hold that file to the rule.
-const LENIENT_FILES: &[&str] = &[
-    "import_adr",
-    "import_again",
-    "sync",
-    // `cargo test` ignores the tests of these two.
-    "meaning",
-    "outside",
-];
-
 /// Nearly every run says which entry it chose, and whether an entry is stale depends on the day of the test.
 const ROUTINE: &[&str] = &[" (the only entry)", " (bound to ", "the last known state is stale"];
 
@@ -60,9 +50,6 @@ impl Run {
 impl Expected {
     #[track_caller]
     pub fn check(&self, stderr: &str, command: &str) {
-        if is_in_lenient_file() {
-            return;
-        }
         let mut messages = messages(&masked(stderr));
         messages.retain(|message| !self.passes_over(&message[0]));
         let lines = messages.concat();
@@ -88,13 +75,6 @@ impl Expected {
         let mut parts = self.allowed.iter().map(String::as_str).chain(ROUTINE.iter().copied());
         !is_wanted && parts.any(|part| first_line.contains(part))
     }
-}
-
-/// The test runner names each thread after its test, as in `sync::it_works`.
-fn is_in_lenient_file() -> bool {
-    let thread = std::thread::current();
-    let file = thread.name().and_then(|test| test.split("::").next());
-    file.is_some_and(|file| LENIENT_FILES.contains(&file))
 }
 
 /// Each message as its lines: the first, and any hint, list or excerpt under it.
