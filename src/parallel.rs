@@ -16,7 +16,7 @@ pub fn side_by_side<A, B: Send>(
     first: impl FnOnce() -> A,
     second: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    const WORTH_A_THREAD: usize = 128 << 10;
+    const WORTH_A_THREAD: usize = 512 << 10;
     if bytes < WORTH_A_THREAD {
         return (first(), second());
     }

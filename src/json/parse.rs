@@ -13,9 +13,6 @@ use crate::{Place, Problem};
 
 pub const MAX_DEPTH: usize = 128;
 
-/// Up to this many keys, as in a record, it is quicker to compare each pair than to build a set.
-const FEW_MEMBERS: usize = 16;
-
 /// A JSON text that is known to parse.
 #[derive(Clone)]
 pub struct Document {
@@ -121,12 +118,6 @@ impl Slot {
     }
 
     #[inline(always)]
-    fn has_same_key(&self, other: &Slot, text: &str) -> bool {
-        let may_be_same = self.key_len == other.key_len || self.key_len.max(other.key_len) == ESCAPED_KEY;
-        may_be_same && self.key(text) == other.key(text)
-    }
-
-    #[inline(always)]
     pub fn key<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let start = self.key_start as usize;
         match self.key_len {
@@ -200,7 +191,7 @@ impl<'a> Parser<'a> {
 
     #[inline(always)]
     fn members(&mut self, lexer: &mut Lexer<'a>, depth: usize) -> Result<(), SyntaxError> {
-        let (first, mut count) = (self.slots.len(), 0);
+        let (first, mut keys) = (self.slots.len(), KeysSeen::default());
         loop {
             let key_len = match lexer.next() {
                 Token::Value(Kind::String) => u16::try_from(lexer.span().len() - 2).unwrap_or(ESCAPED_KEY),
@@ -209,7 +200,7 @@ impl<'a> Parser<'a> {
                 token => return Err(fault(*lexer, token, Cause::ExpectedKey)),
             };
             let key_start = lexer.span().start;
-            count += 1;
+            keys.add(&self.text.as_bytes()[lexer.span()], key_len == ESCAPED_KEY);
             if !lexer.eat(b':') {
                 match lexer.next() {
                     Token::Colon => {}
@@ -227,29 +218,45 @@ impl<'a> Parser<'a> {
                 break;
             }
         }
-        match self.repeated_key(first, count) {
-            Some(slot) => {
-                let (start, key) = (slot.key_start as usize, slot.key(self.text));
-                Err(SyntaxError {
-                    span: start..start + key.len() + 2,
-                    cause: Cause::DuplicateKey(key.into()),
-                })
-            }
-            None => Ok(()),
-        }
+        if keys.may_repeat { self.refuse_repeated_keys(first) } else { Ok(()) }
     }
 
-    /// The first of an object's `count` members, which start at the slot `first`, whose key an earlier one has.
-    fn repeated_key(&self, first: usize, count: usize) -> Option<&Slot> {
-        let members = std::iter::successors(self.slots.get(first), |slot| self.slots.get(slot.next as usize));
-        if count > FEW_MEMBERS {
-            let mut seen = HashSet::default();
-            return members.into_iter().find(|slot| !seen.insert(slot.key(self.text)));
+    /// `first` is the slot of an object's first member.
+    fn refuse_repeated_keys(&self, first: usize) -> Result<(), SyntaxError> {
+        let mut seen = HashSet::default();
+        for slot in std::iter::successors(self.slots.get(first), |slot| self.slots.get(slot.next as usize)) {
+            if let Some(key) = seen.replace(slot.key(self.text)) {
+                let start = slot.key_start as usize;
+                return Err(SyntaxError {
+                    span: start..start + key.len() + 2,
+                    cause: Cause::DuplicateKey(key.into()),
+                });
+            }
         }
-        let is_repeat = |(position, slot): &(usize, &Slot)| {
-            members.clone().take(*position).any(|earlier| earlier.has_same_key(slot, self.text))
-        };
-        members.clone().enumerate().find(is_repeat).map(|(_, slot)| slot)
+        Ok(())
+    }
+}
+
+/// Rules out repeated keys in a small object, such as a record, without building a set for each.
+#[derive(Default)]
+struct KeysSeen {
+    /// The length and the first and last letter of each key. Keys that differ in those are different keys.
+    outlines: [u32; 16],
+    count: usize,
+    may_repeat: bool,
+}
+
+impl KeysSeen {
+    /// `key` has its quotes. One with escapes can be the same as a key that is spelled differently.
+    #[inline(always)]
+    fn add(&mut self, key: &[u8], is_escaped: bool) {
+        let outline = u32::from_le_bytes([key.len() as u8, key[1], key[key.len() - 2], 1]);
+        self.may_repeat |= is_escaped || self.outlines.contains(&outline);
+        match self.outlines.get_mut(self.count) {
+            Some(free) => *free = outline,
+            None => self.may_repeat = true,
+        }
+        self.count += 1;
     }
 }
 

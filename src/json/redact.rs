@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use foldhash::HashSet;
+
 use super::lexer::{Lexer, Token, unescape};
 use super::{Kind, Value};
 use crate::text::{self, REDACTED, Redactor};
@@ -20,6 +22,8 @@ pub struct Holder<'a> {
 /// In order, as far as `json` can be read.
 pub fn holders_of_credentials(json: &str) -> impl Iterator<Item = Holder<'_>> {
     let (mut lexer, mut key) = (Lexer::new(json, 0), Cow::Borrowed(""));
+    // Each record repeats the same few keys, which need to be judged only once.
+    let mut harmless_keys = HashSet::default();
     std::iter::from_fn(move || {
         loop {
             let (token, mut span) = (lexer.next_or_comment(), lexer.span());
@@ -36,9 +40,20 @@ pub fn holders_of_credentials(json: &str) -> impl Iterator<Item = Holder<'_>> {
                 _ => continue,
             };
             let is_comment = token == Token::Comment;
-            let is_key = !is_comment && json[span.end..].trim_start().starts_with(':');
-            let credentials = text::credentials_in_field(if is_key || is_comment { "" } else { &key }, &text);
+            let is_key = !is_comment && json[span.end..].trim_ascii_start().starts_with(':');
+            if is_key && harmless_keys.contains(source) {
+                key = "".into();
+                continue;
+            }
+            let credentials = if is_key || is_comment || key.is_empty() {
+                text::credentials(&text)
+            } else {
+                text::credentials_in_field(&key, &text)
+            };
             if is_key {
+                if credentials.is_empty() && !text::may_name_a_credential(&text) {
+                    harmless_keys.insert(source);
+                }
                 key = text.clone();
             }
             if !credentials.is_empty() {

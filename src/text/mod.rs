@@ -14,7 +14,9 @@ pub use encoding::{Decoded, Encoding, decode};
 pub use markup::without_markup;
 pub use read::{Limit, read_bytes, read_file, read_stream};
 pub use redactor::{Redactor, excerpt, redacted};
-pub use secrets::{REDACTED, credentials, credentials_in_field, has_credential, replaced};
+pub use secrets::{
+    REDACTED, credentials, credentials_in_field, has_credential, may_name_a_credential, replaced,
+};
 pub use shorten::{clip, one_line};
 pub use terminal::{for_terminal, json_for_terminal};
 

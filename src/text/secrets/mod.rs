@@ -36,7 +36,7 @@ struct Word<'a> {
 
 /// Where the credentials in `text` are, in order.
 pub fn credentials(text: &str) -> Vec<Range<usize>> {
-    if text.len() < SHORTEST_TEXT || is_timestamp(text) {
+    if text.len() < SHORTEST_TEXT || is_timestamp_or_id(text) {
         return Vec::new();
     }
     let text = &*with_plain_line_ends(text);
@@ -55,9 +55,18 @@ pub fn credentials(text: &str) -> Vec<Range<usize>> {
     super::merged_spans(spans)
 }
 
-/// Every record has one, and its parts would each be tried as a token and as an address.
-fn is_timestamp(text: &str) -> bool {
-    text.len() <= 35 && text.bytes().all(|byte| byte.is_ascii_digit() || b"-:+.TZ".contains(&byte))
+/// Every record has both, and their parts would each be tried as a token and as an address.
+fn is_timestamp_or_id(text: &str) -> bool {
+    let time = match text.as_bytes() {
+        [time @ .., b'-', _, _, _, _] if time.len() == "20270304-1812".len() => time,
+        whole => whole,
+    };
+    time.len() <= 35 && time.iter().all(|byte| byte.is_ascii_digit() || b"-:+.TZ".contains(byte))
+}
+
+/// Whether a field with this name could be a credential by its name alone.
+pub fn may_name_a_credential(name: &str) -> bool {
+    SecretName::read(name, "").is_some()
 }
 
 /// Every line end as `\n`, with every position kept.
@@ -95,7 +104,8 @@ pub fn replaced(text: &str, spans: &[Range<usize>], marker: &str) -> String {
 /// The credential that `word` is, or announces. Those that could have another inside them are tried first.
 fn credential_at(word: Word<'_>) -> Option<&str> {
     let has_keyword = keywords::may_have_keyword(word.text);
-    let goes_on = word.after().starts_with([':', '/', '(', '=', '+', '~']);
+    let goes_on =
+        matches!(word.source.as_bytes().get(word.end()), Some(b':' | b'/' | b'(' | b'=' | b'+' | b'~'));
     if !(has_keyword || goes_on || word.text.len() >= SHORTEST_TOKEN || word.text.starts_with('-')) {
         return None;
     }
@@ -153,7 +163,16 @@ const SHORTEST_TOKEN: usize = 15;
 const SHORTEST_TEXT: usize = 7;
 
 fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
+    // This is asked of every byte of an entry, and one look-up is quicker than six comparisons.
+    const ANSWERS: [bool; 256] = {
+        let (mut answers, mut byte) = ([false; 256], 0u8);
+        while byte.is_ascii() {
+            answers[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.');
+            byte += 1;
+        }
+        answers
+    };
+    ANSWERS[usize::from(byte)]
 }
 
 fn is_word_char(c: char) -> bool {
