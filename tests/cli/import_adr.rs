@@ -2,6 +2,14 @@
 
 use crate::support::*;
 
+/// What `ulc wake` says of an entry that an import made.
+const NOT_FILLED_IN: [&str; 4] = [
+    "warning: shop: the summary is still a TODO placeholder",
+    "hint: ulc update --lid shop --summary 'What this project is'",
+    "warning: shop: there are no goals",
+    "hint: ulc update --lid shop --add-goal 'What the work is for'",
+];
+
 pub fn import(home: &Home, files: &[(&str, &str)]) -> Output {
     files.iter().for_each(|(name, text)| _ = home.write(&format!("adr/{name}"), text));
     // The tests of these messages compare them whole.
@@ -182,7 +190,7 @@ fn a_status_is_read_wherever_and_however_it_is_written() {
         ["skipped rejected active"; 4]
     );
     has(
-        &home.ulc(["wake", "--budget", "0"]).succeeds().stdout,
+        &home.ulc(["wake", "--budget", "0"]).says(&NOT_FILLED_IN).succeeds().stdout,
         &["(proposed) Title 3", "(Stagnant) Odd", "skipped (rejected): From the front"],
     );
 }
@@ -283,7 +291,22 @@ fn index_pages_and_templates_are_passed_over_by_name() {
     home.write("adr/REVIEW-template.md", "# Review of [name]\n\n[Findings]");
     home.write("adr/diagrams.md", "# How to draw them\n\nUse a pen.");
     home.write("adr/latin1.md", b"# Caf\xe9");
-    let output = home.ulc(["import", "adr", "adr", "--lid", "shop", "--dry-run"]).succeeds();
+    let output = home
+        .ulc(["import", "adr", "adr", "--lid", "shop", "--dry-run"])
+        .says(&[
+            "passed over README.md: an index page or a guide",
+            "passed over REVIEW-template.md: a template",
+            "passed over X-0000-template.md: a template",
+            "passed over adr-template.md: a template",
+            "passed over index.md: an index page or a guide",
+            "warning: passed over: these bytes are not UTF-8 text",
+            " --> <home>/adr/latin1.md:1:6",
+            "1 | # Caf\u{FFFD}",
+            "  |      ^",
+            "hint: save the file as UTF-8",
+            "passed over diagrams.md: a page with no number, date, status or decision",
+        ])
+        .succeeds();
     has(&output.stdout, &["0007-use-a-template.md", "3 added, 0 known, 7 passed over"]);
     has(
         &output.stderr,
@@ -367,7 +390,15 @@ fn a_tight_block_shows_accepted_decisions_before_the_rest() {
         );
     }
     import(&home, &[("1.md", &adr("Never store card numbers", "Accepted"))]);
-    let block = home.ulc(["wake", "--budget", "1000"]).succeeds().stdout;
+    let left_out = [
+        "warning: the budget of 1000 bytes leaves out 26 decisions",
+        "hint: choose with --about TOPIC, or run: ulc wake shop --budget 0",
+    ];
+    let block = home
+        .ulc(["wake", "--budget", "1000"])
+        .says(&[&NOT_FILLED_IN[..], &left_out].concat())
+        .succeeds()
+        .stdout;
     has(block.split("Decisions:\n").nth(1).unwrap().lines().next().unwrap(), &["] Never store card numbers"]);
     has(&block, &["Left out: "]);
 }

@@ -153,7 +153,10 @@ fn what_the_user_retired_comes_back_only_once_it_is_accepted() {
 fn importing_over_release_1_0_0_corrects_its_mistakes_and_doubles_nothing() {
     let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/1.0.0");
     let import = |home: &Home| {
-        home.ulc(["import", "adr", &format!("{fixture}/adr"), "--lid", "shop"]).succeeds().stdout
+        home.ulc(["import", "adr", &format!("{fixture}/adr"), "--lid", "shop"])
+            .says(&["passed over review-template.md: a template"])
+            .succeeds()
+            .stdout
     };
     let active = |home: &Home| {
         let mut records = home.ulc(["log", "--active", "--json"]).json();

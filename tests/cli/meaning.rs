@@ -21,10 +21,13 @@ const CACHE: &str = cfg_select! {
     _ => ".cache",
 };
 const ROW_BYTES: usize = 400;
+/// Whether this is said depends on how fast the machine is.
+const STILL_READING: &str = "the embedding model is reading what it has not seen yet";
 
 fn with_model(home: Home) -> Home {
     let model = from_environment("ULC_TEST_MODEL");
     home.ulc(["recall", "--install-model", model.to_str().unwrap()]).succeeds();
+    home.may_say(&[STILL_READING]);
     home
 }
 
@@ -73,9 +76,16 @@ fn other_words_find_a_record_through_every_interface() {
         eventually(|| client.call("ledger_recall", json!({"query": question})).unwrap().contains(text));
     }
     let question = "how do people log in";
-    assert_eq!(home.ulc(["recall", "--words", question]).succeeds().stderr, "no matches\n");
+    assert_eq!(
+        home.ulc(["recall", "--words", question]).says(&["no matches"]).succeeds().stderr,
+        "no matches\n"
+    );
     has(
-        &home.ulc(["wake", "--about", question, "--words"]).succeeds().stderr,
+        &home
+            .ulc(["wake", "--about", question, "--words"])
+            .may_say(&["nothing in the entry matches"])
+            .succeeds()
+            .stderr,
         &["nothing in the entry matches"],
     );
     let by_words =
@@ -95,10 +105,12 @@ fn the_only_record_is_not_discounted_as_what_all_have_in_common() {
 #[ignore = "needs ULC_TEST_MODEL"]
 fn a_question_with_no_answer_has_no_matches() {
     let home = home_with([record(9, "progress", "Купили муку для хлеба")]);
+    // So that the model has nothing left to read, and to report on, below.
+    texts(&home, &[ABOUT_MONEY]);
     for question in
         ["how do penguins stay warm?", "why did we use a trombone?", "zzzz", "какая погода завтра"]
     {
-        let output = home.ulc(["recall", question]).succeeds();
+        let output = home.ulc(["recall", question]).says(&["no matches"]).succeeds();
         assert_eq!((&*output.stdout, &*output.stderr), ("", "no matches\n"), "{question}");
     }
     assert_eq!(texts(&home, &["мука"]), ["Купили муку для хлеба"]);
@@ -143,7 +155,7 @@ fn damaged_weights_that_would_load_are_noticed_and_spoil_no_vector() {
     let mut bytes = fs::read(&weights).unwrap();
     bytes[1_000_000..4_000_000].fill(0);
     fs::write(weights, bytes).unwrap();
-    let output = home.ulc(["recall", ABOUT_MONEY]).succeeds();
+    let output = home.ulc(["recall", ABOUT_MONEY]).says(&["warning: this is ranked by words alone, since the embedding model does not run: model_quantized.onnx is damaged", "hint: to install it again: ulc recall --install-model", "no matches"]).succeeds();
     has(&output.stderr, &["model_quantized.onnx is damaged", "ulc recall --install-model"]);
     assert!(vector_files(&home).is_empty());
     assert_eq!(texts(&with_model(home), &[ABOUT_MONEY])[0], MONEY);
@@ -157,8 +169,17 @@ fn a_long_record_is_found_by_any_part_which_is_then_shown_redacted() {
         format!("Rodents got into the pantry, so we hired an exterminator with {}.", made_up_token());
     let details = json!(format!("{padding}\n\n{buried}\n\n{padding}"));
     let home = home_with([with(record(9, "progress", "Notes of the week"), "details", details)]);
-    for command in [&["recall"][..], &["ask", "--prompt"]] {
-        let output = home.ulc([command, &["do we have a problem with mice or rats?"]].concat()).succeeds();
+    let of_recall = [
+        "warning: redacted what looks like a credential, since the output is not a terminal",
+        "hint: add --show-secrets to get the text as it is stored",
+    ];
+    let of_ask = [
+        "warning: redacted what looks like a credential in <id>",
+        "hint: if it is real, revoke it; `ulc forget ITEM` erases what holds it, and `ulc validate` names each item",
+    ];
+    for (command, said) in [(&["recall"][..], &of_recall), (&["ask", "--prompt"], &of_ask)] {
+        let output =
+            home.ulc([command, &["do we have a problem with mice or rats?"]].concat()).says(said).succeeds();
         has(&output.stdout, &["Notes of the week", "Rodents got into the pantry"]);
         lacks(&output.stdout, &[&made_up_token()[4..]]);
     }
@@ -169,8 +190,9 @@ fn a_long_record_is_found_by_any_part_which_is_then_shown_redacted() {
 fn a_decision_in_other_words_resembles_the_one_in_force() {
     let home = home_with([]);
     let warnings = |args: &[&str]| {
-        let output = home.ulc([&["add", "decision", "--why", "So"], args].concat()).succeeds();
-        home.ulc(["undo"]).succeeds();
+        let output =
+            home.ulc([&["add", "decision", "--why", "So"], args].concat()).may_say(&["resembles"]).succeeds();
+        home.ulc(["undo"]).says(&[UNDONE]).succeeds();
         output.stderr
     };
     let reworded = "Employees sign in using their badges";
@@ -227,7 +249,7 @@ fn forget_erases_the_vectors_even_after_a_rename_and_leaves_other_entries_theirs
     home.put("other", json!({}));
     texts(&home, &[ABOUT_MONEY]);
     let others: Vec<_> = vector_files(&home).into_iter().filter(|(path, _)| path != own).collect();
-    home.line("ulc update shop --rename till && ulc forget microdollars --lid till --yes").succeeds();
+    home.line("ulc update shop --rename till && ulc forget microdollars --lid till --yes").says(&["To erase from till, and from its earlier versions, drafts and copies:", "  - decision   Represent amounts as integer microdollars", "               why: Summing REAL values accumulates rounding error", "Out of ulc's reach:", "- blocks that you pasted or saved, imported files, backups, a sync tool's old versions and your shell's history.", "If it was a credential, revoke it."]).succeeds();
     assert_eq!((others.len(), vector_files(&home)), (1, others));
     assert_eq!(texts(&home, &["how do people log in"]), [BADGE]);
 }
@@ -240,7 +262,10 @@ fn forget_says_once_that_it_could_not_erase_vectors_and_the_next_write_does() {
     let (own, _) = &only_vector_file(&home);
     // Unlike a mode, a folder in the file's place stops root too.
     fs::remove_file(own).and_then(|()| fs::create_dir(own)).unwrap();
-    let output = home.ulc(["forget", "microdollars", "--yes"]).fails("is gone from the entry");
+    let output = home
+        .ulc(["forget", "microdollars", "--yes"])
+        .may_say(&["To erase from shop, "])
+        .fails("is gone from the entry");
     lacks(&output.stderr, &["warning"]);
     fs::remove_dir(own).and_then(|()| fs::write(own, "vectors")).unwrap();
     home.add(["progress", "Swept the floor"]);
@@ -301,10 +326,13 @@ fn a_download_follows_a_redirect_happens_once_and_mends_a_damaged_model() {
         response("200 OK", bytes.len(), &bytes)
     });
     let home = Home::new();
-    let install = || home.ulc(["recall", "--install-model"]).env("HF_ENDPOINT", &address).succeeds().stdout;
+    let install = |said: &[&str]| {
+        home.ulc(["recall", "--install-model"]).env("HF_ENDPOINT", &address).says(said).succeeds().stdout
+    };
+    let downloading = ["downloading Xenova/all-MiniLM-L6-v2 (Apache-2.0)"];
     let place = "all-MiniLM-L6-v2, in ~/.ulc/models/all-MiniLM-L6-v2\n";
-    assert_eq!((install(), paths.try_iter().count()), (format!("Installed: {place}"), 4));
-    assert_eq!((install(), paths.try_iter().count()), (format!("Already installed: {place}"), 0));
+    assert_eq!((install(&downloading), paths.try_iter().count()), (format!("Installed: {place}"), 4));
+    assert_eq!((install(&[]), paths.try_iter().count()), (format!("Already installed: {place}"), 0));
     home.write(".ulc/models/all-MiniLM-L6-v2/tokenizer.json", "{}");
-    assert_eq!(install(), format!("Installed: {place}"));
+    assert_eq!(install(&downloading), format!("Installed: {place}"));
 }

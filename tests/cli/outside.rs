@@ -62,7 +62,34 @@ fn one_review_brings_ten_weeks_of_use_to_a_short_and_true_block() {
     let handoff = json!({"type": "handoff", "text": "0.2 is out", "next": "Wait for feedback"});
     let reply =
         json!({"ulc_update": {"lid": "llm-spend", "retire": untrue.map(handle), "records": [handoff]}});
-    home.ulc(["update", "--yes"]).stdin(reply.to_string()).succeeds();
+    home.ulc(["update", "--yes"])
+        .stdin(reply.to_string())
+        .says(&[
+            "Changes to llm-spend:",
+            "  - goal       Publish llm-cost to PyPI",
+            "               retired: no reason given",
+            "  - note       No code written yet",
+            "               retired: no reason given",
+            "  - note       Working on branch cost-tracking",
+            "               retired: no reason given",
+            "  - note       14 tests passing in tests/test_pricing.py",
+            "               retired: no reason given",
+            "  - note       3 tests failing on Windows",
+            "               retired: no reason given",
+            "  - note       Report is slow: 4.1 s on 900k rows",
+            "               retired: no reason given",
+            "  - note       Current version is 0.1",
+            "               retired: no reason given",
+            "  - note       Renaming to llm-spend because llm-cost clashes with another package",
+            "               retired: no reason given",
+            "  - decision   Do not populate cost for responses logged before m024",
+            "               retired: no reason given",
+            "  - decision   Name the command llm cost, with --by model|day and --json",
+            "               retired: no reason given",
+            "  + handoff    0.2 is out",
+            "               next: Wait for feedback",
+        ])
+        .succeeds();
 
     let block = home.block();
     assert!(block.len() <= 3_300, "{}", block.len());
@@ -73,9 +100,23 @@ fn one_review_brings_ten_weeks_of_use_to_a_short_and_true_block() {
     has(&block, &[column(&decisions, "text"), column(&decisions, "why")].concat());
 }
 
+/// What may be said of a collection. Some of it comes with the first import only.
+fn remarks_on(collection: &str) -> &'static [&'static str] {
+    match collection {
+        "opendatahub" => &[
+            "passed over ODH-ADR-0000-template.md: a template",
+            "ODH-ADR-MR-0001-Sign.md: ulc does not know the status \"Refinement completed\"",
+            "has what looks like a credential",
+        ],
+        "documented" | "generated" => &["x is bound to no directory, so its grounding docs cannot be found"],
+        _ => &[],
+    }
+}
+
 /// Imports a collection twice, and returns its records.
 fn import(format: &str, collection: &str, count: usize) -> Vec<Value> {
     let (home, dir) = (Home::new(), data(&format!("{format}/{collection}")));
+    home.may_say(remarks_on(collection));
     let import = || home.ulc(["import", format, dir.to_str().unwrap(), "--lid", "x"]).succeeds().stdout;
     has(&import(), &[&format!(" {count} added, 0 known")]);
     has(&import(), &[&format!(" 0 added, {count} known")]);

@@ -23,7 +23,13 @@ fn an_empty_machine_gets_the_entries_and_nothing_local() {
     a.write(".gitconfig", "[core]\nautocrlf = true\n[init]\ndefaultBranch = trunk\n");
     a.add(["progress", "x"]);
     a.put("shop (conflicted copy)", json!({}));
-    let (a, b) = (remote.join(a), remote.join(Home::new()));
+    a.ulc(["sync", "--remote", &remote.url()])
+        .says(&[
+            "warning: \"shop (conflicted copy).json\" is a conflict copy of shop, and is not read",
+            "hint: `ulc merge` folds it in",
+        ])
+        .succeeds();
+    let b = remote.join(Home::new());
     assert_eq!((b.text("shop"), mode(&b.entry_path("shop"))), (a.text("shop"), 0o600));
     assert_eq!(remote.0.git("remote.git", &["ls-tree", "-r", "--name-only", "trunk"]), "shop.json\n");
     assert_eq!(b.git(".ulc/ledger", &["status", "--short"]), "");
@@ -54,6 +60,7 @@ fn both_sides_made_the_same_lid() {
     let [a, b] = ["a", "b"].map(|name| {
         let home = Home::new();
         home.shell(&format!("ulc init --lid shop --project Shop --goal {name} && ulc add progress {name}"))
+            .says(&["next, to start a conversation: ulc wake shop"])
             .succeeds();
         remote.join(home)
     });
@@ -74,6 +81,9 @@ fn a_deleted_entry_goes_unless_the_other_side_changed_it() {
             fs::remove_file(a.entry_path(lid)).unwrap();
         }
         b.add(["progress", "Still wanted", "--lid", "shop"]);
+        for machine in [&a, &b] {
+            machine.may_say(&["so it stays"]);
+        }
         has(&sync(&if deleter_goes_first { [&a, &b, &a] } else { [&b, &a, &b] }), &["so it stays"]);
         has(&a.text("shop"), &["Still wanted"]);
         assert!(!a.entry_path("gone").exists() && !b.entry_path("gone").exists());
@@ -97,12 +107,12 @@ fn offline_or_rejected_it_says_so_and_the_next_run_finishes() {
 }
 
 /// A `git` on the PATH that runs `action` before the real git's `step`.
-fn sync_with_interference(home: &Home, step: &str, action: &str) -> Output {
+fn sync_with_interference(home: &Home, step: &str, action: &str) -> Run {
     let real = home.shell("command -v git").succeeds().stdout;
     let wrapper =
         format!("#!/bin/sh\nif [ \"$3\" = {step} ]; then {action}; fi\nexec {} \"$@\"\n", real.trim());
     home.shell("mkdir -p bin && cat > bin/git && chmod +x bin/git").stdin(wrapper).succeeds();
-    home.shell("PATH=$HOME/bin:$PATH exec ulc sync").output()
+    home.shell("PATH=$HOME/bin:$PATH exec ulc sync")
 }
 
 #[test]
@@ -115,6 +125,7 @@ fn killed_at_any_step_it_leaves_entries_readable_and_the_next_run_finishes() {
         sync(&[&a]);
         assert_eq!(
             sync_with_interference(&b, step, "touch .git/HEAD.lock .git/index.lock; kill -9 $PPID; exit 1")
+                .output()
                 .code,
             None
         );
@@ -130,13 +141,16 @@ fn a_write_or_another_machines_push_during_a_sync_is_not_lost() {
     let (_remote, a, b) = two_machines();
     a.add(["progress", "before"]);
     sync(&[&a]);
-    assert_eq!(sync_with_interference(&b, "fetch", "ulc add progress 'during the fetch'").code, Some(0));
+    assert_eq!(
+        sync_with_interference(&b, "fetch", "ulc add progress 'during the fetch'").output().code,
+        Some(0)
+    );
     b.add(["progress", "to push"]);
     let race = format!(
         "[ -e $HOME/raced ] || (touch $HOME/raced; export HOME={}; ulc add progress raced; PATH=${{PATH#*:}} ulc sync) >&2",
         a.path("").display()
     );
-    assert_eq!(sync_with_interference(&b, "push", &race).code, Some(0));
+    assert_eq!(sync_with_interference(&b, "push", &race).output().code, Some(0));
     sync(&[&a]);
     has(&a.block(), &["before", "during the fetch", "to push", "raced"]);
     assert_eq!(a.text("shop"), b.text("shop"));
@@ -185,7 +199,10 @@ fn after_random_edits_three_machines_are_equal_and_nothing_is_lost() {
             let (machine, word) = (&machines[rng.usize(..3)], format!("word{step}x"));
             let (lid, choice) = (["shop", "twin"][rng.usize(..2)], rng.u8(..9));
             if !machine.entry_path(lid).exists() {
-                machine.ulc(["init", "--lid", lid, "--project", "Twin", "--goal", "A goal"]).succeeds();
+                machine
+                    .ulc(["init", "--lid", lid, "--project", "Twin", "--goal", "A goal"])
+                    .says(&[&format!("next, to start a conversation: ulc wake {lid}")])
+                    .succeeds();
             }
             let own_goal = machine.entry(lid)["goals"]
                 .as_array()
@@ -262,7 +279,10 @@ fn the_same_work_on_both_machines_is_not_doubled_and_a_fork_is_noted() {
 impl Remote {
     /// Commits and pushes files, as someone with a clone would.
     fn receives(&self, branch: &str, files: &[(&str, &str)]) {
-        self.0.shell("rm -rf clone && git clone -q remote.git clone").succeeds();
+        self.0
+            .shell("rm -rf clone && git clone -q remote.git clone")
+            .may_say(&["cloned an empty repository"])
+            .succeeds();
         for (name, text) in files {
             self.0.write(&format!("clone/{name}"), text);
         }
@@ -270,10 +290,6 @@ impl Remote {
         for args in [&["add", "."][..], &["commit", "-m", "files"], &["push", "origin", &target]] {
             self.0.git("clone", args);
         }
-    }
-
-    pub fn url(&self) -> String {
-        self.0.path("remote.git").display().to_string()
     }
 
     fn commits(&self) -> String {
@@ -352,12 +368,18 @@ fn git_failure(message: &str, advice: &str) -> String {
     format!("error: {message}\nhint: your entries are safe; {advice}\n")
 }
 
-/// The stderr of a sync whose ssh connects to nothing, prints `said` and fails.
-fn sync_with_ssh_that_says(said: &str) -> String {
-    let home = Home::shop();
+/// Fails, and `git_failure` is all that it says, before masking too.
+#[track_caller]
+fn fails_in_git(run: Run, message: &str, advice: &str) {
+    let whole = git_failure(message, advice);
+    assert_eq!(run.fails_with(&[&masked(&whole)]).stderr, whole);
+}
+
+/// A sync whose ssh connects to nothing, prints `said` and fails.
+fn sync_with_ssh_that_says(home: &Home, said: &str) -> Run {
     home.write("said", said);
     let ssh = home.script("fake-ssh", "cat \"$HOME/said\" >&2; exit 255");
-    home.ulc(["sync", "--remote", "git@localhost:ledger.git"]).env("GIT_SSH_COMMAND", ssh).exits(1).stderr
+    home.ulc(["sync", "--remote", "git@localhost:ledger.git"]).env("GIT_SSH_COMMAND", ssh)
 }
 
 #[test]
@@ -367,7 +389,7 @@ fn a_missing_repository_is_named_and_the_hint_is_about_the_address() {
     let message = format!("cannot fetch from the remote: '{missing}' does not appear to be a git repository");
     // Where git has its translations, this would make it answer in German.
     let run = home.ulc(["sync", "--remote", &missing]).env("LANG", "en_US.UTF-8").env("LANGUAGE", "de");
-    assert_eq!(run.exits(1).stderr, git_failure(&message, NO_REPOSITORY));
+    fails_in_git(run, &message, NO_REPOSITORY);
 }
 
 #[test]
@@ -389,14 +411,14 @@ fn what_ssh_says_is_shown_with_a_hint_that_fits() {
         let said =
             format!("Warning: Permanently added 'localhost' to the list of known hosts.\r\n{reason}.\r\n");
         let message = format!("cannot fetch from the remote: {reason}");
-        assert_eq!(sync_with_ssh_that_says(&said), git_failure(&message, advice));
+        fails_in_git(sync_with_ssh_that_says(&Home::shop(), &said), &message, advice);
     }
 }
 
 #[test]
 fn a_failure_without_a_reason_gives_the_status() {
     let message = "cannot fetch from the remote: git gave no reason (exit status: 128)";
-    assert_eq!(sync_with_ssh_that_says(""), git_failure(message, NEUTRAL));
+    fails_in_git(sync_with_ssh_that_says(&Home::shop(), ""), message, NEUTRAL);
 }
 
 #[test]
@@ -409,9 +431,9 @@ fn a_credential_in_an_address_is_not_shown() {
         ("ssh://git@localhost/a.git", "ssh://git@localhost/a.git"),
         ("https://localhost/@me/a.git", "https://localhost/@me/a.git"),
     ] {
-        let stderr = sync_with_ssh_that_says(&format!("fatal: Authentication failed for '{address}'\n"));
+        let said = format!("fatal: Authentication failed for '{address}'\n");
         let message = format!("cannot fetch from the remote: Authentication failed for '{shown}'");
-        assert_eq!(stderr, git_failure(&message, NO_ACCESS));
+        fails_in_git(sync_with_ssh_that_says(&Home::shop(), &said), &message, NO_ACCESS);
     }
 }
 
@@ -424,7 +446,8 @@ fn a_refused_push_shows_what_the_hook_said() {
         ("seq 100", "remote: 1; remote: 2; remote: 3; …; remote: 99; remote: 100"),
     ] {
         remote.hook(&format!("{hook}; exit 1"));
-        let stderr = a.ulc(["sync"]).exits(1).stderr;
+        // The message names a commit that this run makes.
+        let stderr = a.ulc(["sync"]).fails("cannot push to the remote").stderr;
         let head = a.git(".ulc/ledger", &["rev-parse", "HEAD"]);
         let branch = a.git(".ulc/ledger", &["symbolic-ref", "--short", "HEAD"]);
         let verdict =
@@ -454,8 +477,8 @@ fn a_disk_that_is_full_or_closed_is_not_blamed_on_the_network() {
             NO_PERMISSION,
         ),
     ] {
-        let output = sync_with_interference(&a, step, &format!("echo \"fatal: {reason}\" >&2; exit 128"));
-        assert_eq!(output.stderr, git_failure(&format!("{what_failed}: {reason}"), advice));
+        let run = sync_with_interference(&a, step, &format!("echo \"fatal: {reason}\" >&2; exit 128"));
+        fails_in_git(run, &format!("{what_failed}: {reason}"), advice);
     }
 }
 
@@ -464,14 +487,12 @@ fn settings_that_git_cannot_read_are_not_taken_for_a_missing_remote() {
     let (_remote, a, _b) = two_machines();
     a.write(".ulc/ledger/.git/config", "[oops\n");
     let message = "git config failed: bad config line 1 in file .git/config";
-    assert_eq!(a.ulc(["sync"]).exits(1).stderr, git_failure(message, NEUTRAL));
+    fails_in_git(a.ulc(["sync"]), message, NEUTRAL);
 }
 
 #[test]
 fn without_git_the_hint_is_to_install_it() {
     let (_remote, a, _b) = two_machines();
-    assert_eq!(
-        a.ulc(["sync"]).env("PATH", a.path("nothing")).exits(1).stderr,
-        "error: cannot run git: No such file or directory (os error 2)\nhint: install git, or add its folder to PATH\n"
-    );
+    let whole = "error: cannot run git: No such file or directory (os error 2)\nhint: install git, or add its folder to PATH\n";
+    assert_eq!(a.ulc(["sync"]).env("PATH", a.path("nothing")).fails_with(&[whole]).stderr, whole);
 }
