@@ -70,11 +70,11 @@ fn metadata(document: &AdrDocument) -> Vec<Range<usize>> {
         }
     }
     // HTML comments above the first prose are a template's instructions.
-    let first_prose = document
-        .lines
-        .iter()
-        .map(|line| line.span.clone())
-        .find(|span| !spans.iter().any(|it| it.contains(&span.start)));
+    spans = merged_spans(spans);
+    let is_metadata =
+        |at: usize| spans.get(spans.partition_point(|it| it.end <= at)).is_some_and(|it| it.contains(&at));
+    let first_prose =
+        document.lines.iter().map(|line| line.span.clone()).find(|span| !is_metadata(span.start));
     let top =
         &document.markdown[document.span.start..first_prose.map_or(document.span.end, |span| span.start)];
     let mut start = document.span.start;

@@ -229,8 +229,12 @@ fn banner_in(line: Phrase, may_have_label: bool) -> Option<StatedStatus> {
 
 /// As in `[DEPRECATED] Use Redis`, `Use Redis (superseded by ADR-9)` or `Use Redis — rejected`.
 fn mark_on(title: &Line) -> Option<StatedStatus<'_>> {
-    let parts = title.whole().split_after(|c, _| "[]()—–:,".contains(c));
-    let mut marks = parts.filter(|part| part.text.len() < title.text.len());
+    let parts = title.whole().split_after(|c, _| "[]()—–:".contains(c));
+    // Brackets can hold several marks, as in `(2024-02-01, superseded)`.
+    let mut marks = parts.filter(|part| part.text.len() < title.text.len()).flat_map(|part| {
+        let is_in_brackets = part.text.ends_with([')', ']']);
+        part.split_after(move |c, _| is_in_brackets && c == ',')
+    });
     let marked = marks.find_map(|mark| {
         let is_replaced = Claim::opening(mark).is_some_and(|it| it.direction == Direction::ReplacedBy);
         // "RFC: Use Redis" says what kind of document it is.
