@@ -554,3 +554,26 @@ hint: if it no longer holds, change its status and import it again
 ";
     assert_eq!(output.stderr, expected);
 }
+
+#[test]
+fn a_circle_of_claims_ends_only_what_is_outside_it() {
+    let home = Home::new();
+    let files = [
+        ("1.md", &*adr("One", "Accepted")),
+        ("2.md", &adr("Two", "Accepted\n\nSupersedes ADR-1 and ADR-3")),
+        ("3.md", &adr("Three", "Accepted\n\nSupersedes ADR-2")),
+    ];
+    import(&home, &files);
+    assert_eq!(
+        files.map(|(name, _)| state_of(&home, name)),
+        ["decision superseded", "decision active", "decision active"]
+    );
+}
+
+#[test]
+fn only_the_chosen_option_is_no_alternative() {
+    let home = Home::new();
+    let text = "# Cache\n\n## Considered Options\n\n* Redis Cluster\n* Redis\n\n## Decision Outcome\n\nChosen option: \"Redis\", because it is small.";
+    import(&home, &[("1.md", text)]);
+    assert_eq!(home.records()[0]["alternatives"], json!(["Redis Cluster"]));
+}

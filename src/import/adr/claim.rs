@@ -132,7 +132,9 @@ impl Claim {
         // In some languages the verb comes last: "Durch ADR-2 ersetzt".
         let (name, rest) = Mention::opening(phrase.part(skip(&[Term::By], text)))?;
         let is_whole_sentence = Term::Superseded.is(rest.text);
-        let is_verb_last = Term::By.opens(text) || !rest.text.is_ascii();
+        // Japanese and Korean have no word before the name. In English, "ADR-2 replaced" means the opposite.
+        let is_in_other_script = !rest.text.is_ascii();
+        let is_verb_last = Term::By.opens(text) || is_in_other_script;
         (is_whole_sentence && is_verb_last).then(|| Claim::new(Direction::ReplacedBy, false, vec![name]))
     }
 

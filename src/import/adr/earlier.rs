@@ -6,7 +6,6 @@ use foldhash::{HashMap, HashSet};
 
 use super::name::Code;
 use super::place::{AdrPlace, own_name};
-use super::title::{has_subject, subject_of_file};
 use super::{Adr, Collection, FileKind, NoRecord};
 use crate::model::{Log, Logged, field};
 
@@ -120,8 +119,9 @@ impl Likeness {
     }
 }
 
-struct Finder<'c> {
-    collection: &'c Collection,
+/// Finds the records of a log that came from one collection.
+pub struct Finder<'c> {
+    pub collection: &'c Collection,
     by_place: HashMap<&'c AdrPlace, usize>,
 }
 
@@ -166,66 +166,18 @@ impl Finder<'_> {
         Some(imported)
     }
 
-    /// Release 1.0.0 did not store the folder, and two collections can each have a `0002.md`. So a file's name
-    /// is believed if most of what that release imported is found here, or if more than the name agrees.
-    fn among_those_of_1_0_0<'a>(&self, imports: Vec<Imported<'a>>) -> Vec<Imported<'a>> {
-        let has_one_file = imports.iter().all(|it| it.place == imports[0].place);
-        if self.has_most_of(&imports, Self::is_alike)
-            || self.has_half_and_no_namesakes(&imports)
-            || (has_one_file && self.collection.files.contains_key(&imports[0].place.file))
-        {
-            return imports;
-        }
-        // It may have been given a folder above or below this one.
-        let mut by_file_name: HashMap<_, Vec<_>> = HashMap::default();
-        for file in self.collection.files.keys() {
-            by_file_name.entry(file.rsplit('/').next()).or_default().push(file);
-        }
-        let relocated = |mut imported: Imported<'a>| {
-            let ending = format!("/{}", imported.place.file);
-            let namesakes = by_file_name.get(&ending.rsplit('/').next())?;
-            let fits = |file: &&&String| format!("/{}/{file}", self.collection.source_dir).ends_with(&ending);
-            imported.place.file =
-                namesakes.iter().filter(fits).min_by_key(|file| (file.len(), **file))?.to_string();
-            Some(imported)
-        };
-        let mut alike: Vec<_> =
-            imports.into_iter().filter_map(relocated).filter(|it| self.is_alike(it)).collect();
-        let unchanged: HashSet<_> =
-            alike.iter().filter(|it| self.has_same_reason(it)).map(|it| it.place.clone()).collect();
-        alike.retain(|it| self.has_same_reason(it) || !unchanged.contains(&it.place));
-        alike
-    }
-
-    /// Where no two records share a file's name, to take them for this collection's can end none by mistake.
-    fn has_half_and_no_namesakes(&self, imports: &[Imported]) -> bool {
-        let in_force: Vec<_> = imports.iter().filter(|it| it.logged.is_active()).collect();
-        let places: HashSet<_> = in_force.iter().map(|it| &it.place).collect();
-        let here = in_force.iter().filter(|it| self.has_same_reason(it)).count();
-        places.len() == in_force.len() && here > 0 && here * 2 >= in_force.len()
-    }
-
-    fn has_most_of(&self, imports: &[Imported], is_here: fn(&Self, &Imported) -> bool) -> bool {
+    pub fn has_most_of(&self, imports: &[Imported], is_here: fn(&Self, &Imported) -> bool) -> bool {
         let in_force = || imports.iter().filter(|it| it.logged.is_active());
         in_force().filter(|it| is_here(self, it)).count() * 2 > in_force().count()
     }
 
-    fn adr_at(&self, place: &AdrPlace) -> Option<&Adr> {
+    pub fn adr_at(&self, place: &AdrPlace) -> Option<&Adr> {
         self.by_place.get(place).map(|at| &self.collection.adrs[*at])
     }
 
-    fn has_same_reason(&self, imported: &Imported) -> bool {
+    pub fn has_same_reason(&self, imported: &Imported) -> bool {
         self.adr_at(&imported.place)
             .is_some_and(|adr| adr.why.as_deref() == imported.logged.record.why().as_deref())
-    }
-
-    fn is_alike(&self, imported: &Imported) -> bool {
-        let Some(adr) = self.adr_at(&imported.place) else {
-            return self.collection.files.contains_key(&imported.place.file);
-        };
-        self.has_same_reason(imported)
-            || adr.title == imported.logged.record.text()
-            || has_subject(&subject_of_file(own_name(&adr.place.file)))
     }
 }
 

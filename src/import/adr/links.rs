@@ -44,27 +44,36 @@ pub fn fates(adrs: &[Adr]) -> Vec<Fate> {
 
 /// Records that replace each other in a circle cannot all be right, so each is left with its own status.
 fn break_circles(fates: &mut [Fate]) {
+    let successors: Vec<_> = fates.iter().map(|fate| fate.successors.clone()).collect();
     let mut predecessors = vec![Vec::new(); fates.len()];
-    for (old, fate) in fates.iter().enumerate() {
-        for new in &fate.successors {
+    for (old, later) in successors.iter().enumerate() {
+        for new in later {
             predecessors[*new].push(old);
         }
     }
-    let mut unsettled_successors: Vec<_> = fates.iter().map(|fate| fate.successors.len()).collect();
-    let mut settled: Vec<_> = (0..fates.len()).filter(|at| unsettled_successors[*at] == 0).collect();
-    while let Some(new) = settled.pop() {
-        for old in &predecessors[new] {
-            unsettled_successors[*old] -= 1;
-            if unsettled_successors[*old] == 0 {
-                settled.push(*old);
+    let (before_circle, after_circle) =
+        (leads_to_circle(&successors, &predecessors), leads_to_circle(&predecessors, &successors));
+    let is_in_circle = |at: usize| before_circle[at] && after_circle[at];
+    for (old, fate) in fates.iter_mut().enumerate() {
+        if is_in_circle(old) {
+            fate.successors.retain(|new| !is_in_circle(*new));
+        }
+    }
+}
+
+/// For each record, whether following `onward` from it can go on for ever. `back` has the same links reversed.
+fn leads_to_circle(onward: &[Vec<usize>], back: &[Vec<usize>]) -> Vec<bool> {
+    let mut open_ways: Vec<_> = onward.iter().map(Vec::len).collect();
+    let mut dead_ends: Vec<_> = (0..onward.len()).filter(|at| open_ways[*at] == 0).collect();
+    while let Some(dead_end) = dead_ends.pop() {
+        for earlier in &back[dead_end] {
+            open_ways[*earlier] -= 1;
+            if open_ways[*earlier] == 0 {
+                dead_ends.push(*earlier);
             }
         }
     }
-    for (fate, unsettled) in fates.iter_mut().zip(unsettled_successors) {
-        if unsettled > 0 {
-            fate.successors.clear();
-        }
-    }
+    open_ways.into_iter().map(|count| count > 0).collect()
 }
 
 impl Fate {

@@ -28,32 +28,41 @@ pub struct DecisionLog<'a> {
 
 /// The file as a log, if it is one. `whole` is the file read as one record.
 pub fn read<'a>(whole: &AdrDocument<'a>, lines: &'a [Line], file_name: &str) -> Option<DecisionLog<'a>> {
-    let is_numbered = Code::heading(file_name).is_some() || date_in(file_name).is_some();
     let has_log_name = Term::LogName.occurs_in(file_name);
     let is_called_log = has_log_name || stated_title(whole).is_some_and(|it| Term::LogName.occurs_in(it));
-    let status_line = statement_of(whole).map(|statement| statement.phrase.line);
-    // Groups such as "Rejected" look like banners, but a banner has no entries under it.
-    let is_group_heading = |line: &Line| {
-        is_called_log && line.heading_level().is_some() && Status::of_group(&line.text).is_some()
-    };
-    let status_line = status_line.filter(|line| !is_group_heading(line));
-    let decision_heading = whole.sections(Term::Decision).find(|lines| lines.len() > 1).map(|lines| lines[0]);
-    let own_parts: Vec<_> = status_line.into_iter().chain(decision_heading).collect();
+    let own_parts = status_and_decision_of(whole, is_called_log);
+
+    // `0007-queues.md` is one record, whatever its headings. `2024-decisions.md` may be a log.
+    let is_numbered = Code::heading(file_name).is_some() || date_in(file_name).is_some();
     if is_numbered && !(has_log_name && own_parts.is_empty()) {
         return None;
     }
-
     let log = marked_among(highest_sections(whole, lines));
-    // The options of one record can look like entries, but then the record has a status or a decision of its own.
+
+    // `storage.md` may give each option a status, but then it has a decision of its own outside them.
     let is_in_an_entry =
         |line: &&Line| log.entries.iter().any(|it| it.document.span.contains(&line.span.start));
-    match &log.entries[..] {
-        _ if !has_log_name && !own_parts.iter().all(is_in_an_entry) => None,
-        _ if is_called_log && own_parts.is_empty() && log.has_few_marks() => unmarked(whole, lines),
-        [] => None,
-        [_] if !is_called_log => None,
-        _ => Some(log),
+    if !has_log_name && !own_parts.iter().all(is_in_an_entry) {
+        return None;
     }
+    // `DECISIONS.md` may have nothing but a heading and a paragraph for each.
+    if is_called_log && own_parts.is_empty() && log.has_few_marks() {
+        return unmarked(whole, lines);
+    }
+    let fewest_entries = if is_called_log { 1 } else { 2 };
+    (log.entries.len() >= fewest_entries).then_some(log)
+}
+
+/// The lines that would be the file's status and its "Decision" heading, if it were one record.
+fn status_and_decision_of<'a>(whole: &AdrDocument<'a>, is_called_log: bool) -> Vec<&'a Line> {
+    // In a log, a heading such as "Rejected" is a group of entries and not a banner.
+    let is_group_heading = |line: &Line| {
+        is_called_log && line.heading_level().is_some() && Status::of_group(&line.text).is_some()
+    };
+    let status =
+        statement_of(whole).map(|statement| statement.phrase.line).filter(|line| !is_group_heading(line));
+    let decision = whole.sections(Term::Decision).find(|lines| lines.len() > 1).map(|lines| lines[0]);
+    status.into_iter().chain(decision).collect()
 }
 
 /// The file's sections, below its title if that stands over all of them.

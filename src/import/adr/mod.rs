@@ -11,6 +11,7 @@ mod doubts;
 mod earlier;
 mod field;
 mod file_kind;
+mod from_1_0_0;
 mod front_matter;
 mod line;
 mod links;

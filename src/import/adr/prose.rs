@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::document::AdrDocument;
 use super::field::is_label;
 use super::line::LineKind;
-use super::vocabulary::{Term, folded};
+use super::vocabulary::{Term, folded, from_each_word};
 use crate::text::merged_spans;
 
 pub struct Prose {
@@ -14,46 +14,76 @@ pub struct Prose {
     pub details: Option<String>,
 }
 
-pub fn prose_of(document: &AdrDocument) -> Prose {
-    let title = document.title.map(|title| title.span.clone());
-    let (mut why, mut details) = (Vec::new(), without(document.span.clone(), title.clone()));
-    let main_section = [Term::Decision, Term::Summary, Term::Proposal].into_iter().find_map(|term| {
-        let sections = document.spans_of(term);
-        Some((sections.first()?.clone(), sections))
-    });
-    let taken = if let Some(((heading, main), sections)) = main_section {
-        // "Decision: use Postgres" says what was decided, and a bare "Decision" says nothing.
-        let says_more = heading.whole().label_and_value().is_some_and(|(_, value)| !value.text.is_empty());
-        why.push(if says_more { main.clone() } else { heading.span.end..main.end });
-        let sections = sections.into_iter().chain(document.spans_of(Term::Context));
-        let taken = merged_spans(sections.map(|(_, span)| span).collect());
-        why.extend(taken.iter().flat_map(|span| without(span.clone(), [main.clone()])));
-        taken
-    } else {
-        let body = without(document.span.clone(), metadata(document).into_iter().chain(title));
-        let decision = labelled_decision(document).unwrap_or(0..0);
-        why.extend(body.iter().map(|part| part.start.max(decision.start)..part.end.min(decision.end)));
-        why.extend(body.iter().flat_map(|part| without(part.clone(), [decision.clone()])));
-        body
-    };
-    details = details.into_iter().flat_map(|part| without(part, taken.clone())).collect();
-    Prose { why: joined(document.markdown, why), details: joined(document.markdown, details) }
+/// The parts of a file that become a record's reason.
+struct ReasonSpans {
+    /// In the order that they are stored.
+    in_order: Vec<Range<usize>>,
+    /// All that they use up, which includes a heading that is left off.
+    used: Vec<Range<usize>>,
 }
 
-/// MADR's list of options, less the one that the decision opens by choosing.
-pub fn alternatives_of(document: &AdrDocument, why: &str) -> Vec<String> {
-    let chosen =
-        why.strip_prefix("Chosen option").and_then(|rest| rest.split(", because").next()).map(folded);
-    let is_chosen = |option: &str| {
-        chosen
-            .as_ref()
-            .is_some_and(|it| !it.is_empty() && (folded(option) + " ").starts_with(&format!("{it} ")))
+pub fn prose_of(document: &AdrDocument) -> Prose {
+    let reason = reason_by_sections(document).unwrap_or_else(|| reason_from_body(document));
+    let title = document.title.map(|title| title.span.clone());
+    let detail_spans = without(document.span.clone(), reason.used.into_iter().chain(title));
+    Prose {
+        why: joined(document.markdown, reason.in_order),
+        details: joined(document.markdown, detail_spans),
+    }
+}
+
+/// The section that says what was decided, and then those on its context.
+fn reason_by_sections(document: &AdrDocument) -> Option<ReasonSpans> {
+    let by_kind =
+        [Term::Decision, Term::Summary, Term::Proposal].into_iter().map(|term| document.spans_of(term));
+    let sections = by_kind.into_iter().find(|sections| !sections.is_empty())?;
+    let (heading, main) = sections[0].clone();
+    // "Decision: use Postgres" says what was decided, and a bare "Decision" says nothing.
+    let says_more = heading.whole().label_and_value().is_some_and(|(_, value)| !value.text.is_empty());
+    let mut in_order = vec![if says_more { main.clone() } else { heading.span.end..main.end }];
+
+    let all = sections.into_iter().chain(document.spans_of(Term::Context));
+    let used = merged_spans(all.map(|(_, span)| span).collect());
+    in_order.extend(used.iter().flat_map(|span| without(span.clone(), [main.clone()])));
+    Some(ReasonSpans { in_order, used })
+}
+
+/// All but the title and the metadata, with what is labelled "Decision" first.
+fn reason_from_body(document: &AdrDocument) -> ReasonSpans {
+    let title = document.title.map(|title| title.span.clone());
+    let used = without(document.span.clone(), metadata(document).into_iter().chain(title));
+    let Some(decision) = labelled_decision(document) else {
+        return ReasonSpans { in_order: used.clone(), used };
     };
-    let options = document.sections(Term::Options).next().unwrap_or_default().iter();
+    let mut in_order: Vec<_> = used.iter().filter_map(|part| intersection(part, &decision)).collect();
+    in_order.extend(used.iter().flat_map(|part| without(part.clone(), [decision.clone()])));
+    ReasonSpans { in_order, used }
+}
+
+fn intersection(a: &Range<usize>, b: &Range<usize>) -> Option<Range<usize>> {
+    let shared = a.start.max(b.start)..a.end.min(b.end);
+    (!shared.is_empty()).then_some(shared)
+}
+
+/// The list of options, without the one that `why` opens by choosing, as in `Chosen option: "Redis", because`.
+pub fn alternatives_of(document: &AdrDocument, why: &str) -> Vec<String> {
+    let lines = document.sections(Term::Options).next().unwrap_or_default();
+    let mut options: Vec<_> =
+        lines.iter().filter(|line| line.list_depth == 1).map(|line| line.text.trim().to_owned()).collect();
+    if let Some(rest) = Term::Chosen.strip(why) {
+        let before_reason = from_each_word(rest)
+            .find(|rest| Term::Because.opens(rest))
+            .map_or(rest.len(), |reason| rest.len() - reason.len());
+        let chosen = folded(&rest[..before_reason]);
+        // An option may go on to describe itself, but "Redis Cluster" is not "Redis" while that is there too.
+        let by_whole_name = options.iter().position(|option| folded(option) == chosen);
+        let by_beginning =
+            || options.iter().position(|option| folded(option).starts_with(&format!("{chosen} ")));
+        if let Some(position) = by_whole_name.or_else(by_beginning) {
+            options.remove(position);
+        }
+    }
     options
-        .filter(|line| line.list_depth == 1 && !is_chosen(&line.text))
-        .map(|line| line.text.trim().to_owned())
-        .collect()
 }
 
 /// Where the front matter, the table of contents, and facts such as the status and the date are.

@@ -2,13 +2,12 @@
 //! the last import is added again, and supersedes its earlier version.
 
 use anyhow::Result;
-use chrono::Datelike;
 use foldhash::{HashMap, HashSet};
 
 use super::doubts::{STATUS_BYTES, warning_for_gone, warning_for_unread_predecessor, warnings_for};
 use super::earlier::{Earlier, IMPORTER, Imported, was_ended_by_import};
 use super::links::{Fate, fates};
-use super::order::sort_times;
+use super::order::{BEFORE_ALL_DATES, sort_times};
 use super::status::Status;
 use super::{Adr, Collection, FileKind};
 use crate::change::{Operation, Patch, Retirement};
@@ -81,8 +80,9 @@ fn incoming<'c, 'a>(
     let (fates, sort_times) = (fates(adrs), sort_times(adrs));
     let draft_at = |at: usize, fate: &Fate| draft(&adrs[at], fate, &collection.source_dir, sort_times[at]);
     let drafts: Vec<_> = fates.iter().enumerate().map(|(at, fate)| draft_at(at, fate)).collect();
+    // This is settled for all of them first, since a record's fate depends on its successors'.
     let is_left_out: Vec<_> =
-        (0..adrs.len()).map(|at| is_left_out(&adrs[at], &drafts[at], &versions[at], patch)).collect();
+        (0..adrs.len()).map(|at| leave_out_or_warn(&adrs[at], &drafts[at], &versions[at], patch)).collect();
 
     let replaced_by_unread = replaced_by_unread(patch.log(), own_positions);
     let mut records = Vec::new();
@@ -140,8 +140,9 @@ fn draft(adr: &Adr, fate: &Fate, source_dir: &str, sort_time: Option<Time>) -> D
         .with(field::DETAILS, adr.details.clone())
 }
 
-/// What the user has ended stays ended, unless the file is now accepted or is about something else.
-fn is_left_out(adr: &Adr, draft: &Draft, versions: &[Logged], patch: &mut Patch) -> bool {
+/// Whether to leave a record out. What the user has ended stays ended, unless the file is now accepted or is
+/// about something else. If the file has only been edited, the user is warned.
+fn leave_out_or_warn(adr: &Adr, draft: &Draft, versions: &[Logged], patch: &mut Patch) -> bool {
     if patch.has_forgotten_record(draft) {
         return true;
     }
@@ -210,7 +211,8 @@ fn has_same_status(logged: &Logged, draft: &Draft) -> bool {
 /// Release 1.0.0 gave an undated record no place among the dated ones, so it counts as older than them all.
 fn lacks_order(logged: &Logged, draft: &Draft) -> bool {
     let wanted = draft.get(field::ORDERED_AT).and_then(|at| time::parse(&at));
-    wanted.is_some_and(|at| at.year() > 1970) && logged.record.text_of(field::ORDERED_AT).is_none()
+    wanted.is_some_and(|at| at.date_naive() != BEFORE_ALL_DATES)
+        && logged.record.text_of(field::ORDERED_AT).is_none()
 }
 
 impl Incoming<'_, '_> {

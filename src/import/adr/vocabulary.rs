@@ -34,6 +34,9 @@ pub enum Term {
     Context,
     Options,
     OtherSection,
+    /// With `Because`, the words around the option that a decision chooses.
+    Chosen,
+    Because,
 
     // Statuses.
     Accepted,
