@@ -19,7 +19,7 @@ struct Remedy {
 const REMEDIES: &[Remedy] = &[
     Remedy {
         signs: &["hook declined", "protected branch", "repository rule violations"],
-        advice: "change the hook or the branch protection on the remote so that it accepts this push",
+        advice: "do what the remote asks, or have its owner allow this push",
         command: "sync",
     },
     Remedy {
@@ -50,7 +50,7 @@ const REMEDIES: &[Remedy] = &[
             "could not be found",
             "returned error: 404",
         ],
-        advice: "check the address, and that the repository exists and your account can see it",
+        advice: "check the address, and that the repository exists and you may read it",
         command: "sync --remote URL",
     },
     Remedy {
@@ -84,7 +84,7 @@ const REMEDIES: &[Remedy] = &[
 ];
 
 const FOR_ANY_OTHER_REASON: Remedy =
-    Remedy { signs: &[], advice: "see to what git reports", command: "sync" };
+    Remedy { signs: &[], advice: "fix the problem that git reports", command: "sync" };
 
 /// The beginnings of lines that are the same whatever went wrong, or that advise on running git by hand.
 const ROUTINE_LINES: [&str; 7] = [

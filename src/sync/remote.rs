@@ -32,6 +32,8 @@ enum Conclusion {
     InStep,
     /// The remote holds something other than a ledger, so nothing was sent.
     NotALedger(Problem),
+    /// The remote was given with this sync, and could not be fetched from.
+    NotReached(anyhow::Error),
 }
 
 /// How our history stands to the remote's.
@@ -78,7 +80,13 @@ pub fn sync(ledger: &Ledger, remote: Option<&str>, synced: &mut Synced) -> Resul
         Ok(Conclusion::NotALedger(refusal)) => {
             forget_remote(&git, had_repository, earlier_url.as_deref()).and(Err(refusal.into()))
         }
-        Err(error) => Err(error),
+        // A mistyped address must not take the place of one that works.
+        Ok(Conclusion::NotReached(error)) if earlier_url.is_some() && earlier_url.as_deref() != remote => {
+            let warning = Problem::new("the new remote was not reached, so the ledger keeps its earlier one");
+            synced.warnings.push(warning.hint("to change it, give --remote again"));
+            git.restore_remote(earlier_url.as_deref()).and(Err(error))
+        }
+        Ok(Conclusion::NotReached(error)) | Err(error) => Err(error),
     };
     lock.file.set_len(0)?;
     result
@@ -108,7 +116,12 @@ impl<'a> SyncRun<'a> {
         let mut tree = self.commit_local_changes()?;
         let mut failed_push: Option<FailedPush> = None;
         for _ in 0..ATTEMPTS {
-            let branches = self.git.fetch()?;
+            let branches = match self.git.fetch() {
+                Err(error) if self.is_new_remote && failed_push.is_none() => {
+                    return Ok(Conclusion::NotReached(error));
+                }
+                fetched => fetched?,
+            };
             let branch = shared_branch(&own_branch, &branches);
             let their_tip = branches.get(branch);
             // If the remote has not moved, the push did not lose a race, and would only fail again.

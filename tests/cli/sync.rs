@@ -350,18 +350,18 @@ fn a_remote_that_was_out_of_reach_at_first_is_checked_when_it_answers() {
     assert_eq!(code.commits(), before);
 }
 
-const NO_REPOSITORY: &str = "check the address, and that the repository exists and your account can see it, then run: ulc sync --remote URL";
+const NO_REPOSITORY: &str =
+    "check the address, and that the repository exists and you may read it, then run: ulc sync --remote URL";
 const NO_ACCESS: &str =
     "give git an ssh key or a token that may read and write the repository, then run: ulc sync";
 const NO_HOST: &str = "check that you are online and that the host's name is right, then run: ulc sync";
 const HOST_KEY: &str = "connect to the host with ssh, and trust its key only if the fingerprint is the one that it \
     publishes, then run: ulc sync";
-const PUSH_REFUSED: &str =
-    "change the hook or the branch protection on the remote so that it accepts this push, then run: ulc sync";
+const PUSH_REFUSED: &str = "do what the remote asks, or have its owner allow this push, then run: ulc sync";
 const NO_SPACE: &str = "free some space on the disk that is full, then run: ulc sync";
 const NO_PERMISSION: &str =
     "make sure that you may write to the ledger's .git folder and to the remote, then run: ulc sync";
-const NEUTRAL: &str = "see to what git reports, then run: ulc sync";
+const NEUTRAL: &str = "fix the problem that git reports, then run: ulc sync";
 
 /// The whole of stderr when git has failed.
 fn git_failure(message: &str, advice: &str) -> String {
@@ -495,4 +495,21 @@ fn without_git_the_hint_is_to_install_it() {
     let (_remote, a, _b) = two_machines();
     let whole = "error: cannot run git: No such file or directory (os error 2)\nhint: install git, or add its folder to PATH\n";
     assert_eq!(a.ulc(["sync"]).env("PATH", a.path("nothing")).fails_with(&[whole]).stderr, whole);
+}
+
+#[test]
+fn a_mistyped_remote_does_not_replace_one_that_works() {
+    let (_remote, a, _b) = two_machines();
+    let output = a
+        .ulc(["sync", "--remote", "typo.git"])
+        .may_say(&["keeps its earlier one", "cannot fetch from the remote"])
+        .exits(1);
+    has(
+        &output.stderr,
+        &[
+            "the new remote was not reached, so the ledger keeps its earlier one",
+            a.path("typo.git").to_str().unwrap(),
+        ],
+    );
+    assert_eq!(a.ulc(["sync"]).succeeds().stdout, "Synced: 0 received, 0 sent\n");
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use ulc::store::real_path;
 use ulc::sync::{Arrival, Synced, sync};
 
 use crate::cli::{Context, ui};
@@ -26,11 +27,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
-        // Git runs in the ledger's folder, where a relative path would mean something else.
-        let absolute =
-            |url: String| dunce::canonicalize(Path::new(&url)).map_or(url, |path| path.display().to_string());
         let mut synced = Synced::default();
-        let result = sync(context.ledger(), self.remote.map(absolute).as_deref(), &mut synced);
+        let result = sync(context.ledger(), self.remote.map(with_absolute_path).as_deref(), &mut synced);
         ui::warn_all(&synced.warnings);
         for (lid, problem) in &synced.left_behind {
             let problem = context.ledger().without_private_text(lid, problem.clone());
@@ -55,5 +53,15 @@ impl Args {
         result?;
         ui::print_line(&format!("Synced: {} received, {} sent", synced.received.len(), synced.sent.len()))?;
         Ok(if synced.left_behind.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+/// Git runs in the ledger's folder, where a relative path would mean something else.
+fn with_absolute_path(remote: String) -> String {
+    // Both `https://host/…` and `host:path` have a colon.
+    let is_path = Path::new(&remote).exists() || !remote.contains(':');
+    match real_path(Path::new(&remote)) {
+        Ok(path) if is_path => path.display().to_string(),
+        _ => remote,
     }
 }
