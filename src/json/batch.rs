@@ -12,10 +12,11 @@ pub fn for_each_in_batch(
     mut visit: impl FnMut(usize, Result<Node, Problem>),
 ) -> Result<(), Problem> {
     let mut lines = LineCounter { text, at: 0, line: 1 };
-    let mut at = 0;
+    let (mut at, mut is_first_value) = (0, true);
     loop {
         let rest = text[at..].trim_start_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}' || c == ',');
-        let is_first = at == 0;
+        let is_first = is_first_value;
+        is_first_value &= rest.starts_with("//");
         at = text.len() - rest.len();
         let first_line = || rest.split(['\n', '\r']).next().unwrap_or_default();
         match Document::parse_prefix(rest, name) {
@@ -25,6 +26,7 @@ pub fn for_each_in_batch(
                     visit(lines.line_of(at + item.span().start), Ok(item));
                 }
                 at += document.text().len();
+                is_first_value = false;
             }
             Err(_) if rest.starts_with("//") => at += first_line().len(),
             Err(_) if is_first && rest.starts_with('[') => {

@@ -34,6 +34,7 @@ pub(super) struct Lexer<'a> {
     end: usize,
 }
 
+/// A 1 in each of eight bytes. Multiplied by a byte, it gives eight copies of that byte.
 const ONES: u64 = u64::from_ne_bytes([1; 8]);
 
 impl<'a> Lexer<'a> {
@@ -61,7 +62,7 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     pub fn eat(&mut self, byte: u8) -> bool {
         if self.text.as_bytes().get(self.end) != Some(&byte) {
-            // A branch, unlike a sum, lets the processor run ahead of this load.
+            // This keeps the check a branch, which the processor can guess and run ahead of.
             std::hint::cold_path();
             return false;
         }
@@ -109,13 +110,12 @@ impl<'a> Lexer<'a> {
 
     #[inline(always)]
     fn string(&mut self) -> Token {
-        // The high bit of the first byte that is below `limit` is set, and none before it.
-        let below =
-            |eight: u64, limit: u8| eight.wrapping_sub(ONES * u64::from(limit)) & !eight & (ONES << 7);
         let mut at = self.start + 1;
         while let Some(eight) = self.eight_at(at) {
-            let equal = |byte: u8| below(eight ^ (ONES * u64::from(byte)), 1);
-            let (quotes, others) = (equal(b'"'), equal(b'\\') | below(eight, b' '));
+            let (quotes, others) = (
+                mark_first_equal(eight, b'"'),
+                mark_first_equal(eight, b'\\') | mark_first_below(eight, b' '),
+            );
             if quotes | others != 0 {
                 if others.trailing_zeros() < quotes.trailing_zeros() {
                     break;
@@ -172,6 +172,20 @@ impl<'a> Lexer<'a> {
             }
         })
     }
+}
+
+/// Of eight bytes, lowest first, this sets the high bit of the first that is below `limit`, and of none before
+/// it. So `trailing_zeros() / 8` is that byte's position. It works because subtracting `limit` from each byte
+/// turns the high bit on only in those that were smaller.
+#[inline(always)]
+fn mark_first_below(eight: u64, limit: u8) -> u64 {
+    eight.wrapping_sub(ONES * u64::from(limit)) & !eight & (ONES << 7)
+}
+
+/// The same for the first that equals `byte`, which the XOR turns into a zero.
+#[inline(always)]
+fn mark_first_equal(eight: u64, byte: u8) -> u64 {
+    mark_first_below(eight ^ (ONES * u64::from(byte)), 1)
 }
 
 /// The string that `text` begins with, which is known to be sound.

@@ -226,11 +226,9 @@ impl<'a> Parser<'a> {
         let mut seen = HashSet::default();
         for slot in std::iter::successors(self.slots.get(first), |slot| self.slots.get(slot.next as usize)) {
             if let Some(key) = seen.replace(slot.key(self.text)) {
-                let start = slot.key_start as usize;
-                return Err(SyntaxError {
-                    span: start..start + key.len() + 2,
-                    cause: Cause::DuplicateKey(key.into()),
-                });
+                let mut lexer = Lexer::new(self.text, slot.key_start as usize);
+                lexer.next();
+                return Err(SyntaxError { span: lexer.span(), cause: Cause::DuplicateKey(key.into()) });
             }
         }
         Ok(())

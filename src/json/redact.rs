@@ -21,7 +21,9 @@ pub struct Holder<'a> {
 
 /// In order, as far as `json` can be read.
 pub fn holders_of_credentials(json: &str) -> impl Iterator<Item = Holder<'_>> {
-    let (mut lexer, mut key) = (Lexer::new(json, 0), Cow::Borrowed(""));
+    let mut lexer = Lexer::new(json, 0);
+    // The last key, if its name could mark its value as a credential.
+    let mut sensitive_key: Option<Cow<str>> = None;
     // Each record repeats the same few keys, which need to be judged only once.
     let mut harmless_keys = HashSet::default();
     std::iter::from_fn(move || {
@@ -42,19 +44,18 @@ pub fn holders_of_credentials(json: &str) -> impl Iterator<Item = Holder<'_>> {
             let is_comment = token == Token::Comment;
             let is_key = !is_comment && json[span.end..].trim_ascii_start().starts_with(':');
             if is_key && harmless_keys.contains(source) {
-                key = "".into();
+                sensitive_key = None;
                 continue;
             }
-            let credentials = if is_key || is_comment || key.is_empty() {
-                text::credentials(&text)
-            } else {
-                text::credentials_in_field(&key, &text)
+            let credentials = match &sensitive_key {
+                Some(key) if !is_key && !is_comment => text::credentials_in_field(key, &text),
+                _ => text::credentials(&text),
             };
             if is_key {
-                if credentials.is_empty() && !text::may_name_a_credential(&text) {
+                sensitive_key = text::may_name_a_credential(&text).then(|| text.clone());
+                if credentials.is_empty() && sensitive_key.is_none() {
                     harmless_keys.insert(source);
                 }
-                key = text.clone();
             }
             if !credentials.is_empty() {
                 return Some(Holder { span, text, credentials, is_comment });

@@ -31,6 +31,10 @@ impl Container {
         self.last_kept = Some(child.member_span());
     }
 
+    fn ends_with_kept(&self) -> bool {
+        self.last_kept.is_some() && self.last_kept == self.last
+    }
+
     fn see(&mut self, child: Node) {
         self.first_start.get_or_insert(child.member_span().start);
         self.last = Some(child.member_span());
@@ -107,7 +111,8 @@ impl<'a> Splicer<'a> {
         self.delete(start..if after_blanks == container.inside.end { end } else { after_blanks });
     }
 
-    /// Adds children at the end, and leaves the last comma as the author had it.
+    /// Adds children at the end, and leaves the last comma as the author had it: `[1]` becomes `[1, 2]`, and
+    /// `[1,]` becomes `[1, 2,]`.
     pub fn close<'v>(
         &mut self,
         container: Container,
@@ -115,7 +120,6 @@ impl<'a> Splicer<'a> {
         depth: usize,
     ) -> Result<()> {
         let trailing_comma = container.last.as_ref().and_then(|last| self.comma_after(last.end));
-        let ends_with_kept = container.last_kept.is_some() && container.last_kept == container.last;
         let mut additions = additions.peekable();
         if additions.peek().is_none() {
             if trailing_comma.is_none() && container.last_kept != container.last {
@@ -125,40 +129,23 @@ impl<'a> Splicer<'a> {
         }
 
         let indent = self.indent_of_children(&container);
-        let is_on_one_line = |last: &Range<usize>| !self.text()[last.clone()].contains(LINE_ENDS);
-        let keeps_items_on_one_line =
-            container.ends_with_container_item && container.last.as_ref().is_some_and(is_on_one_line);
-        let indent_of_values = if keeps_items_on_one_line { None } else { indent.as_deref() };
-        let separator =
-            indent.as_ref().map_or(self.layout.space.into(), |it| [self.layout.newline, it].concat());
-
-        let mut text = String::new();
-        for (position, (key, value)) in additions.enumerate() {
-            if position > 0 {
-                text.push(',');
-            }
-            if position > 0 || ends_with_kept || indent.is_some() {
-                text.push_str(&separator);
-            }
-            if let Some(key) = key {
-                text.extend([Value::of(key).as_json(), ":", self.layout.space]);
-            }
-            text.push_str(&self.layout.write(value, indent_of_values, depth)?);
-        }
+        let mut text = self.children_as_text(additions, &container, indent.as_deref(), depth)?;
         if trailing_comma.is_some() {
             text.push(',');
         }
 
+        // On one line the text follows the last child. Otherwise it goes after any comment on the last line.
         let at = match (&indent, &container.last) {
             (None, Some(last)) => trailing_comma.map_or(last.end, |comma| comma + 1),
             (None, None) => container.inside.start,
             (Some(_), _) => self.end_of_last_line(&container.inside),
         };
+        // `[]` opens up, so its closing bracket needs a line of its own.
         let closes_on_same_line = !self.text()[at..container.inside.end].contains(LINE_ENDS);
         if indent.is_some() && container.last.is_none() && closes_on_same_line {
             text.extend([self.layout.newline, self.layout.line_indent(container.inside.start).unwrap_or("")]);
         }
-        if ends_with_kept
+        if container.ends_with_kept()
             && trailing_comma.is_none()
             && let Some(last) = container.last
         {
@@ -166,6 +153,38 @@ impl<'a> Splicer<'a> {
         }
         self.insert(at, text);
         Ok(())
+    }
+
+    /// The new children with commas between them, laid out like those that are there.
+    fn children_as_text<'v>(
+        &self,
+        children: impl Iterator<Item = (Option<&'v str>, &'v Value)>,
+        container: &Container,
+        indent: Option<&str>,
+        depth: usize,
+    ) -> Result<String> {
+        // Some people keep each record on one line.
+        let is_on_one_line = |last: &Range<usize>| !self.text()[last.clone()].contains(LINE_ENDS);
+        let keeps_items_on_one_line =
+            container.ends_with_container_item && container.last.as_ref().is_some_and(is_on_one_line);
+        let indent_of_values = if keeps_items_on_one_line { None } else { indent };
+        let separator =
+            indent.map_or(self.layout.space.into(), |indent| [self.layout.newline, indent].concat());
+
+        let mut text = String::new();
+        for (position, (key, value)) in children.enumerate() {
+            if position > 0 {
+                text.push(',');
+            }
+            if position > 0 || container.ends_with_kept() || indent.is_some() {
+                text.push_str(&separator);
+            }
+            if let Some(key) = key {
+                text.extend([Value::of(key).as_json(), ":", self.layout.space]);
+            }
+            text.push_str(&self.layout.write(value, indent_of_values, depth)?);
+        }
+        Ok(text)
     }
 
     /// `None` if the container keeps its children on one line.

@@ -78,3 +78,11 @@ fn every_field_in_the_schema_is_carried_into_the_log() {
     home.ulc(["add", "--from", "-"]).stdin(record.to_string()).says(&["1 added, 0 failed"]).succeeds();
     assert_eq!(home.entry("shop")["log"][1], record);
 }
+
+#[test]
+fn a_broken_array_is_refused_whole_even_below_a_comment() {
+    let home = Home::shop();
+    let batch = "// Records\n[\n{\"type\": \"fact\", \"text\": \"One\"},\n{\"type\": \"fact\" \"text\": \"Two\"}\n]\n";
+    home.ulc(["add", "--from", "-"]).stdin(batch).fails("a comma is missing");
+    assert_eq!(home.records(), [] as [Value; 0]);
+}
