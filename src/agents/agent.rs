@@ -53,6 +53,7 @@ pub(super) struct Identity {
 /// A file that an agent may take instructions from.
 pub(super) struct Instructions {
     pub file: &'static str,
+    /// Whether the agent reads this file, given which other files the project has.
     pub is_read: fn(&dyn ProjectFiles) -> bool,
     pub role: FileRole,
     /// What a new file needs before the passage.
@@ -103,6 +104,7 @@ pub(super) struct Hooks {
     pub events: &'static [HookSetting],
     /// Whether a resumed conversation still has the block that it began with.
     pub keeps_block_on_resume: bool,
+    /// Whether it throws away what the start hook prints after the user clears the conversation.
     pub drops_block_after_clear: bool,
     /// Whether the hook at the end of a turn is not given the answer.
     pub answer_is_in_transcript: bool,
@@ -146,6 +148,7 @@ pub(super) enum HeadlessSign {
 pub(super) enum ReminderShape {
     /// Claude Code shows a `block` as a problem, and this as a plain message.
     Context,
+    /// The hook refuses to let the agent stop, and gives the reminder as its reason.
     Block,
     /// The answer before it is folded away, so the agent is asked to give it again.
     BlockThatHidesTheAnswer,

@@ -1,6 +1,7 @@
-//! All that ulc knows of each agent. Another agent is another row.
+//! All that ulc knows of each agent. Another agent is another row, named in [`AGENTS`].
 //!
 //! An agent that reads another's instructions comes after it, so that it can share that one's passage.
+//! Codex stays first: its sandbox hides which agent started which, and `identity` then takes the first.
 
 use super::agent::{
     Access, Agent, Apart, ContextKey, Event, FileRole, Grant, HeadlessSign, HookSetting, Hooks, Identity,

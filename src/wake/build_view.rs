@@ -34,14 +34,19 @@ impl<'a> ViewBuilder<'a> {
         let mut view = self.frame();
         let steps = &self.plan.steps[..self.cut.steps];
         let with_reasons: HashSet<_> = steps.iter().filter_map(Step::reason_of).collect();
-        let mut notes = Vec::new();
+        let (mut notes, mut profile_lines) = (Vec::new(), Vec::new());
         for step in steps {
             match *step {
                 Step::Note(at) => notes.push((at, self.note(at))),
+                Step::Profile(at) => profile_lines.push(at),
                 step => self.add(step, &with_reasons, &mut view),
             }
         }
-        // The plan has the newest notes first, and the block has them in the order that they were written.
+        // The plan has these by importance, and the block has them in their own order.
+        profile_lines.sort_unstable();
+        for at in profile_lines {
+            self.add_profile_line(at, &mut view);
+        }
         notes.sort_unstable_by_key(|(at, _)| *at);
         for (at, note) in notes {
             view.note_dates.push(self.day_of_note(at));
@@ -105,7 +110,6 @@ impl<'a> ViewBuilder<'a> {
                 view.constraints.push(self.text(&constraint.text, clip.fixed, "a constraint"));
                 view.constraint_severities.push(constraint.severity);
             }
-            Step::Profile(at) => self.add_profile_line(at, view),
             Step::Doc(at) => view.grounding.push(self.doc(&plan.docs[at as usize])),
             Step::Handoff(index) => {
                 let handoff = self.pinned_record(plan.logged(index));
@@ -125,8 +129,8 @@ impl<'a> ViewBuilder<'a> {
                 let most_for_reasons = with_reasons.contains(&index).then(|| clip.reason());
                 self.list_for(logged, view).push(self.record(logged, clip.other, most_for_reasons));
             }
-            // A reason is shown with its record, and the notes are put in order first.
-            Step::Reason(_) | Step::OtherReason(_) | Step::Note(_) => {}
+            // A reason is shown with its record, and the others are put in order first.
+            Step::Reason(_) | Step::OtherReason(_) | Step::Note(_) | Step::Profile(_) => {}
         }
     }
 

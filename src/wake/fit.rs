@@ -52,6 +52,7 @@ impl Fitter<'_> {
 
     /// For a reader that drops what is over `cap`: cuts the fixed part too.
     pub fn squeeze(&self, cap: usize) -> Result<Fitted> {
+        // No one goal or constraint may take more than a twentieth, so that a long one leaves room for others.
         let least = Cut::new(0, Clip { fixed: cap / 20, ..self.plan.clip });
         if let Some(fitted) = self.longest(least, cap)? {
             return Ok(fitted);
@@ -94,7 +95,8 @@ impl Fitter<'_> {
                 let bytes_per_weight = size.max(1) as f64 / self.weight_of(steps, clip) as f64;
                 self.steps_that_weigh((budget as f64 / bytes_per_weight) as usize, clip)
             } else {
-                // A large entry has thousands of steps, and to render half of them would be slow.
+                // A large entry has thousands of steps, and to render half of them would be slow. So a guess
+                // is at most about double what is known to fit.
                 untried.start.midpoint(untried.end).min(untried.start * 2 + 16)
             };
         }

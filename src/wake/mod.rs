@@ -2,6 +2,18 @@
 //!
 //! `plan` puts everything that could be shown in order of importance. `fit` finds how much of
 //! that order the budget holds, by having `render` run the `template` on a `view` of it.
+//!
+//! | Word | Means |
+//! |---|---|
+//! | Budget | The bytes that the user wants the block to fit in. The fixed part is shown even if it is larger. |
+//! | Cap | The bytes that a reader such as an agent can take at most. It cuts the fixed part too. |
+//! | Step | One thing that can be shown or left out, such as a goal or a record's reason |
+//! | Frame | What a block has with no step at all: its header, the summary and the style |
+//! | Fixed part | Goals, constraints, instructions and grounding docs |
+//! | Pinned part | Where things stand: the handoff, what is open, and the newest notes |
+//! | Clip | The most bytes that one text may take, for each of those parts and for the rest |
+//! | Cut | How many steps to show, and with which clip |
+//! | Weight | An estimate of the bytes that a step takes |
 
 mod about;
 mod build_view;

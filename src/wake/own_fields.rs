@@ -11,7 +11,7 @@ use crate::text::REDACTED;
 impl ViewBuilder<'_> {
     pub(super) fn own_fields(&mut self, root: Node) -> IndexMap<String, Json> {
         let mut fields = IndexMap::new();
-        for name in &self.needs.variables {
+        for name in self.needs.variables.iter().flatten() {
             if name == "entry" {
                 let members = root.members().filter(|member| member.key() != "log");
                 fields.insert(name.clone(), self.object(members, "the entry"));
@@ -44,6 +44,9 @@ impl ViewBuilder<'_> {
 }
 
 /// Whether the view has a variable of this name, or leaves it out on purpose.
+///
+/// Variables such as `facts` are not listed, so a user's field of that name wins. Release 1.0.0 had no such
+/// variable, and a template that was written for it means the field.
 fn is_provided(name: &str) -> bool {
     const OWN: &[&str] = &[
         "meta",

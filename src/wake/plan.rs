@@ -97,8 +97,12 @@ impl<'a> Plan<'a> {
         let guidance = alternate(numbered(0..self.instructions.len(), Step::Instruction), docs);
         let aims = alternate(numbered(0..self.goals.len(), Step::Goal), guidance);
         self.steps.extend(numbered(0..severe, Step::Constraint));
+        let is_severe = |at: &usize| self.profile[*at].severity.is_some_and(|it| it <= Severity::High);
+        let (severe_in_profile, rest_of_profile): (Vec<_>, Vec<_>) =
+            (0..self.first_profile_fact()).partition(is_severe);
+        self.steps.extend(numbered(severe_in_profile, Step::Profile));
         self.steps.extend(alternate(numbered(severe..self.constraints.len(), Step::Constraint), aims));
-        self.steps.extend(numbered(0..self.first_profile_fact(), Step::Profile));
+        self.steps.extend(numbered(rest_of_profile, Step::Profile));
         self.fixed_end = self.steps.len();
     }
 

@@ -58,9 +58,9 @@ impl<'a> Renderer<'a> {
         let mut needs = Needs { quoting, ..Needs::default() };
         if !is_built_in {
             environment.set_fuel(Some(FUEL + FUEL_PER_ITEM * items as u64));
-            needs.variables =
-                environment.get_template(file)?.undeclared_variables(false).into_iter().collect();
-            needs.variables.sort_unstable();
+            let mut variables = Vec::from_iter(environment.get_template(file)?.undeclared_variables(false));
+            variables.sort_unstable();
+            needs.variables = Some(variables);
             needs.record_fields = source.contains("fields");
         }
         Ok(Renderer { jinja: Some(Compiled { environment, file }), needs })

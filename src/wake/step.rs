@@ -8,7 +8,7 @@ use crate::text;
 /// No text is cut shorter than this.
 pub const SHORTEST_CLIP: usize = 200;
 
-/// One thing to show. Numbers are places in the log, or in the plan's lists.
+/// One thing to show. A record's number is its `Logged::index`, and any other is a place in one of the plan's lists.
 #[derive(Clone, Copy)]
 pub enum Step {
     Constraint(u32),

@@ -9,21 +9,31 @@ use super::step::{Clip, SHORTEST_CLIP, Step};
 /// A guess at the bytes that a template puts around an item.
 const OVERHEAD: usize = 32;
 
+/// A guess at the bytes of a template's own header and footer.
+const FRAME: usize = 300;
+
+// Each of these is a share of the budget: 4 means a quarter.
+const SHARE_OF_ONE_PINNED_TEXT: usize = 4;
+const SHARE_OF_ONE_OTHER_TEXT: usize = 16;
+/// Pinned texts are not clipped further once together they take no more than this.
+const SHARE_OF_ALL_PINNED_TEXTS: usize = 5;
+/// The guesses are for plain text, and other templates need more room.
+const SHARE_IN_RESERVE: usize = 6;
+
 impl Plan<'_> {
     /// As generous a clip as leaves room for every decision.
     pub(super) fn clip_for(&self, budget: usize, pinned: Range<usize>) -> Clip {
         let mut clip = Clip {
-            pinned: (budget / 4).max(SHORTEST_CLIP),
-            other: (budget / 16).max(SHORTEST_CLIP),
+            pinned: (budget / SHARE_OF_ONE_PINNED_TEXT).max(SHORTEST_CLIP),
+            other: (budget / SHARE_OF_ONE_OTHER_TEXT).max(SHORTEST_CLIP),
             ..Clip::NONE
         };
-        // The guess at each item's overhead is for plain text, and other templates need more.
-        let room = (budget - budget / 6).saturating_sub(self.frame_weight());
+        let room = (budget - budget / SHARE_IN_RESERVE).saturating_sub(self.frame_weight());
         let all_fit = |clip| self.count_within(&self.steps, clip, room) == self.steps.len();
         let pinned = &self.steps[pinned];
         while clip.pinned > SHORTEST_CLIP
             && !all_fit(clip)
-            && self.count_within(pinned, clip, budget / 5) < pinned.len()
+            && self.count_within(pinned, clip, budget / SHARE_OF_ALL_PINNED_TEXTS) < pinned.len()
         {
             clip.pinned = (clip.pinned / 2).max(SHORTEST_CLIP);
         }
@@ -36,7 +46,8 @@ impl Plan<'_> {
     /// Roughly the size of a block that shows no step.
     pub fn frame_weight(&self) -> usize {
         let style = [self.entry.tone(), self.entry.format()].into_iter().flatten();
-        300 + style.chain([self.entry.summary(), self.entry.project()]).map(|text| text.len()).sum::<usize>()
+        FRAME
+            + style.chain([self.entry.summary(), self.entry.project()]).map(|text| text.len()).sum::<usize>()
     }
 
     /// How many of `steps`, from the first, weigh no more than `room`.

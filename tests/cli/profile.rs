@@ -216,3 +216,14 @@ fn a_remote_that_has_only_a_profile_is_a_ledgers() {
     other.ulc(["sync", "--remote", home.path("remote").to_str().unwrap()]).succeeds();
     has(&other.ulc(["wake", "--profile"]).succeeds().stdout, &["Blunt"]);
 }
+
+#[test]
+fn its_severe_constraint_outlasts_the_goals_under_an_agents_cap() {
+    let goals = Vec::from_iter((0..60).map(|number| format!("Goal {number}: {}", "and more ".repeat(30))));
+    let home = Home::shop_with(json!({"goals": goals}));
+    home.ulc(["update", "--profile", "--add-constraint", "Never push to main", "--severity", "critical"])
+        .succeeds();
+    let output =
+        home.ulc(["wake", "shop", "--hook", "claude-code"]).may_say(&["are over the budget"]).succeeds();
+    has(&output.stdout, &["Never push to main (critical)", "Left out: "]);
+}
