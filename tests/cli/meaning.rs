@@ -21,13 +21,13 @@ const CACHE: &str = cfg_select! {
     _ => ".cache",
 };
 const ROW_BYTES: usize = 400;
-/// Whether this is said depends on how fast the machine is.
-const STILL_READING: &str = "the embedding model is reading what it has not seen yet";
+/// Whether these are said depends on how fast the machine is.
+const STILL_READING: &[&str] = &["the embedding model is reading what it has not seen yet", "% done"];
 
 fn with_model(home: Home) -> Home {
     let model = from_environment("ULC_TEST_MODEL");
     home.ulc(["recall", "--install-model", model.to_str().unwrap()]).succeeds();
-    home.may_say(&[STILL_READING]);
+    home.may_say(STILL_READING);
     home
 }
 
