@@ -108,7 +108,7 @@ impl Bench {
     }
 
     fn commands(&self) {
-        table_head(&[&["Empty processes"][..], &SIZE_HEADS].concat());
+        table_head(&[&["Times as long as an empty process"][..], &SIZE_HEADS].concat());
         let homes = SIZES.map(|size| self.home(size));
         let row = |label: &str, subject: &dyn Fn(&Home) -> Trial| {
             table_row(
@@ -149,7 +149,7 @@ impl Bench {
             })
         });
         println!();
-        table_head(&["Empty processes", "At any size"]);
+        table_head(&["Times as long as an empty process", "At any size"]);
         let home = self.home(SIZES[0]);
         let notes = self.records[..500].iter().map(|record| format!("- {}\n", record.text));
         std::fs::write(
@@ -183,7 +183,7 @@ impl Bench {
     }
 
     fn mcp(&self) {
-        table_head(&[&["Empty processes"][..], &SIZE_HEADS].concat());
+        table_head(&[&["Times as long as an empty process"][..], &SIZE_HEADS].concat());
         let homes = SIZES.map(|size| self.home(size));
         let calls = [
             ("ledger_resume", json!({})),
@@ -243,7 +243,7 @@ impl Bench {
     }
 
     fn list(&self) {
-        table_head(&["Empty processes", "1,000 entries of 1 record", "of 20 records"]);
+        table_head(&["Times as long as an empty process", "1,000 entries of 1 record", "of 20 records"]);
         let homes = [1_000, 20_000].map(|size| Home::with(&self.records[..size], 1_000));
         for args in [&["list"][..], &["log", "--all"], &["wake"]] {
             table_row(
@@ -254,7 +254,7 @@ impl Bench {
     }
 
     fn moving(&self) {
-        table_head(&["Empty processes", "10,000 records"]);
+        table_head(&["Times as long as an empty process", "10,000 records"]);
         let (records, home) = (&self.records[..10_000], self.home(10_000));
         peers::write_ledgersync(&home, records);
         fs::create_dir(home.project().join("adr")).unwrap();
@@ -289,7 +289,7 @@ impl Bench {
     }
 
     fn growth(&self) {
-        table_head(&["Four times the", "Times as long"]);
+        table_head(&["What is multiplied by four", "Times as long"]);
         for shape in growth::SHAPES {
             let homes = [shape.size * 4, shape.size].map(|size| {
                 let home = Home::new();
@@ -317,7 +317,7 @@ impl Bench {
         let size = |home: &Home| fs::metadata(home.ledger().join("e0.json")).unwrap().len() as f64 / 1e6;
         table_row("the entry's file", homes.iter().map(|home| format!("{:.2}", size(home))));
         table_row(
-            "4 times that, plus 10",
+            "For comparison: 4 × the file's size + 10 MB",
             homes.iter().map(|home| format!("{:.0}", 4.0 * size(home) + 10.0)),
         );
         let reads =
@@ -349,7 +349,7 @@ impl Bench {
             if let Some(sc) = &mut sc {
                 sc.grow_to(records);
                 compare(
-                    "`wake` and `sc prime --compact`",
+                    "`wake`, against `sc prime --compact`",
                     trial(home.ulc(&["wake"])),
                     trial(sc.command(&["prime", "--compact"])),
                 );
@@ -357,17 +357,17 @@ impl Bench {
                     (run(&mut sc.command(&["save", "new", ADD[2]])), run(&mut sc.command(&["delete", "new"])))
                         .0
                 };
-                compare("`add` and `sc save`", Bench::write(&home, &ADD), Box::new(save));
+                compare("`add`, against `sc save`", Bench::write(&home, &ADD), Box::new(save));
             }
             if let Some(ledgersync) = &ledgersync {
                 peers::write_ledgersync(&home, records);
                 compare(
-                    "`wake` and `ledgersync summary`",
+                    "`wake`, against `ledgersync summary`",
                     trial(home.ulc(&["wake"])),
                     trial(home.command(ledgersync, &["summary"])),
                 );
                 let add = home.command(ledgersync, &["add", "--summary", ADD[2], "--intent", "To time it"]);
-                compare("`add` and `ledgersync add`", Bench::write(&home, &ADD), trial(add));
+                compare("`add`, against `ledgersync add`", Bench::write(&home, &ADD), trial(add));
             }
         }
         if rows.is_empty() {
