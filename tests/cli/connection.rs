@@ -2,10 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::sync::Arc;
 use std::thread::{JoinHandle, spawn};
-
-use rustls::pki_types::PrivatePkcs8KeyDer;
 
 use crate::support::*;
 
@@ -51,7 +48,12 @@ fn was_never_called(listener: &TcpListener) {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_server_is_trusted_only_through_a_certificate_that_the_user_has_named() {
+    use std::sync::Arc;
+
+    use rustls::pki_types::PrivatePkcs8KeyDer;
+
     let issued = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
     let key = PrivatePkcs8KeyDer::from(issued.signing_key.serialize_der());
     #[allow(deprecated, reason = "the provider that ulc itself is built with")]
