@@ -121,20 +121,18 @@ impl<'a> Transaction<'a> {
         // The history's copy is prepared before the file is replaced, so that a full disk stops the write. It is
         // confirmed last, since a write that the history has and the entry never got would look like a lost one.
         let pending = self.history.pending()?;
-        // For a large entry, the history's share of the work is done while the disk syncs the file.
-        let prepare_history = || -> Result<VersionId> {
-            pending.write(&bytes)?;
-            self.history.make_room();
-            Ok(entry.version_id())
-        };
-        let stage = || Replacement::stage(&self.target, &bytes, Privacy::OwnerOnly);
-        let (id, replacement) = side_by_side(bytes.len(), prepare_history, stage);
+        let (id, replacement) = side_by_side(
+            bytes.len(),
+            || pending.write(&bytes).map(|()| entry.version_id()),
+            || Replacement::stage(&self.target, &bytes, Privacy::OwnerOnly),
+        );
         let (id, replacement) = (id?, replacement?);
         self.refuse_if_saved_meanwhile()?;
         replacement.put_in_place()?;
         self.seen = size_and_age(&self.target);
         if let Ok(version) = self.history.confirm(pending, id, origin) {
             self.history.keep_outline(version, &entry);
+            self.history.prune();
         }
         drop(bytes);
         self.on_disk = OnDisk::Sound(entry, id);

@@ -204,9 +204,9 @@ impl<'a> History<'a> {
         Ok(changed)
     }
 
-    /// Deletes the versions that the next one makes too old. One that cannot be deleted only costs disk space.
-    pub fn make_room(&mut self) {
-        let oldest_wanted = self.line().nth(DEPTH - 1).map_or(0, |version| version.serial);
+    /// What cannot be tidied away costs disk space and nothing else.
+    pub fn prune(&mut self) {
+        let oldest_wanted = self.line().nth(DEPTH).map_or(0, |version| version.serial);
         let surplus: Vec<_> =
             self.own().filter(|it| !it.origin.is_in_line()).skip(MOST_OUT_OF_LINE).collect();
         let is_unwanted = |version: &mut Version| version.serial < oldest_wanted || surplus.contains(version);
