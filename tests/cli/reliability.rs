@@ -1,18 +1,18 @@
 //! No acknowledged write is lost, whatever else happens.
 
 #[cfg(unix)]
-#[cfg(unix)]
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 use std::time::Instant;
 
 use crate::support::*;
 
+/// What a run says depends on what the others are doing, such as an editor whose draft is not saved yet.
+const SAID_IN_A_RACE: &[&str] = &["added, ", "Changes to", "merged in a write", "a draft of shop has edits"];
+
 fn at_once(runs: impl IntoIterator<Item = Run>) {
     std::thread::scope(|scope| {
-        runs.into_iter().for_each(|run| {
-            _ = scope.spawn(|| run.may_say(&["added, ", "Changes to", "merged in a write"]).succeeds())
-        })
+        runs.into_iter().for_each(|run| _ = scope.spawn(|| run.may_say(SAID_IN_A_RACE).succeeds()))
     });
 }
 
