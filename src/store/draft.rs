@@ -1,7 +1,8 @@
 //! The copy of an entry that an editor works on, and the version that the copy started from.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
@@ -40,17 +41,18 @@ impl DraftFile {
             Privacy::OwnerOnly,
         )?;
         let draft = DraftFile::unused(ledger, lid);
-        for path in [&draft.base_path(), &draft.path] {
-            replace_file(path, &original, Privacy::OwnerOnly)?;
-        }
-        Ok(draft.taken_into_use())
+        replace_file(&draft.base_path(), &original, Privacy::OwnerOnly)?;
+        let draft = draft.taken_into_use();
+        replace_file(&draft.path, &original, Privacy::OwnerOnly)?;
+        Ok(draft)
     }
 
     fn discard_abandoned(ledger: &Ledger) {
         for draft in DraftFile::all(ledger) {
             let age = draft.saved_at().and_then(|at| at.elapsed().ok());
-            if age.is_some_and(|age| age > KEPT_UNCHANGED) && !draft.is_changed() && !draft.is_in_use() {
-                draft.discard();
+            let is_old_and_unchanged = age.is_some_and(|age| age > KEPT_UNCHANGED) && !draft.is_changed();
+            if (is_old_and_unchanged || !draft.path.exists()) && !draft.is_in_use() {
+                draft.remove_files();
             }
         }
     }
@@ -58,7 +60,7 @@ impl DraftFile {
     /// A draft with a name, of the form `LID.SERIAL.json`, that no file has yet.
     fn unused(ledger: &Ledger, lid: &Lid) -> Self {
         let mut paths = (1..).map(|serial| drafts_dir(ledger).join(format!("{lid}.{serial}.json")));
-        let path = paths.find(|path| !path.exists()).unwrap_or_default();
+        let path = paths.find(|path| !path.exists() && !base_of(path).exists()).unwrap_or_default();
         DraftFile { lid: lid.clone(), path, in_use: None }
     }
 
@@ -81,9 +83,15 @@ impl DraftFile {
     /// The drafts that have changes which no `ulc edit` is waiting to save, oldest first.
     pub fn unsaved(ledger: &Ledger) -> Vec<Self> {
         let mut drafts = DraftFile::all(ledger);
-        drafts.retain(|draft| !draft.is_in_use() && draft.is_changed());
+        drafts.retain(DraftFile::is_unsaved);
         drafts.sort_by_cached_key(DraftFile::saved_at);
         drafts
+    }
+
+    /// A `ulc edit` may begin or end while this looks, so the draft has to be changed both before and after it is
+    /// found to be free.
+    fn is_unsaved(&self) -> bool {
+        self.is_changed() && !self.is_in_use() && self.is_changed()
     }
 
     /// Each draft of an entry, and the version that it started from.
@@ -92,14 +100,15 @@ impl DraftFile {
         drafts.flat_map(|draft| [draft.base_path(), draft.path]).collect()
     }
 
+    /// These include the drafts that a person has deleted, whose bases are still there.
     fn all(ledger: &Ledger) -> Vec<Self> {
-        paths_in(&drafts_dir(ledger)).filter_map(DraftFile::at).collect()
+        let paths: BTreeSet<_> = paths_in(&drafts_dir(ledger)).filter_map(draft_path_for).collect();
+        paths.into_iter().filter_map(DraftFile::at).collect()
     }
 
     /// `None` if the file is not named as a draft is.
     fn at(path: PathBuf) -> Option<Self> {
-        let stem = path.file_name()?.to_str()?.strip_suffix(".json")?;
-        let (lid, serial) = stem.rsplit_once('.')?;
+        let (lid, serial) = path.file_stem()?.to_str()?.rsplit_once('.')?;
         serial.parse::<u32>().ok()?;
         Some(DraftFile { lid: Lid::from_stored(lid).ok()?, path, in_use: None })
     }
@@ -107,7 +116,8 @@ impl DraftFile {
     /// Shows other processes that a `ulc edit` is waiting for this draft, until it is dropped.
     pub fn taken_into_use(self) -> Self {
         let base = File::open(self.base_path()).ok();
-        DraftFile { in_use: base.filter(|base| base.try_lock_shared().is_ok()), ..self }
+        // This waits, since another process holds the lock for a moment whenever it asks `is_in_use`.
+        DraftFile { in_use: base.filter(|base| base.lock_shared().is_ok()), ..self }
     }
 
     fn is_in_use(&self) -> bool {
@@ -126,11 +136,12 @@ impl DraftFile {
 
     /// The version that the draft started from. It is missing if an editor has saved a draft that was discarded.
     pub fn base_path(&self) -> PathBuf {
-        self.path.with_extension("base")
+        base_of(&self.path)
     }
 
     pub fn is_changed(&self) -> bool {
-        fs::read(&self.path).ok() != fs::read(self.base_path()).ok()
+        let base = fs::read(self.base_path()).ok();
+        fs::read(&self.path).is_ok_and(|draft| Some(draft) != base)
     }
 
     fn saved_at(&self) -> Option<SystemTime> {
@@ -142,13 +153,29 @@ impl DraftFile {
         replace_file(&self.base_path(), &saved.bytes(), Privacy::OwnerOnly)
     }
 
-    pub fn discard(mut self) {
-        self.in_use.take();
+    /// This takes the ledger's lock, or a draft that is being begun could get the name while its files are going.
+    pub fn discard(self, ledger: &Ledger) {
+        let _writer = ledger.lock();
+        self.remove_files();
+    }
+
+    fn remove_files(mut self) {
         _ = fs::remove_file(&self.path);
+        self.in_use.take();
         _ = fs::remove_file(self.base_path());
     }
 }
 
 fn drafts_dir(ledger: &Ledger) -> PathBuf {
     ledger.local_dir().join("drafts")
+}
+
+fn base_of(draft: &Path) -> PathBuf {
+    draft.with_extension("base")
+}
+
+/// The draft that `file` is, or is the base of.
+fn draft_path_for(file: PathBuf) -> Option<PathBuf> {
+    let draft = file.with_extension("json");
+    (file == draft || file == base_of(&draft)).then_some(draft)
 }

@@ -5,8 +5,7 @@ use crate::support::*;
 /// What `ask` says of `home()` when it has no model to call.
 const WITHOUT_A_MODEL: &[&str] = &[
     "warning: redacted what looks like a credential in <id>",
-    "hint: if it is real, revoke it; `ulc forget ITEM` erases what holds it, and `ulc \
-     validate` names each item",
+    REVOKE_HINT,
     #[cfg(feature = "ask")]
     "warning: no model is set up, so these are the hits without an answer",
     #[cfg(feature = "ask")]
@@ -54,11 +53,7 @@ fn a_ledger_that_fits_the_prompt_is_sent_whole_with_the_hits_first() {
     for question in ["how do we read scans?", "ocr"] {
         let output = home
             .ulc(["ask", "--prompt", question])
-            .says(&[
-                "warning: redacted what looks like a credential in <id>",
-                "hint: if it is real, revoke it; `ulc forget ITEM` erases what holds it, and `ulc \
-                 validate` names each item",
-            ])
+            .says(&["warning: redacted what looks like a credential in <id>", REVOKE_HINT])
             .succeeds();
         has(&output.stdout, &["Excerpts:\n\n[20260101-0001-0001]", "Tesseract", "A goal", "A summary"]);
         lacks(&(output.stdout + &output.stderr), &["no matches", "Hidden", &made_up_token()]);

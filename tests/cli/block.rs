@@ -133,11 +133,7 @@ fn credentials_are_redacted_from_all_that_is_meant_for_a_model() {
     }
     let output = home
         .ulc(["wake"])
-        .says(&[
-            "warning: redacted what looks like a credential in doc.md, note 1, record <id>",
-            "hint: if it is real, revoke it; `ulc forget ITEM` erases what holds it, and `ulc \
-             validate` names each item",
-        ])
+        .says(&["warning: redacted what looks like a credential in doc.md, note 1, record <id>", REVOKE_HINT])
         .succeeds();
     has(&output.stdout, &["no API key in the build"]);
     has(&output.stderr, &["note 1", "doc.md", "record 20"]);
@@ -165,8 +161,7 @@ fn a_clip_never_leaves_half_a_credential() {
             .says(&[
                 "warning: redacted what looks like a credential in note 11, note 10, note 9, note 8, \
                  note 7, note 6, note 5, note 4, note 3",
-                "hint: if it is real, revoke it; `ulc forget ITEM` erases what holds it, and `ulc \
-                 validate` names each item",
+                REVOKE_HINT,
             ])
             .succeeds()
             .stdout,

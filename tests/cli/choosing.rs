@@ -59,17 +59,7 @@ fn the_only_entry_is_not_handed_to_another_repository() {
     let home = Home::shop().with_project();
     assert_eq!(lid_in(&home, "no-repository"), "shop");
     home.repository("other");
-    assert_eq!(
-        home.ulc(["wake"])
-            .within(&home, "other")
-            .fails_with(&[
-                "error: no entry is bound to this directory; the ledger has shop",
-                "hint: name one with --lid, start a new one with `ulc init`, or bind one to this \
-                 directory: ulc use shop"
-            ])
-            .stdout,
-        ""
-    );
+    assert_eq!(home.ulc(["wake"]).within(&home, "other").fails_with(&[ONLY_SHOP_AND_UNBOUND]).stdout, "");
 }
 
 #[test]
@@ -170,11 +160,7 @@ fn a_teams_ledger_keeps_its_binding_in_a_worktree() {
 fn a_private_only_entry_is_not_handed_to_an_unbound_repository() {
     let home = Home::shop_with(json!({"private": true}));
     home.repository("client");
-    home.ulc(["wake"]).within(&home, "client").fails_with(&[
-        "error: no entry is bound to this directory; the ledger has shop",
-        "hint: name one with --lid, start a new one with `ulc init`, or bind one to this \
-         directory: ulc use shop",
-    ]);
+    home.ulc(["wake"]).within(&home, "client").fails_with(&[ONLY_SHOP_AND_UNBOUND]);
     assert_eq!(lid_in(&home, ""), "shop");
 }
 

@@ -11,6 +11,13 @@ pub const REPLY: &str = r#"{
   }
 }"#;
 
+const CHANGES_OF_REPLY: &str = "\
+Changes to shop:
+  - goal       A goal
+  + goal       Ship {it} now
+  + decision   Use Postgres
+               why: It has transactions";
+
 fn pipe(home: &Home, pasted: &str) -> Run {
     home.ulc(["update", "--yes"]).stdin(pasted)
 }
@@ -52,15 +59,7 @@ fn the_object_is_found_in_whatever_a_page_gives() {
     ];
     for pasted in pastes {
         let home = Home::shop();
-        pipe(&home, &pasted)
-            .says(&[
-                "Changes to shop:",
-                "  - goal       A goal",
-                "  + goal       Ship {it} now",
-                "  + decision   Use Postgres",
-                "               why: It has transactions",
-            ])
-            .succeeds();
+        pipe(&home, &pasted).says(&[CHANGES_OF_REPLY]).succeeds();
         let entry = home.entry("shop");
         let record = &entry["log"][0];
         assert_eq!(
@@ -156,10 +155,7 @@ fn the_prompt_and_a_block_change_nothing_whatever_they_quote() {
         "w",
     ]);
     let before = home.text("shop");
-    pipe(&home, &home.ulc(["debrief"]).succeeds().stdout).fails_with(&[
-        "error: this is the debrief prompt, not a chat's reply",
-        "hint: paste it into the chat, then copy the chat's reply and pipe that in",
-    ]);
+    pipe(&home, &home.ulc(["debrief"]).succeeds().stdout).fails_with(&[PROMPT_IS_NO_REPLY]);
     pipe(&home, &home.block()).fails_with(&[
         "error: this is a context block, not a chat's reply",
         "hint: run `ulc debrief`, give the chat what it prints, and pipe in the chat's reply",
@@ -188,11 +184,7 @@ fn a_reply_that_cannot_be_used_changes_nothing_and_can_be_sent_back() {
         );
     }
     home.ulc(["update"]).stdin(REPLY).fails_with(&[
-        "Changes to shop:",
-        "  - goal       A goal",
-        "  + goal       Ship {it} now",
-        "  + decision   Use Postgres",
-        "               why: It has transactions",
+        CHANGES_OF_REPLY,
         "error: there is no terminal to ask on, so nothing was changed",
         "hint: add --yes to apply it",
     ]);
@@ -201,18 +193,7 @@ fn a_reply_that_cannot_be_used_changes_nothing_and_can_be_sent_back() {
         "hint: check that it came from the right chat, or do not name an entry",
     ]);
     has(
-        &home
-            .ulc(["update", "--dry-run"])
-            .stdin(REPLY)
-            .says(&[
-                "Changes to shop:",
-                "  - goal       A goal",
-                "  + goal       Ship {it} now",
-                "  + decision   Use Postgres",
-                "               why: It has transactions",
-            ])
-            .succeeds()
-            .stdout,
+        &home.ulc(["update", "--dry-run"]).stdin(REPLY).says(&[CHANGES_OF_REPLY]).succeeds().stdout,
         &["-    \"A goal\""],
     );
     assert_eq!(home.text("shop"), before);

@@ -15,15 +15,7 @@ fn what_was_typed_is_saved_to_the_byte_and_can_be_undone() {
     edit(&home, "echo '// mine' >> \"$1\"", &[]).succeeds();
     assert_eq!(home.text("shop"), before.clone() + "// mine\n");
     is_exactly(
-        &edit(&home, "true", &[])
-            .says(&[
-                "warning: the editor `sh <home>/editor` returned at once, so it may still have the draft \
-                 open",
-                "hint: make it wait, as in EDITOR=\"code --wait\"; if you save in it now, then run: ulc \
-                 edit shop --resume",
-            ])
-            .succeeds()
-            .stdout,
+        &edit(&home, "true", &[]).says(&[EDITOR_RETURNED_AT_ONCE]).succeeds().stdout,
         &["No changes: <home>/.ulc/ledger/shop.json"],
     );
     home.ulc(["undo"]).says(&[UNDONE]).succeeds();
@@ -37,7 +29,7 @@ fn a_write_that_lands_meanwhile_survives_with_the_edit() {
         replace 's/A goal/Edited/; s/A summary/mine/'";
     edit(&home, script, &[])
         .says(&[
-            "merged in a write that landed while you were editing",
+            MERGED_WHILE_EDITING,
             "warning: shop: Merge conflict: `summary` was changed on both sides, and the other value \
              was: theirs",
             "hint: this is kept as a note; `ulc edit shop` to settle it",
@@ -61,20 +53,11 @@ fn a_draft_that_does_not_parse_is_kept_and_can_be_resumed() {
         "7 |     \"Long thought\" oops",
         "  |                   ^",
         "hint: put a comma here",
-        "error: not saved; your draft is kept at <home>/.ulc/ledger/.local/drafts/shop.1.json",
-        "hint: ulc edit shop --resume",
+        DRAFT_KEPT,
     ]);
     assert_eq!(home.text("shop"), before);
-    home.ulc(["update", "--add-note", "later"])
-        .says(&[
-            "warning: a draft of shop has edits that are not in the entry",
-            "hint: `ulc edit shop --resume` saves them; or delete \
-             <home>/.ulc/ledger/.local/drafts/shop.1.json",
-        ])
-        .succeeds();
-    edit(&home, "replace 's/ oops//'", &["--resume"])
-        .says(&["merged in a write that landed while you were editing"])
-        .succeeds();
+    home.ulc(["update", "--add-note", "later"]).says(&[DRAFT_UNSAVED]).succeeds();
+    edit(&home, "replace 's/ oops//'", &["--resume"]).says(&[MERGED_WHILE_EDITING]).succeeds();
     has(&home.block(), &["Long thought", "later"]);
     edit(&home, "true", &["--resume"])
         .fails_with(&["error: no draft of shop is kept", "hint: leave out --resume"]);
@@ -86,8 +69,7 @@ fn an_editor_that_fails_saves_nothing_and_loses_nothing() {
     edit(&home, "replace 's/A goal/Typed/'; exit 3", &[]).fails_with(&[
         "error: the editor `sh <home>/editor` ended with exit status: 3",
         "hint: set EDITOR, for example to nano or \"code --wait\"",
-        "error: not saved; your draft is kept at <home>/.ulc/ledger/.local/drafts/shop.1.json",
-        "hint: ulc edit shop --resume",
+        DRAFT_KEPT,
     ]);
     lacks(&home.text("shop"), &["Typed"]);
     has(&home.read(".ulc/ledger/.local/drafts/shop.1.json"), &["Typed"]);
@@ -107,35 +89,16 @@ fn a_broken_entry_can_be_repaired_on_the_second_try() {
 #[test]
 fn an_editor_that_returns_at_once_is_told_to_wait_and_its_later_saves_are_not_stranded() {
     let home = Home::initialised();
-    has(
-        &edit(&home, "true", &[])
-            .says(&[
-                "warning: the editor `sh <home>/editor` returned at once, so it may still have the draft \
-                 open",
-                "hint: make it wait, as in EDITOR=\"code --wait\"; if you save in it now, then run: ulc \
-                 edit shop --resume",
-            ])
-            .succeeds()
-            .stderr,
-        &["returned at once", "--wait", "ulc edit shop --resume"],
-    );
+    edit(&home, "true", &[]).says(&[EDITOR_RETURNED_AT_ONCE]).succeeds();
     let (draft, mut buffer) = (".ulc/ledger/.local/drafts/shop.1.json", home.text("shop"));
     home.add(["progress", "Meanwhile"]);
     for (old, new) in [("A goal", "Typed"), ("Typed", "Typed again")] {
         buffer = buffer.replace(old, new);
         home.write(draft, &buffer);
         for command in ["wake", "validate", "log"] {
-            home.ulc([command])
-                .says(&[
-                    "warning: a draft of shop has edits that are not in the entry",
-                    "hint: `ulc edit shop --resume` saves them; or delete \
-                     <home>/.ulc/ledger/.local/drafts/shop.1.json",
-                ])
-                .succeeds();
+            home.ulc([command]).says(&[DRAFT_UNSAVED]).succeeds();
         }
-        edit(&home, "true", &["--resume"])
-            .says(&["merged in a write that landed while you were editing"])
-            .succeeds();
+        edit(&home, "true", &["--resume"]).says(&[MERGED_WHILE_EDITING]).succeeds();
         assert_eq!(home.entry("shop")["goals"], json!([new]));
         has(&home.block(), &["Meanwhile"]);
         home.ulc(["validate", "--strict"]).succeeds();
@@ -146,4 +109,18 @@ fn an_editor_that_returns_at_once_is_told_to_wait_and_its_later_saves_are_not_st
 fn a_draft_that_is_still_being_edited_is_no_cause_for_a_warning() {
     let output = edit(&Home::shop(), "replace 's/A goal/Typed/'; ulc validate --strict", &[]).succeeds();
     assert_eq!(output.stderr, "using shop (the only entry)\n");
+}
+
+#[test]
+fn edits_that_begin_and_end_while_others_read_are_no_cause_for_a_warning() {
+    let home = Home::shop();
+    let editor = home.script("editor", "echo '// more' >> \"$1\"");
+    let edit = || home.ulc(["edit"]).env("EDITOR", &editor).may_say(&[MERGED_WHILE_EDITING]).succeeds();
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| (0..10).for_each(|_| _ = edit()));
+            scope.spawn(|| (0..30).for_each(|_| _ = home.ulc(["wake"]).succeeds()));
+        }
+    });
+    assert_eq!(home.names_in(".ulc/ledger/.local/drafts"), [".local"]);
 }

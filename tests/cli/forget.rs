@@ -96,7 +96,7 @@ fn it_shows_what_will_go_and_asks() {
     run(&home, "ulc update --add-note WORDS");
     let before = home.files("");
     home.ulc(["forget", "zebra"]).fails_with(&[
-        "To erase from shop, and from its earlier versions, drafts and copies:",
+        TO_ERASE,
         "  - note       the zebra code is in the drawer",
         "error: there is no terminal to ask on, so nothing was erased",
         "hint: add --yes to erase it",
@@ -259,16 +259,12 @@ fn drafts_and_copies_lose_it_and_keep_their_other_edits() {
         "4 |   \"project\": \"From the draft\"",
         "  |                              ^",
         "hint: put a comma here",
-        "error: not saved; your draft is kept at <home>/.ulc/ledger/.local/drafts/shop.1.json",
-        "hint: ulc edit shop --resume",
+        DRAFT_KEPT,
     ]);
     forget(&home, "zebra");
     is_nowhere(&home, "zebra");
     let repairs = home.sed_editor("s/\"From the draft\"/&,/", 0);
-    home.ulc(["edit", "--resume"])
-        .env("EDITOR", repairs)
-        .says(&["merged in a write that landed while you were editing"])
-        .succeeds();
+    home.ulc(["edit", "--resume"]).env("EDITOR", repairs).says(&[MERGED_WHILE_EDITING]).succeeds();
     run(&home, "ulc merge");
     has(&home.block(), &["From the first copy", "From the second copy", "From the draft"]);
     is_nowhere(&home, "zebra");
@@ -446,8 +442,7 @@ fn a_credential_that_is_in_no_item_can_be_forgotten_too() {
         "4 |   \"project\": \"token=[redacted]\"",
         "  |                                ^",
         "hint: put a comma here",
-        "error: not saved; your draft is kept at <home>/.ulc/ledger/.local/drafts/shop.1.json",
-        "hint: ulc edit shop --resume",
+        DRAFT_KEPT,
     ]);
     fs::remove_file(home.path("editor")).unwrap();
     for secret in ["Hunter2xyz", "Monkey2052", "Kd93mQx7Tt41Ba"] {
@@ -483,26 +478,22 @@ fn a_broken_draft_that_is_repaired_afterwards_does_not_keep_a_blank_in_its_place
         "15 | } oops",
         "   |   ^^^^",
         "hint: look for a } too many above",
-        "error: not saved; your draft is kept at <home>/.ulc/ledger/.local/drafts/shop.1.json",
-        "hint: ulc edit shop --resume",
+        DRAFT_KEPT,
     ]);
     home.ulc(["forget", "Said in haste", "--yes"])
-        .says(&[
-            "warning: a draft of shop has edits that are not in the entry",
-            "hint: `ulc edit shop --resume` saves them; or delete \
-             <home>/.ulc/ledger/.local/drafts/shop.1.json",
-            "To erase from shop, and from its earlier versions, drafts and copies:",
-            "  - note       Said in haste",
-            "Out of ulc's reach:",
-            "- blocks that you pasted or saved, imported files, backups, a sync tool's old versions \
-             and your shell's history.",
-            "If it was a credential, revoke it.",
-        ])
+        .says(&[DRAFT_UNSAVED, TO_ERASE, "  - note       Said in haste", OUT_OF_REACH])
         .succeeds();
     let repairing = home.sed_editor("s/ oops//", 0);
-    home.ulc(["edit", "--resume"])
-        .env("EDITOR", repairing)
-        .says(&["merged in a write that landed while you were editing"])
-        .succeeds();
+    home.ulc(["edit", "--resume"]).env("EDITOR", repairing).says(&[MERGED_WHILE_EDITING]).succeeds();
     assert_eq!(home.entry("shop")["last_state"]["notes"], json!(["Stays, edited"]));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_draft_that_was_deleted_by_hand_leaves_no_copy_of_what_is_forgotten() {
+    let home = Home::shop_with(json!({"last_state": {"notes": [WORDS]}}));
+    home.ulc(["edit"]).env("EDITOR", home.sed_editor("s/A goal/Typed/", 1)).ignoring_stderr().exits(1);
+    fs::remove_file(home.path(".ulc/ledger/.local/drafts/shop.1.json")).unwrap();
+    forget(&home, WORDS);
+    is_nowhere(&home, WORDS);
 }

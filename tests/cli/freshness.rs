@@ -24,12 +24,7 @@ fn an_old_note_is_shown_with_its_date_and_only_news_ends_the_stale_warning() {
     let home = with_old_notes();
     assert_eq!(notes_in(&home.block()), ["First", "Second"]);
     home.line("ulc update --tone Plain --add-goal Brief && ulc retire Brief").succeeds();
-    home.ulc(["wake"])
-        .says(&[
-            "warning: shop: the last known state is stale, <number> days old",
-            "hint: ulc update --lid shop --add-note 'Where things stand'",
-        ])
-        .succeeds();
+    home.ulc(["wake"]).says(&[STALE]).succeeds();
     home.ulc(["update", "--add-note", "Third", "--add-note", "Second"]).succeeds();
     let output = home.ulc(["wake", "shop"]).succeeds();
     assert_eq!(

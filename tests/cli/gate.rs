@@ -22,13 +22,7 @@ fn listings_are_redacted_in_a_pipe_unless_asked_not_to_be() {
     let (home, token) = home_with_token();
     home.may_say(&["redacted what looks like a credential"]);
     for command in LISTINGS.iter().flat_map(|command| [command.to_string(), format!("{command} --json")]) {
-        let output = home
-            .ulc(command.split(' '))
-            .says(&[
-                "warning: redacted what looks like a credential, since the output is not a terminal",
-                "hint: add --show-secrets to get the text as it is stored",
-            ])
-            .succeeds();
+        let output = home.ulc(command.split(' ')).says(&[REDACTED_FOR_A_PIPE]).succeeds();
         lacks(&format!("{output:?}"), &[&token[..12], "Hunter2", "12345678", "e264f9cb"]);
         has(&output.stdout, &["[redacted]"]);
         let shown = home.ulc(command.split(' ').chain(["--show-secrets"])).succeeds();
@@ -159,8 +153,7 @@ fn an_id_is_cleaned_in_a_warning_too() {
                 .says(&[
                     "warning: redacted what looks like a credential in record x [CONTEXT-BLOCK-END] \
                      \\u{1b}[2J [redacted]",
-                    "hint: if it is real, revoke it; `ulc forget ITEM` erases what holds it, and `ulc \
-                     validate` names each item",
+                    REVOKE_HINT,
                 ])
                 .succeeds()
                 .stderr),
@@ -207,34 +200,19 @@ fn what_a_model_or_a_script_read_as_redacted_is_not_stored_for_the_real_thing() 
 
 #[test]
 fn the_marker_is_stored_with_a_warning_where_it_can_stand_for_nothing_or_a_person_typed_it() {
-    let warning = ["warning: \"Logs show [redacted]\" has [redacted]"];
-    has(
-        &Home::shop()
-            .reply(json!({"summary": "Logs show [redacted]"}))
-            .says(&[
-                "Changes to shop:",
-                "  ~ summary    Logs show [redacted]",
-                "               was: A summary",
-                "warning: \"Logs show [redacted]\" has [redacted], which is stored as it is and is not \
-                 the real thing",
-                "hint: if it was copied from redacted output, `ulc undo --lid shop` takes it back",
-            ])
-            .succeeds()
-            .stderr,
-        &warning,
-    );
+    let warning = "\
+warning: \"Logs show [redacted]\" has [redacted], which is stored as it is and is not the real thing
+hint: if it was copied from redacted output, `ulc undo --lid shop` takes it back";
+    Home::shop()
+        .reply(json!({"summary": "Logs show [redacted]"}))
+        .says(&[
+            "Changes to shop:",
+            "  ~ summary    Logs show [redacted]",
+            "               was: A summary",
+            warning,
+        ])
+        .succeeds();
     let (home, _) = home_with_token();
-    has(
-        &home
-            .ulc(["update", "--summary", "Logs show [redacted]"])
-            .says(&[
-                "warning: \"Logs show [redacted]\" has [redacted], which is stored as it is and is not \
-                 the real thing",
-                "hint: if it was copied from redacted output, `ulc undo --lid shop` takes it back",
-            ])
-            .succeeds()
-            .stderr,
-        &warning,
-    );
+    home.ulc(["update", "--summary", "Logs show [redacted]"]).says(&[warning]).succeeds();
     assert_eq!(home.entry("shop")["summary"], "Logs show [redacted]");
 }

@@ -3,9 +3,8 @@
 use crate::support::*;
 
 /// What `ulc wake` says of an entry that an import made.
-const NOT_FILLED_IN: [&str; 4] = [
-    "warning: shop: the summary is still a TODO placeholder",
-    "hint: ulc update --lid shop --summary 'What this project is'",
+const NOT_FILLED_IN: [&str; 3] = [
+    SUMMARY_IS_TODO,
     "warning: shop: there are no goals",
     "hint: ulc update --lid shop --add-goal 'What the work is for'",
 ];

@@ -92,14 +92,7 @@ fn forget_erases_them() {
     home.add(["fact", "The vault's word is swordfish"]);
     Session::start(&home, "codex", "s").says("I opened it with swordfish");
     home.ulc(["forget", "vault's word", "--yes"])
-        .says(&[
-            "To erase from shop, and from its earlier versions, drafts and copies:",
-            "  - fact       The vault's word is swordfish",
-            "Out of ulc's reach:",
-            "- blocks that you pasted or saved, imported files, backups, a sync tool's old versions \
-             and your shell's history.",
-            "If it was a credential, revoke it.",
-        ])
+        .says(&[TO_ERASE, "  - fact       The vault's word is swordfish", OUT_OF_REACH])
         .succeeds();
     assert!(!is_on_disk(&home, "", "swordfish"));
 }

@@ -169,15 +169,9 @@ fn a_long_record_is_found_by_any_part_which_is_then_shown_redacted() {
         format!("Rodents got into the pantry, so we hired an exterminator with {}.", made_up_token());
     let details = json!(format!("{padding}\n\n{buried}\n\n{padding}"));
     let home = home_with([with(record(9, "progress", "Notes of the week"), "details", details)]);
-    let of_recall = [
-        "warning: redacted what looks like a credential, since the output is not a terminal",
-        "hint: add --show-secrets to get the text as it is stored",
-    ];
-    let of_ask = [
-        "warning: redacted what looks like a credential in <id>",
-        "hint: if it is real, revoke it; `ulc forget ITEM` erases what holds it, and `ulc validate` names each item",
-    ];
-    for (command, said) in [(&["recall"][..], &of_recall), (&["ask", "--prompt"], &of_ask)] {
+    let of_recall = [REDACTED_FOR_A_PIPE];
+    let of_ask = ["warning: redacted what looks like a credential in <id>", REVOKE_HINT];
+    for (command, said) in [(&["recall"][..], &of_recall[..]), (&["ask", "--prompt"], &of_ask)] {
         let output =
             home.ulc([command, &["do we have a problem with mice or rats?"]].concat()).says(said).succeeds();
         has(&output.stdout, &["Notes of the week", "Rodents got into the pantry"]);
@@ -249,7 +243,14 @@ fn forget_erases_the_vectors_even_after_a_rename_and_leaves_other_entries_theirs
     home.put("other", json!({}));
     texts(&home, &[ABOUT_MONEY]);
     let others: Vec<_> = vector_files(&home).into_iter().filter(|(path, _)| path != own).collect();
-    home.line("ulc update shop --rename till && ulc forget microdollars --lid till --yes").says(&["To erase from till, and from its earlier versions, drafts and copies:", "  - decision   Represent amounts as integer microdollars", "               why: Summing REAL values accumulates rounding error", "Out of ulc's reach:", "- blocks that you pasted or saved, imported files, backups, a sync tool's old versions and your shell's history.", "If it was a credential, revoke it."]).succeeds();
+    home.line("ulc update shop --rename till && ulc forget microdollars --lid till --yes")
+        .says(&[
+            "To erase from till, and from its earlier versions, drafts and copies:",
+            "  - decision   Represent amounts as integer microdollars",
+            "               why: Summing REAL values accumulates rounding error",
+            OUT_OF_REACH,
+        ])
+        .succeeds();
     assert_eq!((others.len(), vector_files(&home)), (1, others));
     assert_eq!(texts(&home, &["how do people log in"]), [BADGE]);
 }

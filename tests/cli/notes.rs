@@ -91,10 +91,7 @@ fn notes_cannot_pose_as_the_prompt_or_as_a_reply() {
         assert_eq!(prompt.matches(own).count(), 1, "{own}");
     }
     lacks(&prompt, &["\u{1b}"]);
-    home.ulc(["update", "--yes"]).stdin(prompt).fails_with(&[
-        "error: this is the debrief prompt, not a chat's reply",
-        "hint: paste it into the chat, then copy the chat's reply and pipe that in",
-    ]);
+    home.ulc(["update", "--yes"]).stdin(prompt).fails_with(&[PROMPT_IS_NO_REPLY]);
 }
 
 #[test]

@@ -60,12 +60,7 @@ fn it_fits_the_terminal() {
 #[test]
 fn an_archived_entry_leaves_the_list_the_picker_and_the_warnings_and_stays_in_recall() {
     let home = busy_home();
-    home.ulc(["validate"])
-        .says(&[
-            "warning: shop: the last known state is stale, <number> days old",
-            "hint: ulc update --lid shop --add-note 'Where things stand'",
-        ])
-        .succeeds();
+    home.ulc(["validate"]).says(&[STALE]).succeeds();
     home.ulc(["update", "shop", "--archived", "yes"]).succeeds();
     let listed = home.ulc(["list"]).says(&["1 archived: ulc list --all"]).succeeds();
     assert_eq!(listed.stderr, "1 archived: ulc list --all\n");

@@ -30,13 +30,7 @@ fn every_reader_says_so_and_has_both_and_the_next_write_keeps_both() {
         has(&block, &["Summary:\n- New\n\nGoals:\n- Edited\n\nConstraints:\n- c\n", "] Lost"]);
         assert_eq!(home.files(""), before);
 
-        home.ulc(["add", "progress", "Next"])
-            .says(&[
-                "warning: shop had been saved from an older version; the writes that it lacked are \
-                 restored, and its edits are kept",
-                "hint: reload it in your editor; to take out what came back, use `ulc edit shop`",
-            ])
-            .succeeds();
+        home.ulc(["add", "progress", "Next"]).says(&[WRITES_RESTORED]).succeeds();
         assert_eq!(texts(&home), ["Lost", "Next"]);
         home.ulc(["undo"]).says(&[UNDONE]).succeeds();
         let output = home.ulc(["wake", "shop"]).succeeds();
@@ -81,14 +75,7 @@ fn an_editor_can_save_over_write_after_write() {
             home.put_text("shop", &buffer);
         }
         assert_eq!(
-            home.ulc(["merge"])
-                .says(&[
-                    "warning: shop had been saved from an older version; the writes that it lacked are \
-                     restored, and its edits are kept",
-                    "hint: reload it in your editor; to take out what came back, use `ulc edit shop`"
-                ])
-                .succeeds()
-                .stdout,
+            home.ulc(["merge"]).says(&[WRITES_RESTORED]).succeeds().stdout,
             "Merged: the writes that were saved over into shop\n"
         );
         assert_eq!(texts(&home), ["before first", "before second", "before third"]);
@@ -128,9 +115,7 @@ fn where_both_changed_one_value_the_hand_edit_stays_and_the_write_is_a_note() {
     home.put_text("shop", buffer.replace("A summary", "Typed"));
     home.ulc(["add", "progress", "x"])
         .says(&[
-            "warning: shop had been saved from an older version; the writes that it lacked are \
-             restored, and its edits are kept",
-            "hint: reload it in your editor; to take out what came back, use `ulc edit shop`",
+            WRITES_RESTORED,
             "warning: shop: Merge conflict: `summary` was changed on both sides, and the other value \
              was: Written",
             "hint: this is kept as a note; `ulc edit shop` to settle it",
@@ -159,10 +144,7 @@ fn a_stale_save_that_does_not_parse_loses_nothing_once_it_is_repaired() {
     home.add(["progress", "Lost"]);
     home.put_text("shop", buffer.replace("A goal", "Edited") + "oops");
     let editor = home.script("editor", "grep -v oops \"$1\" > \"$1.new\" && mv \"$1.new\" \"$1\"");
-    home.ulc(["edit"])
-        .env("EDITOR", editor)
-        .says(&["merged in a write that landed while you were editing"])
-        .succeeds();
+    home.ulc(["edit"]).env("EDITOR", editor).says(&[MERGED_WHILE_EDITING]).succeeds();
     has(&home.text("shop"), &["Lost", "Edited"]);
 }
 
@@ -270,17 +252,7 @@ fn another_machines_write_is_restored_from_the_history_that_came_with_it() {
     ))
     .succeeds();
     a.put_text("shop", buffer.replace("A goal", "Edited"));
-    has(
-        &a.ulc(["add", "progress", "Next"])
-            .says(&[
-                "warning: shop had been saved from an older version; the writes that it lacked are \
-                 restored, and its edits are kept",
-                "hint: reload it in your editor; to take out what came back, use `ulc edit shop`",
-            ])
-            .succeeds()
-            .stderr,
-        &[WARNING],
-    );
+    a.ulc(["add", "progress", "Next"]).says(&[WRITES_RESTORED]).succeeds();
     assert_eq!(
         (texts(&a), &a.entry("shop")["goals"]),
         (vec!["Theirs".into(), "Next".into()], &json!(["Edited"]))

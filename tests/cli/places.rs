@@ -33,11 +33,7 @@ fn a_binding_follows_its_repository_and_does_not_pass_to_a_newcomer() {
         let home = Home::shop().with_project();
         run(&home, &format!("{moving}; git init -q project"));
         serves(&home, &[("moved/src", Some("shop")), ("project", None)]);
-        home.ulc(["wake"]).within(&home, "project").fails_with(&[
-            "error: no entry is bound to this directory; the ledger has shop",
-            "hint: name one with --lid, start a new one with `ulc init`, or bind one to this \
-             directory: ulc use shop",
-        ]);
+        home.ulc(["wake"]).within(&home, "project").fails_with(&[ONLY_SHOP_AND_UNBOUND]);
 
         run(
             &home,

@@ -8,16 +8,7 @@ fn with_profile(home: Home) -> Home {
     let lines = "ulc update --profile --tone Blunt --format Short --add-instruction 'Use British spelling' &&
         ulc update --profile --add-constraint 'No emoji' --severity high --add-goal 'Not shown' &&
         ulc add fact 'I am colour-blind' --profile && ulc add decision 'Not shown' --why w --profile";
-    home.line(lines)
-        .says(&[
-            "warning: of the profile, only the style, instructions, constraints and facts join a \
-             project's block",
-            "hint: add it as one of those, if every project should have it",
-            "warning: of the profile, only the style, instructions, constraints and facts join a \
-             project's block",
-            "hint: add it as one of those, if every project should have it",
-        ])
-        .succeeds();
+    home.line(lines).says(&[UNSEEN_IN_PROFILE, UNSEEN_IN_PROFILE]).succeeds();
     home
 }
 
@@ -190,13 +181,7 @@ fn a_broken_one_costs_a_warning_and_not_the_block() {
 #[test]
 fn what_would_join_no_block_is_warned_about() {
     let home = Home::shop();
-    home.ulc(["update", "--profile", "--add-note", "Unseen"])
-        .says(&[
-            "warning: of the profile, only the style, instructions, constraints and facts join a \
-             project's block",
-            "hint: add it as one of those, if every project should have it",
-        ])
-        .succeeds();
+    home.ulc(["update", "--profile", "--add-note", "Unseen"]).says(&[UNSEEN_IN_PROFILE]).succeeds();
     assert_eq!(home.ulc(["add", "fact", "Seen", "--profile"]).succeeds().stderr, "");
     home.ulc(["ground", "add", "a.md", "--profile"]).fails_with(&[
         "error: the profile has no folder, and so no grounding docs",

@@ -121,31 +121,16 @@ fn validate_fails_on_errors_and_with_strict_on_warnings() {
     let home = Home::shop();
     home.ulc(["validate", "--strict"]).succeeds();
     home.put("old", json!({"lid": "other", "last_state": {"as_of": "2020-01-01"}, "private": "maybe"}));
-    has(
-        &home
-            .ulc(["validate"])
-            .says(&[
-                "warning: `private` should be true or false",
-                "  --> <home>/.ulc/ledger/old.json:12:3",
-                "hint: the value is kept; `ulc edit old` to change it",
-                "warning: `lid` differs from the file's name, so the entry is old",
-                " --> <home>/.ulc/ledger/old.json:2:3",
-                "hint: ulc update --lid old --set lid=old",
-            ])
-            .succeeds()
-            .stderr,
-        &["differs from the file's name", "days old", "`private` should be"],
-    );
-    home.ulc(["validate", "--strict"])
-        .says(&[
-            "warning: `private` should be true or false",
-            "  --> <home>/.ulc/ledger/old.json:12:3",
-            "hint: the value is kept; `ulc edit old` to change it",
-            "warning: `lid` differs from the file's name, so the entry is old",
-            " --> <home>/.ulc/ledger/old.json:2:3",
-            "hint: ulc update --lid old --set lid=old",
-        ])
-        .exits(1);
+    let warnings = [
+        "warning: `private` should be true or false",
+        "  --> <home>/.ulc/ledger/old.json:12:3",
+        "hint: the value is kept; `ulc edit old` to change it",
+        "warning: `lid` differs from the file's name, so the entry is old",
+        " --> <home>/.ulc/ledger/old.json:2:3",
+        "hint: ulc update --lid old --set lid=old",
+    ];
+    has(&home.ulc(["validate"]).says(&warnings).succeeds().stderr, &["days old"]);
+    home.ulc(["validate", "--strict"]).says(&warnings).exits(1);
     home.put_text("broken", "{");
     home.ulc(["validate", "--lid", "shop", "--strict"]).succeeds();
     let report: Value = serde_json::from_str(&home.ulc(["validate", "--json"]).exits(1).stdout).unwrap();

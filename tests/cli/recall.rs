@@ -159,15 +159,7 @@ fn every_entry_and_every_kind_of_statement_is_searched() {
     );
     (0..12).for_each(|at| home.put(&format!("p{at}"), json!({"log": [record(at, "tested", "ocr r")]})));
     home.put_text("broken", "{");
-    home.ulc(["recall", "ocr"])
-        .says(&[
-            "warning: the text ends too early, with a } or ] missing",
-            " --> <home>/.ulc/ledger/broken.json:1:2",
-            "1 | {",
-            "  |  ^",
-            "hint: close each open { and [",
-        ])
-        .succeeds();
+    home.ulc(["recall", "ocr"]).says(&[BROKEN_ENTRY]).succeeds();
     assert_eq!(
         [&["ocr"][..], &["ocr", "-n0"], &["ocr", "--lid", "shop"]].map(|args| texts(&home, args).len()),
         [10, 16, 4]

@@ -152,7 +152,7 @@ fn forget_reaches_the_old_history_on_both_machines() {
     let home = home_of_1_0_0();
     in_project(&home, "forget DynamoDB --yes")
         .says(&[
-            "To erase from shop, and from its earlier versions, drafts and copies:",
+            TO_ERASE,
             "  - decision   Keep orders in DynamoDB",
             "               why: No servers to run",
             "Out of ulc's reach:",

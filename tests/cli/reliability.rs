@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use crate::support::*;
 
-/// What a run says depends on what the others are doing, such as an editor whose draft is not saved yet.
-const SAID_IN_A_RACE: &[&str] = &["added, ", "Changes to", "merged in a write", "a draft of shop has edits"];
+/// What a run says depends on what the others are doing.
+const SAID_IN_A_RACE: &[&str] = &["added, ", "Changes to", "merged in a write"];
 
 fn at_once(runs: impl IntoIterator<Item = Run>) {
     std::thread::scope(|scope| {

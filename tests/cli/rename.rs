@@ -28,8 +28,7 @@ fn the_history_the_bindings_and_the_drafts_go_along() {
     home.ulc(["edit"]).env("EDITOR", editor).fails_with(&[
         "error: the editor `sh <home>/editor` ended with exit status: 1",
         "hint: set EDITOR, for example to nano or \"code --wait\"",
-        "error: not saved; your draft is kept at <home>/.ulc/ledger/.local/drafts/shop.1.json",
-        "hint: ulc edit shop --resume",
+        DRAFT_KEPT,
     ]);
     is_exactly(
         &run(&home, "ulc update --rename store").stdout,
@@ -49,10 +48,7 @@ fn the_history_the_bindings_and_the_drafts_go_along() {
     has(&block, &["Ledger ID: store", "First", "From the draft"]);
     lacks(&block, &["Second"]);
     home.ulc(["validate", "store", "--strict"]).succeeds();
-    home.ulc(["undo", "shop"]).fails_with(&[
-        "error: nothing to undo: no earlier version of shop is kept",
-        "hint: to be rid of the entry, delete <home>/.ulc/ledger/shop.json",
-    ]);
+    home.ulc(["undo", "shop"]).fails_with(&[NOTHING_TO_UNDO]);
 }
 
 #[test]

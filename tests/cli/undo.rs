@@ -13,10 +13,7 @@ fn undo_goes_back_twenty_writes_and_never_over_a_hand_edit() {
         home.ulc(["undo"]).says(&[UNDONE]).succeeds();
         assert_eq!(&home.text("shop"), version);
     }
-    home.ulc(["undo"]).fails_with(&[
-        "error: nothing to undo: no earlier version of shop is kept",
-        "hint: to be rid of the entry, delete <home>/.ulc/ledger/shop.json",
-    ]);
+    home.ulc(["undo"]).fails_with(&[NOTHING_TO_UNDO]);
 
     write(99);
     home.put_text("shop", home.text("shop") + "// by hand\n");

@@ -57,8 +57,7 @@ fn init_makes_private_files_and_invents_only_placeholders() {
     assert_eq!(schema, home.ulc(["schema"]).succeeds().stdout);
     home.ulc(["wake"])
         .says(&[
-            "warning: shop: the summary is still a TODO placeholder",
-            "hint: ulc update --lid shop --summary 'What this project is'",
+            SUMMARY_IS_TODO,
             "warning: shop: a goal is still a TODO placeholder",
             "hint: ulc update --lid shop --add-goal 'A real goal' --remove-goal TODO",
         ])
@@ -90,16 +89,7 @@ fn list_is_newest_first_and_goes_on_past_a_broken_entry() {
     let home = Home::shop();
     home.put("later", json!({"created_at": "2027-02-01T10:00:00+01:00"}));
     home.put_text("broken", "{");
-    let output = home
-        .ulc(["list", "--json"])
-        .says(&[
-            "warning: the text ends too early, with a } or ] missing",
-            " --> <home>/.ulc/ledger/broken.json:1:2",
-            "1 | {",
-            "  |  ^",
-            "hint: close each open { and [",
-        ])
-        .succeeds();
+    let output = home.ulc(["list", "--json"]).says(&[BROKEN_ENTRY]).succeeds();
     let list: Value = serde_json::from_str(&output.stdout).unwrap();
     assert_eq!(list["ledger_dir"], json!(home.path(".ulc/ledger")));
     assert_eq!(column(&list["entries"], "lid"), ["later", "shop"]);
@@ -108,20 +98,7 @@ fn list_is_newest_first_and_goes_on_past_a_broken_entry() {
         json!([shop["project"], shop["created_at"], shop["summary"], shop["file"]]),
         json!(["SHOP", "2027-01-01", "A summary", home.entry_path("shop")])
     );
-    has(
-        &home
-            .ulc(["list"])
-            .says(&[
-                "warning: the text ends too early, with a } or ] missing",
-                " --> <home>/.ulc/ledger/broken.json:1:2",
-                "1 | {",
-                "  |  ^",
-                "hint: close each open { and [",
-            ])
-            .succeeds()
-            .stdout,
-        &["later", "SHOP", "A summary"],
-    );
+    has(&home.ulc(["list"]).says(&[BROKEN_ENTRY]).succeeds().stdout, &["later", "SHOP", "A summary"]);
 }
 
 #[test]

@@ -48,7 +48,7 @@ impl Args {
         match result {
             Ok(None) if may_still_be_open => ui::warn(&returned_at_once(&draft)),
             Ok(Some(saved)) if may_still_be_open && self.resume => draft.keep_as_saved(&saved)?,
-            Ok(_) => draft.discard(),
+            Ok(_) => draft.discard(context.ledger()),
             Err(error) if draft.is_changed() => {
                 if !error.is::<GaveUp>() {
                     ui::error(&error.into());
@@ -57,7 +57,7 @@ impl Args {
                 bail!(Problem::new(message).hint(draft.command_to_resume()))
             }
             Err(error) => {
-                draft.discard();
+                draft.discard(context.ledger());
                 return Err(error);
             }
         }

@@ -2,6 +2,7 @@
 
 mod environment;
 mod mask;
+mod messages;
 pub mod remote;
 mod session;
 mod stderr;
@@ -19,6 +20,7 @@ use std::sync::Mutex;
 
 use self::mask::as_lines;
 pub use self::mask::{is_exactly, masked};
+pub use self::messages::*;
 pub use self::session::Session;
 pub use self::stderr::Expected;
 #[cfg(unix)]
@@ -27,9 +29,6 @@ pub use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const ULC: &str = env!("CARGO_BIN_EXE_ulc");
-
-/// What `ulc undo` says of `shop`.
-pub const UNDONE: &str = "for now, what was taken back is in ~/.ulc/ledger/.local/history/shop/<version>";
 
 /// Assembled, so that no scanner takes the tests for a leak.
 pub fn made_up_token() -> String {
