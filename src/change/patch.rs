@@ -230,7 +230,7 @@ impl<'a> Patch<'a> {
     pub fn preview(self) -> Result<(Option<Entry>, Report)> {
         let entry = self.entry;
         let (edit, report) = self.finish()?;
-        let after = if edit.is_empty() { None } else { Some(entry.edited(&edit)?) };
+        let after = if edit.is_empty() { None } else { Some(entry.clone().edited(&edit)?) };
         Ok((after, report))
     }
 

@@ -17,5 +17,5 @@ pub fn relabelled(version: &Entry, names: &[Lid]) -> Result<Option<Entry>> {
     let mut edit = Edit::default();
     edit.set(&Path::dotted("lid"), Value::of(lid))?;
     edit.set(&Path::dotted(NAMES_KEY), Value::of(names))?;
-    Ok(Some(version.edited(&edit)?.sealed_like(version).named(lid.clone())))
+    Ok(Some(version.clone().edited(&edit)?.sealed_like(version).named(lid.clone())))
 }

@@ -6,7 +6,8 @@ use serde::{Serialize, Serializer};
 
 use super::layout::too_deep;
 use super::path::PathStep;
-use super::splice::Splicer;
+use super::splicer::Splicer;
+use super::splices::Splices;
 use super::{Document, Kind, MAX_DEPTH, Node, Path, Value};
 use crate::Problem;
 
@@ -90,6 +91,10 @@ impl Edit {
 
     /// The document's text with the changes made, and every other byte as it was.
     pub fn apply(&self, document: &Document) -> Result<String> {
+        Ok(self.splices_for(document)?.made_in(document.text()))
+    }
+
+    pub(super) fn splices_for(&self, document: &Document) -> Result<Splices> {
         let mut splicer = Splicer::new(document);
         let root = document.root();
         for (key, comment) in &self.comments {
@@ -102,8 +107,8 @@ impl Edit {
 
     /// A copy of `node` with the changes made, their paths starting from it.
     pub fn apply_to(&self, node: Node) -> Result<Value> {
-        let parse = |text| Document::parse(text, "the value");
-        Ok(Value::of(&parse(self.apply(&parse(node.source().to_owned())?)?)?.root()))
+        let copy = Document::parse(node.source().to_owned(), "the value")?;
+        Ok(Value::of(&copy.edited(self)?.root()))
     }
 }
 

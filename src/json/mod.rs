@@ -6,13 +6,15 @@
 mod batch;
 mod edit;
 mod explain;
+mod in_place;
 mod layout;
 mod lexer;
 mod node;
 mod parse;
 mod path;
 mod redact;
-mod splice;
+mod splicer;
+mod splices;
 mod value;
 
 pub use batch::for_each_in_batch;

@@ -18,10 +18,11 @@ pub const MAX_DEPTH: usize = 128;
 pub struct Document {
     pub(super) text: String,
     pub(super) slots: Vec<Slot>,
+    /// No value is nested deeper than this.
     pub(super) depth: usize,
     name: String,
     /// Found when a line's number is first wanted.
-    line_ends: OnceLock<Vec<u32>>,
+    pub(super) line_ends: OnceLock<Vec<u32>>,
 }
 
 /// Where a value is. Slots are in text order, so a container's contents follow it.

@@ -33,10 +33,9 @@ impl Entry {
         Ok(Entry::parse(lid.clone(), text::decode(bytes, name)?, name)?)
     }
 
-    /// The entry that `edit` makes of this one. It is parsed afresh, so no edit can yield a broken entry.
-    pub fn edited(&self, edit: &Edit) -> anyhow::Result<Self> {
-        let file = Decoded { text: edit.apply(&self.document)?, encoding: self.encoding };
-        Ok(Entry::parse(self.lid.clone(), file, self.document.name())?)
+    /// The entry that `edit` makes of this one.
+    pub fn edited(self, edit: &Edit) -> anyhow::Result<Self> {
+        Ok(Entry { document: self.document.edited(edit)?, ..self })
     }
 
     pub fn named(self, lid: Lid) -> Self {

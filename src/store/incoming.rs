@@ -65,7 +65,7 @@ impl Transaction<'_> {
         let is_new_here = self.history.latest().is_none_or(|latest| latest.id != ours.id);
         if merged.has_news || has_new_writes || is_new_here {
             let result =
-                self.revised(&merged.entry, Edit::default(), MergeInput::joined(&[&ours, &their_side]))?;
+                self.revised(merged.entry, Edit::default(), MergeInput::joined(&[&ours, &their_side]))?;
             // The next version from that machine will have been made from this one.
             self.history.keep(&theirs, their_side.id, Origin::Seen)?;
             self.commit(result, Origin::Merged)?;
@@ -78,7 +78,7 @@ impl Transaction<'_> {
         let ReconciledEdit { mut entry, made_from, received } = self.reconcile(edited, opened_as)?;
         // Only a command gives a file its first revision. An edit of a file that has none is saved to the byte.
         if made_from.last_write().is_some() {
-            entry = self.revised(&entry, Edit::default(), made_from)?;
+            entry = self.revised(entry, Edit::default(), made_from)?;
         }
         self.ledger.refuse_copy(&entry)?;
         self.commit(entry, Origin::Written)?;
@@ -122,7 +122,7 @@ impl Transaction<'_> {
         // The history has both branches in it, so only what both sides were made from says anything.
         let base = self.history.common_past(&ours, &theirs, git_base.as_ref().map(Ancestor::of)).base();
         let merged = merge(&base, ours.entry, theirs.entry, Prefer::Later)?;
-        let result = self.revised(&merged.entry, Edit::default(), MergeInput::joined(&[&ours, &theirs]))?;
+        let result = self.revised(merged.entry, Edit::default(), MergeInput::joined(&[&ours, &theirs]))?;
         self.commit(result, Origin::Merged)?;
         Ok(Received { has_news: merged.has_news, warnings: merged.warnings })
     }
@@ -134,7 +134,7 @@ impl Transaction<'_> {
         let came_like_this =
             self.history.latest().is_some_and(|it| it.origin == Origin::Taken && it.id == *id);
         if id.is_hand_edited && id.write.is_some() && !came_like_this {
-            let settled = self.revised(entry, Edit::default(), self.made_from_current())?;
+            let settled = self.revised(entry.clone(), Edit::default(), self.made_from_current())?;
             self.commit(settled, Origin::Settled)?;
         }
         Ok(())

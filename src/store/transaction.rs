@@ -37,6 +37,8 @@ pub(super) enum OnDisk {
     Nothing,
     Broken(Problem),
     Sound(Entry, VersionId),
+    /// The history has it, and it has been handed over to be made into the next version.
+    HandedOver,
 }
 
 impl<'a> Transaction<'a> {
@@ -70,7 +72,7 @@ impl<'a> Transaction<'a> {
         let Some(Restored { merged, made_from }) = restored(self.ledger, &self.history, entry)? else {
             return Ok(());
         };
-        let settled = self.revised(&merged.entry, Edit::default(), made_from)?;
+        let settled = self.revised(merged.entry, Edit::default(), made_from)?;
         self.commit(settled, Origin::Settled)?;
         if merged.has_news {
             let message = format!(
@@ -97,8 +99,26 @@ impl<'a> Transaction<'a> {
         }
     }
 
+    /// The entry, for a caller that will either commit an edit of it or give up the transaction. It is copied only
+    /// if the history has yet to keep it, since a large one takes as long to copy as to read.
+    pub(super) fn entry_to_replace(&mut self) -> Option<Entry> {
+        if !self.is_in_history() {
+            return self.on_disk.entry().cloned();
+        }
+        match std::mem::replace(&mut self.on_disk, OnDisk::HandedOver) {
+            OnDisk::Sound(entry, _) => Some(entry),
+            _ => None,
+        }
+    }
+
+    /// Whether the file is the history's latest version.
+    fn is_in_history(&self) -> bool {
+        let OnDisk::Sound(_, id) = &self.on_disk else { return false };
+        self.history.latest().is_some_and(|latest| latest.id == *id)
+    }
+
     /// `entry` with `edit` made, and with the revision of a new write.
-    pub(super) fn revised(&self, entry: &Entry, mut edit: Edit, made_from: Revision) -> Result<Entry> {
+    pub(super) fn revised(&self, entry: Entry, mut edit: Edit, made_from: Revision) -> Result<Entry> {
         let write = self.history.next_write(&made_from);
         edit.set(&Path::dotted(REVISION_KEY), Value::of(&made_from.followed_by(write).to_string()))?;
         let mut revised = entry.edited(&edit)?;
@@ -165,8 +185,8 @@ impl<'a> Transaction<'a> {
     /// Keeps a version that ulc did not write, before it is replaced.
     pub(super) fn keep_what_is_there(&mut self) -> Result<()> {
         match &self.on_disk {
-            OnDisk::Nothing => Ok(()),
-            OnDisk::Sound(_, id) if self.history.latest().is_some_and(|latest| latest.id == *id) => Ok(()),
+            OnDisk::Nothing | OnDisk::HandedOver => Ok(()),
+            OnDisk::Sound(..) if self.is_in_history() => Ok(()),
             OnDisk::Sound(entry, id) => self.history.keep(entry, *id, Origin::Found),
             OnDisk::Broken(_) => {
                 let bytes = text::read_bytes(&self.target, Limit::ENTRY)?;

@@ -32,7 +32,7 @@ impl<T> Preview<T> {
         build: impl FnOnce(&mut Patch) -> Result<T>,
     ) -> Result<Self> {
         let (edit, outcome) = build_patch(&before, &History::of(ledger, before.lid()), author, build)?;
-        let after = if outcome.is_changed { Some(before.edited(&edit)?) } else { None };
+        let after = if outcome.is_changed { Some(before.clone().edited(&edit)?) } else { None };
         Ok(Preview { outcome, before, after })
     }
 }
@@ -84,7 +84,9 @@ impl Transaction<'_> {
             self.entry()?.or(new_profile.as_ref()).ok_or_else(|| self.ledger.no_such_entry(&self.lid))?;
         let (edit, outcome) = build_patch(before, &self.history, author, build)?;
         if outcome.is_changed {
-            let after = self.revised(before, edit, self.made_from_current())?;
+            let made_from = self.made_from_current();
+            let before = self.entry_to_replace().unwrap_or_else(Entry::new_profile);
+            let after = self.revised(before, edit, made_from)?;
             // The only change that a copy may have is the one that makes it an entry.
             self.ledger.refuse_copy(&after)?;
             self.commit(after, Origin::Written)?;
@@ -113,7 +115,7 @@ impl Transaction<'_> {
             }
             Ok(value)
         })?;
-        let created = self.revised(&blank, edit, self.made_from_current())?;
+        let created = self.revised(blank, edit, self.made_from_current())?;
         self.commit(created, Origin::Written)?;
         self.ledger.drop_all_last_words(&self.lid);
         Ok(outcome)

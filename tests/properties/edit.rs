@@ -136,6 +136,13 @@ impl<'a> Changes<'a> {
     }
 }
 
+/// Where `node` and every value in it are, with and without their keys.
+fn spans(node: Node) -> Vec<std::ops::Range<usize>> {
+    let children: Vec<_> =
+        if node.kind() == Kind::Array { node.items().collect() } else { node.members().collect() };
+    [node.span(), node.member_span()].into_iter().chain(children.into_iter().flat_map(spans)).collect()
+}
+
 fn in_order<'a>(mut text: &str, parts: impl IntoIterator<Item = &'a str>) -> bool {
     parts.into_iter().all(|part| text.find(part).map(|at| text = &text[at + part.len()..]).is_some())
 }
@@ -154,6 +161,9 @@ proptest! {
         let after = changes.edit.apply(&document).unwrap();
         let context = format!("\n{before}\nbecame\n{after}");
         let edited = Document::parse(after.clone(), "after").map_err(|problem| TestCaseError::fail(format!("{problem}{context}")))?;
+        let in_place = document.clone().edited(&changes.edit).unwrap();
+        prop_assert_eq!(in_place.text(), &after, "{}", context);
+        prop_assert_eq!(spans(in_place.root()), spans(edited.root()), "{}", context);
         prop_assert_eq!(Tree::theirs(&after).unwrap(), Tree::theirs(&expected).unwrap(), "{}", context);
         prop_assert_eq!(Value::of(&edited.root()).to_string(), expected, "{}", context);
         prop_assert!(in_order(&after, changes.untouched), "a value changed its bytes{}", context);

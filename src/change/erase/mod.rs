@@ -71,7 +71,7 @@ fn erase<'a>(
     for tombstone in tombstones {
         edit.append(&Path::dotted(FORGOTTEN_KEY), Value::of(tombstone))?;
     }
-    let entry = without_credentials(version.edited(&edit)?, &forgotten, newer).sealed_like(version);
+    let entry = without_credentials(version.clone().edited(&edit)?, &forgotten, newer).sealed_like(version);
     Ok(Erased { entry, gone, kept_ended })
 }
 

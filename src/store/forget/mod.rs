@@ -45,7 +45,7 @@ impl Ledger {
         let mut edit = Edit::default();
         edit.set(&Path::dotted("modified_at"), Value::of(&time::format(now)))?;
         let erased = erase::forget(before, &plan.marks, now)?.entry;
-        let after = transaction.revised(&erased, edit, transaction.made_from_current())?;
+        let after = transaction.revised(erased, edit, transaction.made_from_current())?;
         // Any other commit only warns if it cannot sweep. Here the sweep is the job, so its failure is an error.
         transaction.commit_without_sweep(after, Origin::Written)?;
         transaction.sweep().map_err(|error| transaction.unfinished_sweep(error))?;

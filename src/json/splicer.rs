@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use super::layout::{BLANKS, LINE_ENDS, Layout, too_deep};
 use super::lexer::{Lexer, Token};
+use super::splices::Splices;
 use super::{Document, MAX_DEPTH, Node, Value};
 
 pub(super) struct Splicer<'a> {
@@ -230,16 +231,7 @@ impl<'a> Splicer<'a> {
         self.text()[content_end..inside.end].find(LINE_ENDS).map_or(content_end, |at| content_end + at)
     }
 
-    pub fn finish(mut self) -> String {
-        // Stable, so that insertions at one place stay in order, ahead of a deletion that starts there.
-        self.splices.sort_by_key(|(span, _)| (span.start, !span.is_empty()));
-        let added: usize = self.splices.iter().map(|(_, text)| text.len()).sum();
-        let mut result = String::with_capacity(self.text().len() + added);
-        let mut done = 0;
-        for (span, text) in &self.splices {
-            result.extend([&self.text()[done..span.start.max(done)], text]);
-            done = done.max(span.end);
-        }
-        result + &self.text()[done..]
+    pub fn finish(self) -> Splices {
+        Splices::sorted(self.splices)
     }
 }
