@@ -141,10 +141,11 @@ impl<'a> Transaction<'a> {
         // The history's copy is prepared before the file is replaced, so that a full disk stops the write. It is
         // confirmed last, since a write that the history has and the entry never got would look like a lost one.
         let pending = self.history.pending()?;
-        let (id, replacement) = side_by_side(
+        // The slow part goes on this thread, since another may not get a core until this one waits for the disk.
+        let (replacement, id) = side_by_side(
             bytes.len(),
-            || pending.write(&bytes).map(|()| entry.version_id()),
             || Replacement::stage(&self.target, &bytes, Privacy::OwnerOnly),
+            || pending.write(&bytes).map(|()| entry.version_id()),
         );
         let (id, replacement) = (id?, replacement?);
         self.refuse_if_saved_meanwhile()?;
