@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::lexer::{Lexer, Token, unescape};
-use super::parse::{ESCAPED_KEY, Slot};
+use super::parse::Slot;
 use super::{Document, Value};
 use crate::Place;
 
@@ -44,6 +44,40 @@ pub struct Node<'a> {
     document: &'a Document,
     slot: Slot,
     index: u32,
+}
+
+/// The values that follow one another in a range of slots, without the values inside them.
+pub struct Siblings<'a> {
+    document: &'a Document,
+    slots: Range<u32>,
+}
+
+impl<'a> Iterator for Siblings<'a> {
+    type Item = Node<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Node<'a>> {
+        if self.slots.is_empty() {
+            return None;
+        }
+        let node = self.document.node(NodeId(self.slots.start));
+        self.slots.start = node.slot.next;
+        Some(node)
+    }
+}
+
+impl Siblings<'_> {
+    #[inline(always)]
+    fn index_of(mut self, key: &str) -> Option<u32> {
+        while !self.slots.is_empty() {
+            let slot = &self.document.slots[self.slots.start as usize];
+            if slot.has_key(&self.document.text, key) {
+                return Some(self.slots.start);
+            }
+            self.slots.start = slot.next;
+        }
+        None
+    }
 }
 
 impl Document {
@@ -97,28 +131,23 @@ impl<'a> Node<'a> {
         self.slot.key(&self.document.text)
     }
 
+    #[inline(always)]
+    pub fn has_key(self, key: &str) -> bool {
+        self.slot.has_key(&self.document.text, key)
+    }
+
     /// The values of an object, each of which knows its [`key`](Self::key).
     #[inline(always)]
-    pub fn members(self) -> impl Iterator<Item = Node<'a>> {
+    pub fn members(self) -> Siblings<'a> {
         let end = if self.kind() == Kind::Object { self.slot.next } else { 0 };
-        let mut index = self.index + 1;
-        std::iter::from_fn(move || {
-            if index >= end {
-                return None;
-            }
-            let member = self.document.node(NodeId(index));
-            index = member.slot.next;
-            Some(member)
-        })
+        Siblings { document: self.document, slots: self.index + 1..end }
     }
 
     /// The member called `key`, even if it is `null`.
     #[inline(always)]
     pub fn member(self, key: &str) -> Option<Node<'a>> {
-        self.members().find(|member| {
-            (member.slot.key_len as usize == key.len() || member.slot.key_len == ESCAPED_KEY)
-                && member.key() == key
-        })
+        let index = self.members().index_of(key)?;
+        Some(self.document.node(NodeId(index)))
     }
 
     /// The member called `key`. A `null` counts as missing.
@@ -155,21 +184,19 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// The objects and lists among the [`Self::items`] of the member called `key`.
+    pub fn container_items_of(self, key: &str) -> Siblings<'a> {
+        self.member(key).map_or(Siblings { document: self.document, slots: 0..0 }, Node::container_items)
+    }
+
     /// The objects and lists among [`Self::items`]. These have slots, so they are found without reading the text.
-    pub fn container_items(self) -> impl Iterator<Item = Node<'a>> {
-        let (mut index, end) = match self.kind() {
-            Kind::Array => (self.index + 1, self.slot.next),
-            Kind::Object => (self.index, self.slot.next),
-            _ => (0, 0),
+    pub(super) fn container_items(self) -> Siblings<'a> {
+        let slots = match self.kind() {
+            Kind::Array => self.index + 1..self.slot.next,
+            Kind::Object => self.index..self.slot.next,
+            _ => 0..0,
         };
-        std::iter::from_fn(move || {
-            if index >= end {
-                return None;
-            }
-            let item = self.document.node(NodeId(index));
-            index = item.slot.next;
-            Some(item)
-        })
+        Siblings { document: self.document, slots }
     }
 
     /// The value as a person would read it, whatever its shape. Blank text counts as missing.

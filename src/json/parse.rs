@@ -43,7 +43,7 @@ pub(super) struct Slot {
 }
 
 /// Marks a key that has escapes, or is very long, and must be scanned again to be read.
-pub(super) const ESCAPED_KEY: u16 = u16::MAX;
+const ESCAPED_KEY: u16 = u16::MAX;
 
 impl Document {
     /// `name` is what errors call the text. Every caller has bounded its size, so offsets fit 32 bits.
@@ -125,6 +125,16 @@ impl Slot {
             ESCAPED_KEY => unescape(&text[start..]),
             length => text.get(start + 1..start + 1 + length as usize).unwrap_or_default().into(),
         }
+    }
+
+    /// Most keys are told apart by their lengths, without a look at the text.
+    #[inline(always)]
+    pub fn has_key(&self, text: &str, key: &str) -> bool {
+        if self.key_len == ESCAPED_KEY {
+            return self.key(text) == key;
+        }
+        self.key_len as usize == key.len()
+            && text.as_bytes()[self.key_start as usize + 1..].starts_with(key.as_bytes())
     }
 }
 

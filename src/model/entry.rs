@@ -177,7 +177,7 @@ impl Entry {
 
     /// The records in the file's order. [`Entry::log`] has their true order and standing.
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
-        self.get("log").into_iter().flat_map(Node::container_items).filter_map(Record::new)
+        self.root().container_items_of("log").filter_map(Record::new)
     }
 
     /// Each record that has a time after `start` or is ordered by one, with the later of the two.

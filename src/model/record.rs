@@ -25,6 +25,7 @@ impl<'a> Record<'a> {
         self.0
     }
 
+    #[inline]
     pub fn field(self, name: &str) -> Option<Cow<'a, str>> {
         self.0.get(name)?.text()
     }

@@ -2,8 +2,8 @@
 
 use super::links::LinkNumber;
 use super::lookup::packed_ending;
-use crate::json::NodeId;
-use crate::model::time::{self, Time};
+use crate::json::{Node, NodeId};
+use crate::model::time;
 use crate::model::{Entry, Record, RecordId, RecordType};
 
 pub(super) struct RecordOutline {
@@ -19,12 +19,12 @@ pub(super) struct RecordOutline {
     pub ended_by: Option<LinkNumber>,
 }
 
-/// The fields that an outline is made from.
+/// The fields that an outline is made from. Times are in milliseconds.
 #[derive(Default)]
 struct OutlineFields {
     id_ending: Option<u64>,
-    at: Option<Time>,
-    ordered_at: Option<Time>,
+    at: Option<i64>,
+    ordered_at: Option<i64>,
     record_type: Option<RecordType>,
     has_links: bool,
 }
@@ -34,16 +34,17 @@ impl RecordOutline {
     pub fn all_in_time_order(entry: &Entry) -> Vec<Self> {
         let last_write =
             entry.modified_at().filter(|at| time::has_offset(at)).and_then(|at| time::parse(&at));
+        let last_write = last_write.map(|time| time.timestamp_millis());
         let mut outlines = Vec::new();
         let mut latest_millis = i64::MIN;
-        for (position, record) in (0..).zip(entry.records()) {
+        for (position, record) in entry.records().enumerate() {
             let fields = OutlineFields::read(record);
             // A record with no time to trust was most likely made after those above it, and before those below.
             let millis = fields.trusted_millis(record, last_write).unwrap_or(latest_millis);
             latest_millis = latest_millis.max(millis);
             outlines.push(RecordOutline {
                 node: record.node().id(),
-                position,
+                position: position as u32,
                 millis,
                 record_type: fields.record_type,
                 id_ending: fields.id_ending.unwrap_or_else(|| packed_ending(&record.id())),
@@ -64,13 +65,16 @@ impl OutlineFields {
     fn read(record: Record) -> Self {
         let mut fields = OutlineFields::default();
         for member in record.node().members() {
-            match &*member.key() {
-                "id" => fields.id_ending = member.text().map(|id| packed_ending(&id)),
-                "at" => fields.at = member.as_str().and_then(|text| time::parse(&text)),
-                "ordered_at" => fields.ordered_at = member.as_str().and_then(|text| time::parse(&text)),
-                "type" => fields.record_type = member.text().and_then(|word| RecordType::of_word(&word)),
-                "supersedes" | "resolves" => fields.has_links = true,
-                _ => {}
+            if member.has_key("id") {
+                fields.id_ending = member.text().map(|id| packed_ending(&id));
+            } else if member.has_key("at") {
+                fields.at = millis_in(member);
+            } else if member.has_key("ordered_at") {
+                fields.ordered_at = millis_in(member);
+            } else if member.has_key("type") {
+                fields.record_type = member.text().and_then(|word| RecordType::of_word(&word));
+            } else if member.has_key("supersedes") || member.has_key("resolves") {
+                fields.has_links = true;
             }
         }
         fields
@@ -78,21 +82,26 @@ impl OutlineFields {
 
     /// `None` if the record has no time, or claims one after the entry's `last_write`, as its clock ran ahead.
     #[inline(always)]
-    fn trusted_millis(&self, record: Record, last_write: Option<Time>) -> Option<i64> {
-        if let Some(ordered_at) = self.ordered_at {
-            return Some(ordered_at.timestamp_millis());
+    fn trusted_millis(&self, record: Record, last_write: Option<i64>) -> Option<i64> {
+        if self.ordered_at.is_some() {
+            return self.ordered_at;
         }
-        let at = self.at.or_else(|| time_by_id(record))?;
+        let at = self.at.or_else(|| millis_by_id(record))?;
         if last_write.is_some_and(|last_write| at > last_write) {
             return None;
         }
-        Some(at.timestamp_millis())
+        Some(at)
     }
+}
+
+#[inline(always)]
+fn millis_in(member: Node) -> Option<i64> {
+    Some(time::parse(&member.as_str()?)?.timestamp_millis())
 }
 
 /// When a record with no `at` was made, if its id tells. The id of an imported one tells only when it
 /// was imported, so that record counts as older than all that have a time.
-fn time_by_id(record: Record) -> Option<Time> {
+fn millis_by_id(record: Record) -> Option<i64> {
     let minute = RecordId::minute_of(&record.field("id")?)?;
-    Some(if record.source().is_some() { Time::default() } else { minute })
+    Some(if record.source().is_some() { 0 } else { minute.timestamp_millis() })
 }
