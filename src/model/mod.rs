@@ -12,6 +12,7 @@ mod format;
 mod id;
 mod identity;
 mod item;
+mod item_table;
 mod lid;
 mod lineage;
 mod list;

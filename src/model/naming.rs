@@ -2,11 +2,10 @@
 
 use std::cell::OnceCell;
 
-use foldhash::HashMap;
-
 use super::identity::plain_form;
 use super::item::HANDLE_LENGTH;
-use super::{Current, Entry, Erasable, Item, List, Log, RecordType, Severity, time};
+use super::item_table::ItemTable;
+use super::{Current, Erasable, Item, List, Log, RecordType, Severity, time};
 use crate::text::{self, REDACTED};
 
 /// An id's ending or a piece of text that is shorter than this can fit by accident.
@@ -33,9 +32,9 @@ pub enum NameMatching {
 /// Looks names up in one entry. Each table is built when a name first needs it.
 #[derive(Default)]
 pub struct NameIndex<'a> {
-    by_handle: OnceCell<HashMap<String, Vec<Item<'a>>>>,
-    by_text: OnceCell<HashMap<String, Vec<Item<'a>>>>,
-    by_redacted_text: OnceCell<HashMap<String, Vec<Item<'a>>>>,
+    by_handle: OnceCell<ItemTable<'a>>,
+    by_text: OnceCell<ItemTable<'a>>,
+    by_redacted_text: OnceCell<ItemTable<'a>>,
 }
 
 impl<'a> NameIndex<'a> {
@@ -48,10 +47,10 @@ impl<'a> NameIndex<'a> {
             return Named::among(vec![Item::Record(logged)]);
         }
         if let Some(items) = self.with_handle(log, without_brackets(name)) {
-            return Named::among(items.to_vec());
+            return Named::among(items);
         }
         if let Some(items) = self.with_text(log, name) {
-            return Named::among(items.to_vec());
+            return Named::among(items);
         }
         // What is in brackets was copied from a listing, so it is no piece of text.
         if let Some(id) = in_brackets(name) {
@@ -63,9 +62,9 @@ impl<'a> NameIndex<'a> {
         named_in_part(log, name, matching)
     }
 
-    fn with_text(&self, log: &Log<'a>, name: &str) -> Option<&[Item<'a>]> {
-        let by_text = self.by_text.get_or_init(|| grouped(log, |item| plain_form(&item.text())));
-        if let Some(items) = spellings(name).find_map(|text| by_text.get(&plain_form(text))) {
+    fn with_text(&self, log: &Log<'a>, name: &str) -> Option<Vec<Item<'a>>> {
+        let by_text = self.by_text.get_or_init(|| ItemTable::of(log, |item| plain_form(&item.text())));
+        if let Some(items) = spellings(name).find_map(|text| by_text.get(log, &plain_form(text))) {
             return Some(items);
         }
         if !name.contains(REDACTED) {
@@ -73,15 +72,15 @@ impl<'a> NameIndex<'a> {
         }
         // A model quotes what it was shown.
         let as_shown = |item: &Item| plain_form(&text::redacted(&item.text()));
-        let by_shown_text = self.by_redacted_text.get_or_init(|| grouped(log, as_shown));
-        spellings(name).find_map(|text| by_shown_text.get(&plain_form(text))).map(Vec::as_slice)
+        let by_shown_text = self.by_redacted_text.get_or_init(|| ItemTable::of(log, as_shown));
+        spellings(name).find_map(|text| by_shown_text.get(log, &plain_form(text)))
     }
 
-    fn with_handle(&self, log: &Log<'a>, name: &str) -> Option<&[Item<'a>]> {
+    fn with_handle(&self, log: &Log<'a>, name: &str) -> Option<Vec<Item<'a>>> {
         if name.len() != HANDLE_LENGTH {
             return None;
         }
-        self.by_handle.get_or_init(|| grouped(log, Item::handle)).get(&name.to_lowercase()).map(Vec::as_slice)
+        self.by_handle.get_or_init(|| ItemTable::of(log, Item::handle)).get(log, &name.to_lowercase())
     }
 }
 
@@ -187,19 +186,6 @@ impl List {
         let as_handle = without_brackets(name).to_lowercase();
         spellings(name).map(move |text| self.handle_of(self.key_of(text))).chain([as_handle])
     }
-}
-
-/// Every item, in force or not, by a key. Records are oldest first.
-fn grouped<'a>(log: &Log<'a>, key: impl Fn(&Item<'a>) -> String) -> HashMap<String, Vec<Item<'a>>> {
-    let mut groups: HashMap<_, Vec<_>> = HashMap::default();
-    for item in list_items(log.entry()).chain(log.newest_first().rev().map(Item::Record)) {
-        groups.entry(key(&item)).or_default().push(item);
-    }
-    groups
-}
-
-fn list_items(entry: &Entry) -> impl Iterator<Item = Item<'_>> {
-    List::OF_STATEMENTS.into_iter().flat_map(|list| entry.items_in_force(list)).map(Item::InList)
 }
 
 /// The items in force that have `piece` in their text. Records too old for a block count only if nothing else does.
