@@ -151,8 +151,11 @@ pub fn skip<'a>(terms: &[Term], mut text: &'a str) -> &'a str {
 /// The number of the month that `word` names or abbreviates.
 pub fn month_number(word: &str) -> Option<u32> {
     let word = folded(word);
-    let is_meant = |name: &str| word.chars().count() >= 3 && name.starts_with(&word);
-    let mut numbers = VOCABULARY.months.iter().filter(|(name, _)| is_meant(name)).map(|(_, number)| *number);
+    if word.chars().count() < 3 {
+        return None;
+    }
+    let months = VOCABULARY.months.iter().filter(|(name, _)| name.starts_with(&word));
+    let mut numbers = months.map(|(_, number)| *number);
     let first = numbers.next()?;
     numbers.all(|other| other == first).then_some(first)
 }
@@ -163,7 +166,8 @@ pub fn first_word(text: &str) -> Option<(&str, &str)> {
     let is_east_asian = |c: char| c >= '\u{2E80}';
     let text = &text[text.find(char::is_alphanumeric)?..];
     let script = text.starts_with(is_east_asian);
-    let is_in_word = |c: char| is_combining_mark(c) || (c.is_alphanumeric() && is_east_asian(c) == script);
+    let is_accent = |c: char| !c.is_ascii() && is_combining_mark(c);
+    let is_in_word = |c: char| is_accent(c) || (c.is_alphanumeric() && is_east_asian(c) == script);
     Some(text.split_at(text.find(|c| !is_in_word(c)).unwrap_or(text.len())))
 }
 
@@ -186,6 +190,11 @@ pub fn folded(text: &str) -> String {
 fn push_folded(phrase: &mut String, word: &str) {
     if !phrase.is_empty() {
         phrase.push(' ');
+    }
+    // Most words have no accents to take off, and looking for them takes long.
+    if word.is_ascii() {
+        phrase.extend(word.chars().map(|c| c.to_ascii_lowercase()));
+        return;
     }
     phrase.extend(word.nfd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase));
 }
