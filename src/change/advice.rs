@@ -2,25 +2,25 @@
 
 use super::{Effect, Patch};
 use crate::Problem;
-use crate::model::{Draft, Field, RecordType, field};
+use crate::model::{Field, NewRecord, RecordType, field};
 
 /// How many records to search for the last handoff. Without a limit, a batch of nothing but `done` records would
 /// take quadratic time.
 const MOST_RECORDS_TO_LOOK_BACK: usize = 2_000;
 
 impl Patch<'_> {
-    pub(super) fn advise(&mut self, draft: &Draft) {
-        self.warn_of_misspelt_fields(draft);
-        if self.author.is_coding_agent(draft) {
-            self.advise_coding_agent(draft);
+    pub(super) fn advise(&mut self, new_record: &NewRecord) {
+        self.warn_of_misspelt_fields(new_record);
+        if self.author.is_coding_agent(new_record) {
+            self.advise_coding_agent(new_record);
         }
-        if draft.record_type() == RecordType::Handoff && draft.get(field::NEXT).is_none() {
+        if new_record.record_type() == RecordType::Handoff && new_record.get(field::NEXT).is_none() {
             self.warn(Problem::new("a handoff with no next step").hint("add --next \"What to do first\""));
         }
     }
 
-    fn warn_of_misspelt_fields(&mut self, draft: &Draft) {
-        for (key, _) in draft.others() {
+    fn warn_of_misspelt_fields(&mut self, new_record: &NewRecord) {
+        for (key, _) in new_record.others() {
             if let Some(meant) = Field::near_miss_of_record(key) {
                 let warning = Problem::new(format!("`{key}` is kept, but is not a field that ulc reads"));
                 self.warn(warning.hint(format!("did you mean `{meant}`?")));
@@ -28,8 +28,8 @@ impl Patch<'_> {
         }
     }
 
-    fn advise_coding_agent(&mut self, draft: &Draft) {
-        match draft.record_type() {
+    fn advise_coding_agent(&mut self, new_record: &NewRecord) {
+        match new_record.record_type() {
             RecordType::Done if !self.has_since_handoff(|it| it == RecordType::Tested) => {
                 let command = self.command("add tested").arg("What you ran");
                 self.warn(Problem::new("done, with nothing tested since the last handoff").hint(command));
@@ -38,7 +38,7 @@ impl Patch<'_> {
                 let command = self.command("add progress").arg("What you did");
                 self.warn(Problem::new("a handoff with no progress since the last one").hint(command));
             }
-            RecordType::Changed if draft.list(field::FILES).is_empty() => {
+            RecordType::Changed if new_record.list(field::FILES).is_empty() => {
                 self.warn(Problem::new("a change that names no file").hint("add --file PATH"));
             }
             _ => {}

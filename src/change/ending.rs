@@ -9,8 +9,8 @@ use super::policy::WayOfEnding;
 use super::{Effect, Ended, Patch, Retirement};
 use crate::json::Value;
 use crate::model::{
-    Draft, Item, Lid, List, ListItem, Logged, NameMatching, Named, Outcome, RecordType, Severity, Standing,
-    field,
+    Item, Lid, List, ListItem, Logged, NameMatching, Named, NewRecord, Outcome, RecordType, Severity,
+    Standing, field,
 };
 use crate::{Command, Problem, hint, text};
 
@@ -62,12 +62,12 @@ impl<'a> Patch<'a> {
         if retirement.is_done && item.is(RecordType::Decision) {
             self.warn_that_decision_leaves(item);
         }
-        let draft = self
+        let new_record = self
             .retirement_of(item)
             .with(field::WHY, retirement.why.clone())
             .with(field::RETIRED_AS, outcome.word())
             .with(field::AGENT, &*retirement.agent);
-        self.append_retirement(item, draft)?;
+        self.append_retirement(item, new_record)?;
         let (kind, text) = (item.kind(), item.text_with_severity());
         self.report.effects.push(Effect::Retired { kind, text, why: retirement.why.clone(), outcome });
         Ok(())
@@ -78,7 +78,7 @@ impl<'a> Patch<'a> {
         &mut self,
         name: &str,
         standing: Standing,
-        by: &Draft,
+        by: &NewRecord,
     ) -> Result<Vec<Item<'a>>> {
         let items = match self.find(name)? {
             Named::InForce(items) => items,
@@ -114,48 +114,49 @@ impl<'a> Patch<'a> {
     }
 
     /// Gives `item` an id that `by` can link to, which for a list's item means moving it into the log.
-    pub(super) fn link_to(&mut self, item: &Item<'a>, standing: Standing, by: &Draft) -> Result<Ended> {
+    pub(super) fn link_to(&mut self, item: &Item<'a>, standing: Standing, by: &NewRecord) -> Result<Ended> {
         let id = match (item, self.retired.get(&item.handle())) {
             (Item::Record(logged), _) => logged.record.id().into_owned(),
             (Item::InList(_), Some(id)) => id.clone(),
             (Item::InList(_), None) => {
-                let draft =
+                let new_record =
                     self.retirement_of(item).with(field::AGENT, by.get(field::AGENT).map(String::from));
-                self.append_retirement(item, draft)?
+                self.append_retirement(item, new_record)?
             }
         };
         Ok(Ended { standing, id, kind: item.kind(), text: item.text_with_severity() })
     }
 
-    fn retirement_of(&self, item: &Item) -> Draft {
-        let draft = Draft::new(RecordType::Retired, item.text()).with(field::RETIRED_KIND, item.kind());
+    fn retirement_of(&self, item: &Item) -> NewRecord {
+        let new_record =
+            NewRecord::new(RecordType::Retired, item.text()).with(field::RETIRED_KIND, item.kind());
         match item {
-            Item::Record(logged) => draft.with(field::RESOLVES, vec![logged.record.id().into_owned()]),
-            Item::InList(item) => self.with_details_of(item, draft),
+            Item::Record(logged) => new_record.with(field::RESOLVES, vec![logged.record.id().into_owned()]),
+            Item::InList(item) => self.with_details_of(item, new_record),
         }
     }
 
     /// Adds what else the list knew of the item, so that none of it is lost.
-    fn with_details_of(&self, item: &ListItem, draft: Draft) -> Draft {
+    fn with_details_of(&self, item: &ListItem, new_record: NewRecord) -> NewRecord {
         let noted_at = if item.list == List::Notes { self.note_dates().of(&item.text) } else { None };
-        let mut draft = draft
+        let mut new_record = new_record
             .with(field::SEVERITY, Severity::of(item.node))
             .with(field::NOTED_AT, noted_at.map(|date| date.to_string()));
         let has_other_fields =
             item.node.members().any(|member| !matches!(&*member.key(), "text" | "severity"));
         if has_other_fields {
-            draft.keep_other("item", Value::of(&item.node));
+            new_record.keep_other("item", Value::of(&item.node));
         }
-        draft
+        new_record
     }
 
-    fn append_retirement(&mut self, item: &Item, draft: Draft) -> Result<String> {
+    fn append_retirement(&mut self, item: &Item, new_record: NewRecord) -> Result<String> {
         if let Item::InList(item) = item {
             self.take_out(item.list, item.key())?;
         }
-        let id = self.reserve_id(&draft);
-        let draft = self.dated(draft.with(field::ID, &*id));
-        self.append_to_log(&draft)?;
+        let id = self.reserve_id(&new_record);
+        let new_record = self.dated(new_record.with(field::ID, &*id));
+        self.append_to_log(&new_record)?;
         self.retired.insert(item.handle(), id.clone());
         Ok(id)
     }

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::{Operation, Patch};
-use crate::model::{Digest, Draft, Entry, Identified, List, Mark, Wording, field};
+use crate::model::{Digest, Entry, Identified, List, Mark, NewRecord, Wording, field};
 use crate::{Command, Problem, hint};
 
 /// An entry's tombstones, by each thing that new text is compared with.
@@ -54,7 +54,9 @@ impl Patch<'_> {
         }
         match operation {
             Operation::Add { list, item } if self.has_forgotten_item(*list, &item.text) => Some(list.noun()),
-            Operation::Record(draft) | Operation::Import(draft) if self.has_forgotten_record(draft) => {
+            Operation::Record(new_record) | Operation::Import(new_record)
+                if self.has_forgotten_record(new_record) =>
+            {
                 Some("record")
             }
             Operation::Set { .. } => {
@@ -69,14 +71,15 @@ impl Patch<'_> {
         self.forgotten().marks.contains(&Mark::InList(list, list.key_of(text)))
     }
 
-    pub fn has_forgotten_record(&self, draft: &Draft) -> bool {
+    pub fn has_forgotten_record(&self, new_record: &NewRecord) -> bool {
         let wordings = &self.forgotten().wordings;
-        if !wordings.is_empty() && wordings.contains(&draft.wording()) {
+        if !wordings.is_empty() && wordings.contains(&new_record.wording()) {
             return true;
         }
         // The record into which a list's item was retired is forgotten along with that item.
-        let retired_from = draft.get(field::RETIRED_KIND).and_then(|kind| List::of_statements_called(&kind));
-        retired_from.is_some_and(|list| self.has_forgotten_item(list, &draft.text()))
+        let retired_from =
+            new_record.get(field::RETIRED_KIND).and_then(|kind| List::of_statements_called(&kind));
+        retired_from.is_some_and(|list| self.has_forgotten_item(list, &new_record.text()))
     }
 
     /// Whether a record that was imported from `source` was forgotten.

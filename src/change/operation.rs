@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::json::{Document, Path, Value};
-use crate::model::{Draft, Field, List, Severity, field};
+use crate::model::{Field, List, NewRecord, Severity, field};
 
 #[derive(Clone)]
 pub enum Operation {
@@ -30,9 +30,9 @@ pub enum Operation {
     },
     Retire(Retirement),
     /// Appends a record of something that has just happened.
-    Record(Draft),
+    Record(NewRecord),
     /// Appends history as it was found, under an id that the patch has reserved. No time is made up.
-    Import(Draft),
+    Import(NewRecord),
     /// Repeats what another version of the entry did.
     Carry(Carried),
 }
@@ -72,7 +72,7 @@ impl Operation {
     pub fn added_text(&self) -> Option<Cow<'_, str>> {
         match self {
             Operation::Add { item, .. } => Some(item.text.as_str().into()),
-            Operation::Record(draft) => Some(draft.text()),
+            Operation::Record(new_record) => Some(new_record.text()),
             _ => None,
         }
     }
@@ -86,7 +86,7 @@ impl Operation {
                 None => Vec::new(),
             },
             Operation::Add { item, .. } => vec![item.text.as_str().into()],
-            Operation::Record(draft) => texts_written_in(draft),
+            Operation::Record(new_record) => texts_written_in(new_record),
             _ => Vec::new(),
         }
     }
@@ -128,9 +128,9 @@ fn text_of(value: &Value) -> Option<String> {
 }
 
 /// The names in a record's links are left out, since they only quote other items.
-fn texts_written_in(draft: &Draft) -> Vec<Cow<'_, str>> {
-    let linked_names = draft.list(field::SUPERSEDES).iter().chain(draft.list(field::RESOLVES));
-    let in_known_fields = draft.texts().filter(|text| !linked_names.clone().any(|name| name == text));
-    let in_other_fields = draft.others().map(|(_, value)| value.as_json());
+fn texts_written_in(new_record: &NewRecord) -> Vec<Cow<'_, str>> {
+    let linked_names = new_record.list(field::SUPERSEDES).iter().chain(new_record.list(field::RESOLVES));
+    let in_known_fields = new_record.texts().filter(|text| !linked_names.clone().any(|name| name == text));
+    let in_other_fields = new_record.others().map(|(_, value)| value.as_json());
     in_known_fields.chain(in_other_fields).map(Cow::from).collect()
 }

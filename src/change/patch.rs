@@ -146,8 +146,8 @@ impl<'a> Patch<'a> {
             Operation::Add { list, item } => self.add_item(list, item),
             Operation::Remove { list, text } => self.remove_item(list, &text),
             Operation::Retire(retirement) => self.retire(retirement),
-            Operation::Record(draft) => self.add_record(draft),
-            Operation::Import(draft) => self.append_record(draft, Vec::new()),
+            Operation::Record(new_record) => self.add_record(new_record),
+            Operation::Import(new_record) => self.append_record(new_record, Vec::new()),
             Operation::Carry(change) => self.carry(change),
         }
     }
@@ -181,7 +181,7 @@ impl<'a> Patch<'a> {
 
     fn pass_over_repeat(&mut self, operation: &Operation) {
         match operation {
-            Operation::Record(draft) => self.warn_of_repeat("record", &draft.text()),
+            Operation::Record(new_record) => self.warn_of_repeat("record", &new_record.text()),
             Operation::Add { list, item } => self.warn_of_repeat(list.noun(), &item.text),
             _ => {}
         }
@@ -194,8 +194,8 @@ impl<'a> Patch<'a> {
         {
             self.warn_if_retired_before(&text);
         }
-        let Operation::Record(draft) = &operation else { return self.apply(operation) };
-        let subject = format!("the record \"{}\"", text::excerpt(&draft.text(), 40));
+        let Operation::Record(new_record) = &operation else { return self.apply(operation) };
+        let subject = format!("the record \"{}\"", text::excerpt(&new_record.text(), 40));
         self.apply(operation).map_err(|error| Problem::from(error).about(subject))?;
         Ok(())
     }

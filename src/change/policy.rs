@@ -4,7 +4,8 @@
 use super::Operation;
 use crate::json::Value;
 use crate::model::{
-    Draft, FORGOTTEN_KEY, Field, Item, Lid, List, NAMES_KEY, NameMatching, REVISION_KEY, RecordType, field,
+    FORGOTTEN_KEY, Field, Item, Lid, List, NAMES_KEY, NameMatching, NewRecord, REVISION_KEY, RecordType,
+    field,
 };
 use crate::{Command, Problem, hint};
 
@@ -47,7 +48,7 @@ impl Author {
             Operation::Remove { .. } => &[Person],
             Operation::Retire(_) => &[Person, Chat, Agent, Import],
             // A batch may be another log, exported whole.
-            Operation::Record(draft) if draft.record_type() == RecordType::Retired => &[Batch],
+            Operation::Record(new_record) if new_record.record_type() == RecordType::Retired => &[Batch],
             Operation::Record(_) => &[Person, Batch, Chat, Agent, Merge],
             Operation::Import(_) => &[Import],
             Operation::Carry(_) => &[Merge],
@@ -96,13 +97,13 @@ impl Author {
         self == Author::Chat
     }
 
-    /// Whether the writer of `draft` is a coding agent, which has been told to name files and to test.
+    /// Whether the writer of `new_record` is a coding agent, which has been told to name files and to test.
     /// In a shell, an agent is known by the name on its record.
-    pub(super) fn is_coding_agent(self, draft: &Draft) -> bool {
+    pub(super) fn is_coding_agent(self, new_record: &NewRecord) -> bool {
         match self {
             Author::Agent => true,
             Author::Person | Author::Batch => {
-                draft.get(field::AGENT).is_some_and(|name| !matches!(&*name, "human" | "chat"))
+                new_record.get(field::AGENT).is_some_and(|name| !matches!(&*name, "human" | "chat"))
             }
             Author::Chat | Author::Import | Author::Merge => false,
         }

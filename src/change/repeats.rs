@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashSet};
 use super::{Ended, Operation, Patch};
 use crate::json::Value;
 use crate::model::{
-    Digest, Draft, Identified, Item, ItemKey, List, Log, Logged, Named, NoteDate, RecordType, Standing,
+    Digest, Identified, Item, ItemKey, List, Log, Logged, Named, NewRecord, NoteDate, RecordType, Standing,
 };
 
 /// To say a note again after this long is to say that it still holds, which gives it a new date.
@@ -32,12 +32,12 @@ pub(super) struct LastingRecords<'a> {
 }
 
 impl<'a> LastingRecords<'a> {
-    /// What recognises `draft` if the same patch is given it again. `None` for a type that does not last.
-    pub fn digest_of(draft: &Draft) -> Option<u64> {
-        if !draft.record_type().lasts() {
+    /// What recognises `new_record` if the same patch is given it again. `None` for a type that does not last.
+    pub fn digest_of(new_record: &NewRecord) -> Option<u64> {
+        if !new_record.record_type().lasts() {
             return None;
         }
-        Some(Digest::of(Value::of(draft).as_json().as_bytes()).0)
+        Some(Digest::of(Value::of(new_record).as_json().as_bytes()).0)
     }
 
     /// Takes account of a record that the patch adds, which may end others even if it does not last itself.
@@ -48,11 +48,11 @@ impl<'a> LastingRecords<'a> {
         self.ended_ids.extend(ends.iter().map(|ended| ended.id.clone()));
     }
 
-    /// The stored records that `draft` would only repeat.
-    fn twins_of(&self, log: &Log<'a>, draft: &Draft) -> impl Iterator<Item = &Logged<'a>> {
+    /// The stored records that `new_record` would only repeat.
+    fn twins_of(&self, log: &Log<'a>, new_record: &NewRecord) -> impl Iterator<Item = &Logged<'a>> {
         let stored = self.stored.get_or_init(|| lasting_by_text(log));
-        let with_same_text = stored.get(&draft.text_key()).into_iter().flatten();
-        with_same_text.take(MOST_TWINS).filter(|logged| is_twin(log, draft, logged))
+        let with_same_text = stored.get(&new_record.text_key()).into_iter().flatten();
+        with_same_text.take(MOST_TWINS).filter(|logged| is_twin(log, new_record, logged))
     }
 }
 
@@ -85,8 +85,8 @@ impl Patch<'_> {
         repeats
     }
 
-    /// The id of the record in force that says all that `draft` does, for a `draft` of a type that lasts.
-    pub(super) fn id_of_twin(&self, draft: &Draft, digest: u64) -> Option<String> {
+    /// The id of the record in force that says all that `new_record` does, for a `new_record` of a type that lasts.
+    pub(super) fn id_of_twin(&self, new_record: &NewRecord, digest: u64) -> Option<String> {
         let is_in_force = |id: &str| !self.lasting.ended_ids.contains(id);
         if let Some(id) = self.lasting.added.get(&digest)
             && is_in_force(id)
@@ -97,7 +97,7 @@ impl Patch<'_> {
             // `repeats_among` has compared it with the log already, with all of the operations in view.
             return None;
         }
-        let mut stored_ids = self.lasting.twins_of(self.log(), draft).map(|twin| twin.record.id());
+        let mut stored_ids = self.lasting.twins_of(self.log(), new_record).map(|twin| twin.record.id());
         stored_ids.find(|id| is_in_force(id)).map(String::from)
     }
 
@@ -116,8 +116,8 @@ impl Patch<'_> {
                 Operation::Add { list, item } => {
                     handles.insert(list.handle_of(list.key_of(&item.text)));
                 }
-                Operation::Record(draft) => {
-                    let twins = self.lasting.twins_of(self.log(), draft);
+                Operation::Record(new_record) => {
+                    let twins = self.lasting.twins_of(self.log(), new_record);
                     handles.extend(twins.map(|twin| Item::Record(*twin).handle()));
                 }
                 _ => {}
@@ -168,29 +168,31 @@ impl Patch<'_> {
 
     /// The positions of the records that are in force already, or that the log ends with already.
     fn repeated_records(&self, operations: &[Operation], void_endings: &HashSet<usize>) -> Vec<usize> {
-        let mut drafts = Vec::new();
+        let mut new_records = Vec::new();
         for (position, operation) in operations.iter().enumerate() {
-            if let Operation::Record(draft) = operation {
-                drafts.push((position, draft));
+            if let Operation::Record(new_record) = operation {
+                new_records.push((position, new_record));
             }
         }
-        if drafts.is_empty() {
+        if new_records.is_empty() {
             return Vec::new();
         }
         let log = self.log();
-        let last_said = last_records_like(log, &drafts);
+        let last_said = last_records_like(log, &new_records);
         // A twin that these same operations end does not count as in force.
         let ended = self.exact_names_ended_by(operations, void_endings);
         let mut repeats = Vec::new();
         let mut without_twin = Vec::new();
-        for (position, draft) in drafts {
-            if self.lasting.twins_of(log, draft).any(|twin| !ended.contains(&*twin.record.id())) {
+        for (position, new_record) in new_records {
+            if self.lasting.twins_of(log, new_record).any(|twin| !ended.contains(&*twin.record.id())) {
                 repeats.push(position);
             } else {
-                without_twin.push((position, draft));
+                without_twin.push((position, new_record));
             }
         }
-        repeats.extend(already_said(&without_twin, &last_said, |draft, logged| is_twin(log, draft, logged)));
+        repeats.extend(already_said(&without_twin, &last_said, |new_record, logged| {
+            is_twin(log, new_record, logged)
+        }));
         repeats
     }
 
@@ -203,7 +205,7 @@ impl Patch<'_> {
         let mut names = Vec::new();
         for (position, operation) in operations.iter().enumerate() {
             match operation {
-                Operation::Record(draft) => names.extend(linked_names(draft)),
+                Operation::Record(new_record) => names.extend(linked_names(new_record)),
                 Operation::Retire(retirement) if !void_endings.contains(&position) => {
                     names.push(&retirement.name)
                 }
@@ -254,26 +256,26 @@ fn has_new_record(operations: &[Operation], repeats: &HashSet<usize>) -> bool {
     })
 }
 
-/// The records at the end of the file, last first, for as long as each has the text of one of `drafts`.
-fn last_records_like<'a>(log: &Log<'a>, drafts: &[(usize, &Draft)]) -> Vec<Logged<'a>> {
-    let texts: HashSet<_> = drafts.iter().map(|(_, draft)| draft.text_key()).collect();
+/// The records at the end of the file, last first, for as long as each has the text of one of `new_records`.
+fn last_records_like<'a>(log: &Log<'a>, new_records: &[(usize, &NewRecord)]) -> Vec<Logged<'a>> {
+    let texts: HashSet<_> = new_records.iter().map(|(_, new_record)| new_record.text_key()).collect();
     log.last_appended_first()
         .filter(|logged| !logged.is(RecordType::Retired))
-        .take(drafts.len())
+        .take(new_records.len())
         .take_while(|logged| logged.is_active() && texts.contains(&logged.record.text_key()))
         .collect()
 }
 
-/// Whether `logged` says all that `draft` does, and has ended all that `draft` would.
-fn is_twin(log: &Log, draft: &Draft, logged: &Logged) -> bool {
+/// Whether `logged` says all that `new_record` does, and has ended all that `new_record` would.
+fn is_twin(log: &Log, new_record: &NewRecord, logged: &Logged) -> bool {
     let has_ended =
         |name: &String| log.ended_by_links_of(logged.index).any(|it| Item::Record(it).answers_to(name));
-    logged.record.says_all_of(draft) && linked_names(draft).all(has_ended)
+    logged.record.says_all_of(new_record) && linked_names(new_record).all(has_ended)
 }
 
 /// The names in a record's `resolves` and `supersedes`.
-fn linked_names(draft: &Draft) -> impl Iterator<Item = &String> {
-    Standing::LINKS.into_iter().flat_map(|(field, _)| draft.list(field))
+fn linked_names(new_record: &NewRecord) -> impl Iterator<Item = &String> {
+    Standing::LINKS.into_iter().flat_map(|(field, _)| new_record.list(field))
 }
 
 /// The positions of the longest beginning of `given` that `last_said` has in the same order, perhaps with others

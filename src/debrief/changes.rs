@@ -3,7 +3,7 @@
 use crate::Problem;
 use crate::change::{Author, Operation, Retirement};
 use crate::json::{Kind, Node};
-use crate::model::{Draft, List, RecordType, Severity, field};
+use crate::model::{List, NewRecord, RecordType, Severity, field};
 
 const REMOVALS: [(&str, List); 3] =
     [("remove_goals", List::Goals), ("remove_constraints", List::Constraints), ("remove_notes", List::Notes)];
@@ -35,12 +35,12 @@ pub(super) fn operations_in(update: Node, agent: &str) -> Result<Vec<Operation>,
     }
     let mut records = Vec::new();
     for (number, item) in (1..).zip(items("records")) {
-        let draft = Draft::read_without(item, Author::Chat.ignored_fields())
+        let new_record = NewRecord::read_without(item, Author::Chat.ignored_fields())
             .map_err(|problem| problem.about(format_args!("record {number}")))?;
-        records.push(draft.or_with(field::AGENT, agent));
+        records.push(new_record.or_with(field::AGENT, agent));
     }
     // The handoff goes last, wherever the chat put it, so that the rest does not look like work done after it.
-    records.sort_by_key(|draft| draft.record_type() == RecordType::Handoff);
+    records.sort_by_key(|new_record| new_record.record_type() == RecordType::Handoff);
     operations.extend(records.into_iter().map(Operation::Record));
     Ok(operations)
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use rmcp::model::JsonObject;
 use ulc::change::{Author, Effect, Operation, Report, Retirement};
 use ulc::json::Document;
-use ulc::model::{Draft, Field, List, Outcome, RecordType, field};
+use ulc::model::{Field, List, NewRecord, Outcome, RecordType, field};
 use ulc::text::{Limit, Redactor};
 
 use super::{Scope, arguments};
@@ -58,9 +58,11 @@ pub fn add(scope: &Scope, mut given: JsonObject, redactor: &mut Redactor) -> Res
     let json = serde_json::to_string(&given)?;
     Limit::INPUT.check(json.len() as u64, "the record")?;
     let arguments = Document::parse(json, "the arguments")?;
-    let draft = Draft::read(arguments.root())?.or_with(field::AGENT, &*scope.caller.agent);
-    let report =
-        scope.workspace.update(&lid, Author::Agent, |patch| patch.apply(Operation::Record(draft)))?.report;
+    let new_record = NewRecord::read(arguments.root())?.or_with(field::AGENT, &*scope.caller.agent);
+    let report = scope
+        .workspace
+        .update(&lid, Author::Agent, |patch| patch.apply(Operation::Record(new_record)))?
+        .report;
     let mut result = redactor.one_line(&report.record_ids().concat(), 250, "the id");
     for effect in &report.effects {
         let Effect::Recorded { ends, .. } = effect else { continue };

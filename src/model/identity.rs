@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Draft, Field, List, Record, field};
+use super::{Field, List, NewRecord, Record, field};
 use crate::json::Value;
 
 /// Equal for two items of a list that are the same item.
@@ -65,7 +65,7 @@ impl Identified for Record<'_> {
     }
 }
 
-impl Identified for Draft {
+impl Identified for NewRecord {
     fn text_of(&self, field: Field) -> Option<Cow<'_, str>> {
         self.get(field)
     }
@@ -76,15 +76,15 @@ const NOT_COMPARED: [Field; 6] =
     [field::SUPERSEDES, field::RESOLVES, field::AGENT, field::MODEL, field::SESSION, field::BRANCH];
 
 impl Record<'_> {
-    /// Whether `draft` says nothing that this record does not, leaving aside its links and who wrote it where.
-    pub fn says_all_of(self, draft: &Draft) -> bool {
+    /// Whether `new_record` says nothing that this record does not, leaving aside its links and who wrote it where.
+    pub fn says_all_of(self, new_record: &NewRecord) -> bool {
         let mut compared = field::ALL.iter().filter(|field| !field.is_among(&NOT_COMPARED));
-        compared.all(|field| self.agrees_with(draft, *field))
-            && draft.others().all(|(name, value)| self.has_member(name, value))
+        compared.all(|field| self.agrees_with(new_record, *field))
+            && new_record.others().all(|(name, value)| self.has_member(name, value))
     }
 
-    fn agrees_with(self, draft: &Draft, field: Field) -> bool {
-        let Some(offered) = draft.get(field) else { return true };
+    fn agrees_with(self, new_record: &NewRecord, field: Field) -> bool {
+        let Some(offered) = new_record.get(field) else { return true };
         self.field(field.name).is_some_and(|own| plain_form(&own) == plain_form(&offered))
     }
 

@@ -2,7 +2,6 @@
 
 mod check;
 mod current;
-mod draft;
 mod entry;
 mod erasable;
 pub mod field;
@@ -19,6 +18,7 @@ mod list;
 mod listed;
 mod log;
 mod naming;
+mod new_record;
 mod note_dates;
 mod placeholder;
 mod record;
@@ -31,7 +31,6 @@ mod vocabulary;
 
 pub use check::{Findings, Level};
 pub use current::{Branches, Current, Whereabouts};
-pub use draft::{Draft, FieldValue};
 pub use entry::Entry;
 pub use erasable::{Erasable, handle_of_value};
 pub use filter::{Bound, Filter};
@@ -46,6 +45,7 @@ pub use list::{Constraint, List};
 pub use listed::ListedRecord;
 pub use log::{Link, Log, Logged, Standing};
 pub use naming::{NameFit, NameIndex, NameMatching, Named};
+pub use new_record::{FieldValue, NewRecord};
 pub use note_dates::{NOTE_DATES_PATH, NoteDate, NoteDates};
 pub use placeholder::{PLACEHOLDER, is_bare_placeholder, is_placeholder};
 pub use record::{PROPOSED_TAG, Record, STATUS_TAGS, split_position};

@@ -7,7 +7,7 @@ use ulc::change::merge::{Base, Prefer};
 use ulc::change::{Author, Operation, Patch, erase};
 use ulc::debrief::Reply;
 use ulc::json::{self, Document};
-use ulc::model::{Draft, Entry, Filter, List, time};
+use ulc::model::{Entry, Filter, List, NewRecord, time};
 use ulc::rank::{self, OneEntry, Ranker};
 use ulc::text::Decoded;
 use ulc::wake::{self, Request};
@@ -102,7 +102,7 @@ fn secrets(text: &str) {
 }
 
 fn edit(text: &str) {
-    _ = json::for_each_in_batch(text, "batch", |_, item| _ = item.map(Draft::read));
+    _ = json::for_each_in_batch(text, "batch", |_, item| _ = item.map(NewRecord::read));
     let Some(before) = entry(text) else { return };
     before.check_log(None, &mut before.check_fields());
     rank::scan_entry(&before, &Filter::default(), &mut |_, _| {});

@@ -7,7 +7,7 @@ use super::IsEdited;
 use super::tombstones::TombstoneIndex;
 use crate::json::{Edit, Kind, Node, Path, Value};
 use crate::model::time::{self, Time};
-use crate::model::{Draft, Entry, Erasable, Log, Logged, Record, RecordId, RecordType, Standing, field};
+use crate::model::{Entry, Erasable, Log, Logged, NewRecord, Record, RecordId, RecordType, Standing, field};
 
 /// Which records of a log go, and what that means for those that stay.
 pub(super) struct LogErasure<'a> {
@@ -156,8 +156,8 @@ fn may_share_branch(a: Record, b: Record) -> bool {
 }
 
 /// Every machine makes the same retirement, so that a merge sees one record.
-fn retirement_of(record: Record, forgotten_at: Time) -> Draft {
-    Draft::new(RecordType::Retired, record.text())
+fn retirement_of(record: Record, forgotten_at: Time) -> NewRecord {
+    NewRecord::new(RecordType::Retired, record.text())
         .with(field::ID, RecordId::at(forgotten_at).spread_by(&record.id()).to_string())
         .with(field::AT, time::format(forgotten_at))
         .with(field::WHY, "What had ended it was forgotten")

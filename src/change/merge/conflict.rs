@@ -1,7 +1,7 @@
 //! What a merge cannot settle by itself, and leaves to a person.
 
 use crate::change::Operation;
-use crate::model::{Draft, Entry, List, RecordType};
+use crate::model::{Entry, List, NewRecord, RecordType};
 use crate::{Command, Problem, hint, text};
 
 pub(super) struct Conflict {
@@ -25,7 +25,7 @@ impl Conflict {
         if entry.has_room_for_notes() {
             Operation::add(List::Notes, &self.note())
         } else {
-            Operation::Record(Draft::new(RecordType::Status, self.note()))
+            Operation::Record(NewRecord::new(RecordType::Status, self.note()))
         }
     }
 

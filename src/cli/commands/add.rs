@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, bail};
 use ulc::change::{Author, Effect, Operation, Patch, Report};
-use ulc::model::{Draft, Lid, RecordType, Severity, Standing, field};
+use ulc::model::{Lid, NewRecord, RecordType, Severity, Standing, field};
 use ulc::text::{self, Limit};
 use ulc::{Problem, json};
 
@@ -135,7 +135,7 @@ impl Args {
             return add_batch(context, &lid, from, &self.provenance);
         }
         let text = or_stdin(&self.text.unwrap_or_default())?;
-        let record = Draft::new(self.record_type.unwrap_or_default(), text);
+        let record = NewRecord::new(self.record_type.unwrap_or_default(), text);
         let mut record = self.provenance.fill(self.fields.fill(record, context)?);
         let mut names = Vec::new();
         let outcome = context.workspace.update(&lid, Author::Person, |patch| {
@@ -218,7 +218,7 @@ fn add_from_batch(
     item: Result<json::Node, Problem>,
     provenance: &Provenance,
 ) -> Result<()> {
-    let record = provenance.fill(Draft::read(item?)?);
+    let record = provenance.fill(NewRecord::read(item?)?);
     patch.apply(Operation::Record(record))
 }
 
@@ -239,10 +239,10 @@ fn tell_of_batch(report: &Report, failures: &[Problem]) {
 }
 
 impl FieldFlags {
-    fn fill(self, draft: Draft, context: &Context) -> Result<Draft> {
+    fn fill(self, new_record: NewRecord, context: &Context) -> Result<NewRecord> {
         let in_project =
             |files: &[String]| Vec::from_iter(files.iter().map(|it| context.workspace.file_in_project(it)));
-        Ok(draft
+        Ok(new_record
             .with(field::WHY, self.why.as_deref().map(or_stdin).transpose()?)
             .with(field::ALTERNATIVES, self.alternative)
             .with(field::UNCERTAINTIES, self.uncertainty)
@@ -259,8 +259,8 @@ impl FieldFlags {
 }
 
 impl Provenance {
-    fn fill(&self, draft: Draft) -> Draft {
-        draft
+    fn fill(&self, new_record: NewRecord) -> NewRecord {
+        new_record
             .or_with(field::AGENT, self.agent.clone())
             .or_with(field::MODEL, self.model.clone())
             .or_with(field::SESSION, self.session.clone())

@@ -13,7 +13,7 @@ use super::{Adr, Collection, FileKind};
 use crate::change::{Operation, Patch, Retirement};
 use crate::import::Tally;
 use crate::model::time::{self, Time};
-use crate::model::{Draft, Field, Identified, Log, Logged, RecordType, STATUS_TAGS, field};
+use crate::model::{Field, Identified, Log, Logged, NewRecord, RecordType, STATUS_TAGS, field};
 use crate::{Command, Problem, text};
 
 /// One record of the collection, on its way into the log.
@@ -21,7 +21,7 @@ struct Incoming<'c, 'a> {
     adr: &'c Adr,
     /// The other incoming records that replace it.
     successors: Vec<usize>,
-    draft: Draft,
+    new_record: NewRecord,
     /// Its earlier imports, in the order that they were added.
     versions: Vec<Logged<'a>>,
     action: ImportAction<'a>,
@@ -78,15 +78,19 @@ fn incoming<'c, 'a>(
 ) -> Vec<Incoming<'c, 'a>> {
     let adrs = &collection.adrs;
     let (fates, sort_times) = (fates(adrs), sort_times(adrs));
-    let draft_at = |at: usize, fate: &Fate| draft(&adrs[at], fate, &collection.source_dir, sort_times[at]);
-    let drafts: Vec<_> = fates.iter().enumerate().map(|(at, fate)| draft_at(at, fate)).collect();
+    let new_record_at =
+        |at: usize, fate: &Fate| new_record(&adrs[at], fate, &collection.source_dir, sort_times[at]);
+    let new_records: Vec<_> = fates.iter().enumerate().map(|(at, fate)| new_record_at(at, fate)).collect();
     // This is settled for all of them first, since a record's fate depends on its successors'.
-    let is_left_out: Vec<_> =
-        (0..adrs.len()).map(|at| leave_out_or_warn(&adrs[at], &drafts[at], &versions[at], patch)).collect();
+    let is_left_out: Vec<_> = (0..adrs.len())
+        .map(|at| leave_out_or_warn(&adrs[at], &new_records[at], &versions[at], patch))
+        .collect();
 
     let replaced_by_unread = replaced_by_unread(patch.log(), own_positions);
     let mut records = Vec::new();
-    for (at, ((mut fate, mut draft), versions)) in fates.into_iter().zip(drafts).zip(versions).enumerate() {
+    for (at, ((mut fate, mut new_record), versions)) in
+        fates.into_iter().zip(new_records).zip(versions).enumerate()
+    {
         let has_ended =
             versions.last().is_some_and(|latest| !latest.is_active() || latest.is(RecordType::Skipped));
         let has_unread_successor =
@@ -98,11 +102,14 @@ fn incoming<'c, 'a>(
             if !fate.status.has_ended() {
                 fate.status = Status::Superseded;
             }
-            draft = draft_at(at, &fate);
+            new_record = new_record_at(at, &fate);
         }
-        let action =
-            if is_left_out[at] { ImportAction::LeaveOut } else { action(&draft, &versions, is_replaced) };
-        records.push(Incoming { adr: &adrs[at], successors: fate.successors, draft, versions, action });
+        let action = if is_left_out[at] {
+            ImportAction::LeaveOut
+        } else {
+            action(&new_record, &versions, is_replaced)
+        };
+        records.push(Incoming { adr: &adrs[at], successors: fate.successors, new_record, versions, action });
     }
     records
 }
@@ -120,7 +127,7 @@ fn replaced_by_unread(log: &Log, own_positions: &HashSet<usize>) -> HashSet<usiz
     replaced
 }
 
-fn draft(adr: &Adr, fate: &Fate, source_dir: &str, sort_time: Option<Time>) -> Draft {
+fn new_record(adr: &Adr, fate: &Fate, source_dir: &str, sort_time: Option<Time>) -> NewRecord {
     // Where there is a link, it says that the record is superseded.
     let is_linked = fate.status == Status::Superseded && !fate.successors.is_empty();
     let status = if is_linked { &Status::Accepted } else { &fate.status };
@@ -128,7 +135,7 @@ fn draft(adr: &Adr, fate: &Fate, source_dir: &str, sort_time: Option<Time>) -> D
         Status::AsWritten(words) => Some(text::excerpt(words, STATUS_BYTES)),
         _ => None,
     };
-    Draft::new(if status.has_ended() { RecordType::Skipped } else { RecordType::Decision }, &adr.title)
+    NewRecord::new(if status.has_ended() { RecordType::Skipped } else { RecordType::Decision }, &adr.title)
         .with(field::AT, adr.date.map(|date| date.to_string()))
         .with(field::ORDERED_AT, sort_time.map(|time| time.to_rfc3339()))
         .with(field::WHY, adr.why.clone())
@@ -142,8 +149,8 @@ fn draft(adr: &Adr, fate: &Fate, source_dir: &str, sort_time: Option<Time>) -> D
 
 /// Whether to leave a record out. What the user has ended stays ended, unless the file is now accepted or is
 /// about something else. If the file has only been edited, the user is warned.
-fn leave_out_or_warn(adr: &Adr, draft: &Draft, versions: &[Logged], patch: &mut Patch) -> bool {
-    if patch.has_forgotten_record(draft) {
+fn leave_out_or_warn(adr: &Adr, new_record: &NewRecord, versions: &[Logged], patch: &mut Patch) -> bool {
+    if patch.has_forgotten_record(new_record) {
         return true;
     }
     let Some(latest) = versions.last() else {
@@ -157,7 +164,7 @@ fn leave_out_or_warn(adr: &Adr, draft: &Draft, versions: &[Logged], patch: &mut 
     let is_now_accepted = adr.status() == Status::Accepted
         && (!latest.is(RecordType::Decision) || latest.record.is_unsettled());
     let [has_same_title, has_same_reason] =
-        [field::TEXT, field::WHY].map(|field| agree_on(field, latest, draft));
+        [field::TEXT, field::WHY].map(|field| agree_on(field, latest, new_record));
     if is_now_accepted || !(has_same_title || has_same_reason) {
         return false;
     }
@@ -172,24 +179,26 @@ fn leave_out_or_warn(adr: &Adr, draft: &Draft, versions: &[Logged], patch: &mut 
     true
 }
 
-fn action<'a>(draft: &Draft, versions: &[Logged<'a>], is_replaced: bool) -> ImportAction<'a> {
+fn action<'a>(new_record: &NewRecord, versions: &[Logged<'a>], is_replaced: bool) -> ImportAction<'a> {
     let in_force: Vec<_> = versions.iter().filter(|it| it.is_active()).collect();
     let agree_on_all =
-        |fields: &[Field], logged: &Logged| fields.iter().all(|field| agree_on(*field, logged, draft));
+        |fields: &[Field], logged: &Logged| fields.iter().all(|field| agree_on(*field, logged, new_record));
     let main_fields = [field::TEXT, field::WHY, field::AT];
     match (&in_force[..], versions.last()) {
         ([], Some(latest)) if is_replaced && agree_on_all(&main_fields, latest) => {
             ImportAction::Keep(*latest)
         }
         // Being replaced rewrites the status line in the details, and the link will say that.
-        ([only], _) if is_replaced && agree_on_all(&main_fields, only) && has_same_status(only, draft) => {
+        ([only], _)
+            if is_replaced && agree_on_all(&main_fields, only) && has_same_status(only, new_record) =>
+        {
             ImportAction::Keep(**only)
         }
         ([only], _)
             if agree_on_all(&main_fields, only)
                 && agree_on_all(&[field::DETAILS], only)
-                && has_same_status(only, draft)
-                && !lacks_order(only, draft) =>
+                && has_same_status(only, new_record)
+                && !lacks_order(only, new_record) =>
         {
             ImportAction::Keep(**only)
         }
@@ -197,20 +206,20 @@ fn action<'a>(draft: &Draft, versions: &[Logged<'a>], is_replaced: bool) -> Impo
     }
 }
 
-fn agree_on(field: Field, logged: &Logged, draft: &Draft) -> bool {
-    logged.record.text_of(field) == draft.get(field)
+fn agree_on(field: Field, logged: &Logged, new_record: &NewRecord) -> bool {
+    logged.record.text_of(field) == new_record.get(field)
 }
 
-fn has_same_status(logged: &Logged, draft: &Draft) -> bool {
+fn has_same_status(logged: &Logged, new_record: &NewRecord) -> bool {
     let status_tags = logged.record.list(field::TAGS.name).filter(|tag| STATUS_TAGS.contains(&&**tag));
-    logged.is(draft.record_type())
-        && status_tags.eq(draft.list(field::TAGS).iter().map(String::as_str))
-        && agree_on(field::SOURCE_STATUS, logged, draft)
+    logged.is(new_record.record_type())
+        && status_tags.eq(new_record.list(field::TAGS).iter().map(String::as_str))
+        && agree_on(field::SOURCE_STATUS, logged, new_record)
 }
 
 /// Release 1.0.0 gave an undated record no place among the dated ones, so it counts as older than them all.
-fn lacks_order(logged: &Logged, draft: &Draft) -> bool {
-    let wanted = draft.get(field::ORDERED_AT).and_then(|at| time::parse(&at));
+fn lacks_order(logged: &Logged, new_record: &NewRecord) -> bool {
+    let wanted = new_record.get(field::ORDERED_AT).and_then(|at| time::parse(&at));
     wanted.is_some_and(|at| at.date_naive() != BEFORE_ALL_DATES)
         && logged.record.text_of(field::ORDERED_AT).is_none()
 }
@@ -247,8 +256,8 @@ fn keep_copies_from_elsewhere<'a>(
         return;
     }
     for record in records.iter_mut().filter(|it| it.versions.is_empty() && it.successors.is_empty()) {
-        if let (ImportAction::Add, Some(copy)) = (record.action, elsewhere.get(&record.draft.wording()))
-            && has_same_status(copy, &record.draft)
+        if let (ImportAction::Add, Some(copy)) = (record.action, elsewhere.get(&record.new_record.wording()))
+            && has_same_status(copy, &record.new_record)
         {
             record.action = ImportAction::Keep(*copy);
         }
@@ -274,16 +283,16 @@ fn append(mut records: Vec<Incoming>, patch: &mut Patch) -> Result<()> {
     for record in records.iter_mut().filter(|record| record.needs_link()) {
         let id = match record.action {
             ImportAction::Keep(logged) => id_of(&logged),
-            _ => patch.reserve_import_id(&record.draft),
+            _ => patch.reserve_import_id(&record.new_record),
         };
         for new in &record.successors {
             supersedes[*new].push(id.clone());
         }
-        record.draft.set(field::ID, id);
+        record.new_record.set(field::ID, id);
     }
     for (record, supersedes) in records.into_iter().zip(supersedes) {
         if let ImportAction::Add = record.action {
-            patch.apply(Operation::Import(record.draft.with(field::SUPERSEDES, supersedes)))?;
+            patch.apply(Operation::Import(record.new_record.with(field::SUPERSEDES, supersedes)))?;
         }
     }
     Ok(())

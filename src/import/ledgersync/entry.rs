@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use crate::Problem;
 use crate::json::{self, Edit, Kind, Node, Value};
-use crate::model::{Draft, RecordType, Severity, field, time};
+use crate::model::{NewRecord, RecordType, Severity, field, time};
 
 /// Takes values out of a LedgerSync entry, and can then say what is left.
 struct EntryReader<'a> {
@@ -46,7 +46,7 @@ impl<'a> EntryReader<'a> {
     }
 }
 
-pub fn record_from(entry: Node) -> Result<Draft> {
+pub fn record_from(entry: Node) -> Result<NewRecord> {
     let mut reader = EntryReader { entry, taken: Edit::default() };
     let summary = reader.text("action.summary").or_else(|| reader.text("summary"));
     let why = reader.text("reasoning.intent");
@@ -73,7 +73,7 @@ pub fn record_from(entry: Node) -> Result<Draft> {
         .take("reasoning.confidence", |node| node.number().filter(|number| (0.0..=1.0).contains(number)));
     let source =
         reader.text("id").unwrap_or_else(|| format!("ledger.jsonl#{:016x}", entry.fingerprint() as u64));
-    let mut record = Draft::new(record_type, text)
+    let mut record = NewRecord::new(record_type, text)
         .with(field::AT, at)
         .with(field::WHY, why)
         .with(field::ALTERNATIVES, alternatives)

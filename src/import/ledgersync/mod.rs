@@ -14,7 +14,7 @@ use super::{Source, Tally};
 use crate::Problem;
 use crate::change::{NewItem, Operation, Patch};
 use crate::json::{self, Value};
-use crate::model::{Draft, Identified, List, Record, Severity, field, is_placeholder};
+use crate::model::{Identified, List, NewRecord, Record, Severity, field, is_placeholder};
 use crate::project::ProjectDir;
 use crate::store::real_path;
 use crate::text::{self, Limit};
@@ -22,7 +22,7 @@ use crate::text::{self, Limit};
 pub struct LedgerSync {
     config: Config,
     grounding: Vec<String>,
-    records: Vec<Draft>,
+    records: Vec<NewRecord>,
     passed_over: Vec<Problem>,
 }
 

@@ -6,7 +6,7 @@ use rustyline::config::{Behavior, Config};
 use rustyline::error::ReadlineError;
 use ulc::change::{Author, Operation, Patch, Retirement};
 use ulc::debrief::Reply;
-use ulc::model::{Draft, Entry, Item, List, Named, RecordType, field, time};
+use ulc::model::{Entry, Item, List, Named, NewRecord, RecordType, field, time};
 use ulc::project::Workspace;
 use ulc::{Problem, text};
 
@@ -113,14 +113,14 @@ impl Interviewer<'_> {
 
 impl Answers {
     pub fn apply(self, agent: &str, patch: &mut Patch) -> Result<()> {
-        let record = |draft: Draft| Operation::Record(draft.with(field::AGENT, agent));
+        let record = |new_record: NewRecord| Operation::Record(new_record.with(field::AGENT, agent));
         if let Some(happened) = &self.happened {
-            patch.apply(record(Draft::new(RecordType::Progress, happened)))?;
+            patch.apply(record(NewRecord::new(RecordType::Progress, happened)))?;
         }
         let mut ended = self.ended.clone();
         match &self.decided {
             Some(Decided { text, why: Some(why), replaces }) => {
-                let decision = Draft::new(RecordType::Decision, text).with(field::WHY, &**why);
+                let decision = NewRecord::new(RecordType::Decision, text).with(field::WHY, &**why);
                 patch.apply(record(decision.with(field::SUPERSEDES, replaces.clone())))?;
                 ended.retain(|name| !replaces.contains(name));
             }
@@ -142,7 +142,7 @@ impl Answers {
         if let Some(next) = &self.next {
             let decision = self.decided.as_ref().map(|decided| &decided.text);
             let state = self.happened.as_ref().or(decision).unwrap_or(next);
-            patch.apply(record(Draft::new(RecordType::Handoff, state).with(field::NEXT, &**next)))?;
+            patch.apply(record(NewRecord::new(RecordType::Handoff, state).with(field::NEXT, &**next)))?;
         }
         Ok(())
     }

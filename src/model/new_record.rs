@@ -11,7 +11,7 @@ use crate::Problem;
 use crate::json::{Kind, Node, Value};
 
 #[derive(Clone)]
-pub struct Draft {
+pub struct NewRecord {
     record_type: RecordType,
     /// The fields that have a value, in no order.
     known: Vec<(&'static str, FieldValue)>,
@@ -30,15 +30,15 @@ pub enum FieldValue {
     Json(Value),
 }
 
-impl Draft {
+impl NewRecord {
     pub fn new(record_type: RecordType, text: impl Into<String>) -> Self {
-        Draft { record_type, known: Vec::new(), other: Vec::new() }
+        NewRecord { record_type, known: Vec::new(), other: Vec::new() }
             .with(field::TYPE, record_type.word())
             .with(field::TEXT, text.into())
     }
 
     pub fn read(node: Node) -> Result<Self, Problem> {
-        Draft::read_without(node, &[])
+        NewRecord::read_without(node, &[])
     }
 
     /// Reads a record as if it did not have the `ignored` fields.
@@ -49,17 +49,17 @@ impl Draft {
         })?;
         let type_word =
             record.field("type").ok_or_else(|| Problem::new("the record has no `type`").hint(example))?;
-        let mut draft = Draft::new(type_word.parse()?, "");
+        let mut new_record = NewRecord::new(type_word.parse()?, "");
         for member in node.members() {
             let key = member.key();
             match Field::of_record(&key) {
                 Some(field) if field.is_among(ignored) => {}
-                Some(field) => draft.set(*field, FieldValue::read(*field, member)?),
+                Some(field) => new_record.set(*field, FieldValue::read(*field, member)?),
                 None if ListedRecord::ADDED_KEYS.contains(&&*key) => {}
-                None => draft.keep_other(&key, Value::of(&member)),
+                None => new_record.keep_other(&key, Value::of(&member)),
             }
         }
-        Ok(draft)
+        Ok(new_record)
     }
 
     /// Gives `field` a value. `None` and an empty list leave it out.
@@ -130,7 +130,7 @@ impl Draft {
     }
 }
 
-impl Serialize for Draft {
+impl Serialize for NewRecord {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         for field in field::ALL {
