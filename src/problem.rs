@@ -172,6 +172,9 @@ fn io_hint(error: &std::io::Error) -> Option<Hint> {
         }
         StorageFull | QuotaExceeded | FileTooLarge => "free some space, then run the command again",
         NotFound | NotADirectory | IsADirectory => "check the path",
+        _ if crate::platform::is_disk_fault(error) => {
+            "check the disk, or the connection to it, then run the command again"
+        }
         _ => return None,
     };
     Some(hint.into())

@@ -10,7 +10,7 @@ use super::{Effect, Ended, Patch, Retirement};
 use crate::json::Value;
 use crate::model::{
     Item, Lid, List, ListItem, Logged, NameMatching, Named, NewRecord, Outcome, RecordType, Severity,
-    Standing, field,
+    Standing, field, noun_for,
 };
 use crate::{Command, Problem, hint, text};
 
@@ -34,8 +34,11 @@ impl<'a> Patch<'a> {
         let items = match self.find(&retirement.name)? {
             Named::InForce(items) => items,
             Named::Ended(item) => {
-                let message =
-                    format!("the {} \"{}\" has already ended", item.kind(), text::excerpt(&item.text(), 80));
+                let message = format!(
+                    "the {} \"{}\" has already ended",
+                    noun_for(&item.kind()),
+                    text::excerpt(&item.text(), 80)
+                );
                 self.warn(Problem::new(message));
                 return Ok(());
             }

@@ -12,7 +12,7 @@ use super::repeats::LastingRecords;
 use super::{Author, Caller, Carried, Operation, Report};
 use crate::json::{Edit, Path, Value};
 use crate::model::time::{self, Time};
-use crate::model::{Entry, Item, List, Log, Logged, NameIndex, NoteDates, Record};
+use crate::model::{Entry, Item, List, Log, Logged, NameIndex, NoteDates, Record, noun_for};
 use crate::{Command, Problem, text};
 
 /// The methods for each kind of operation are in the files beside this one.
@@ -206,7 +206,8 @@ impl<'a> Patch<'a> {
         }
     }
 
-    pub(super) fn warn_of_repeat(&mut self, noun: &str, text: &str) {
+    pub(super) fn warn_of_repeat(&mut self, kind: &str, text: &str) {
+        let noun = noun_for(kind);
         self.warn(Problem::new(format!("the {noun} \"{}\" is already there", text::excerpt(text, 80))));
     }
 

@@ -53,4 +53,4 @@ pub use revision::{Digest, REVISION_KEY, Revision, VersionId, WriteId};
 pub use schema::{SCHEMA_PATH, record_schema, schema};
 pub use source::{Markup, is_document_name, split_source};
 pub use timeline::{Paging, timeline};
-pub use vocabulary::{Outcome, RecordType, Severity};
+pub use vocabulary::{Outcome, RecordType, Severity, noun_for};

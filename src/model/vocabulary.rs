@@ -168,6 +168,17 @@ impl FromStr for Severity {
     }
 }
 
+/// What a sentence calls an item of this `kind`. Most types of record are not nouns.
+pub fn noun_for(kind: &str) -> String {
+    use RecordType::*;
+    match RecordType::of_word(kind) {
+        None | Some(Decision | Alert | Handoff | Fact | Question) => kind.to_owned(),
+        Some(Blocked) => "blocker".into(),
+        Some(Skipped) => "dead end".into(),
+        Some(_) => format!("{kind} record"),
+    }
+}
+
 fn variant_named<T: VariantArray + VariantNames + Copy>(word: &str) -> Option<T> {
     let word = word.trim_ascii();
     let position = <T as VariantNames>::VARIANTS.iter().position(|name| name.eq_ignore_ascii_case(word))?;

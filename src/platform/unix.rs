@@ -39,6 +39,11 @@ pub(super) fn is_unsupported(error: &io::Error) -> bool {
     Errno::from_io_error(error).is_some_and(|errno| REFUSALS.contains(&errno))
 }
 
+/// Whether the disk was asked to do something and failed.
+pub fn is_disk_fault(error: &io::Error) -> bool {
+    Errno::from_io_error(error) == Some(Errno::IO)
+}
+
 /// An open file never stands in the way of a rename here.
 pub(super) fn is_held_by_another_program(_: &io::Error) -> bool {
     false

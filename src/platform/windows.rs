@@ -54,3 +54,9 @@ pub fn lock_dir(_: &Path) -> Option<File> {
 pub fn split_command(command: &str) -> Option<Vec<String>> {
     shell_words::split(&command.replace('\\', "/")).ok()
 }
+
+/// Whether the disk was asked to do something and failed.
+pub fn is_disk_fault(error: &io::Error) -> bool {
+    const ERROR_IO_DEVICE: i32 = 1117;
+    error.raw_os_error() == Some(ERROR_IO_DEVICE)
+}

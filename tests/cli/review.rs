@@ -101,7 +101,7 @@ fn a_reply_ends_things_by_handle_id_or_whole_text_and_twice_is_once() {
     home.reply(update)
         .says(&[
             "warning: the goal \"A goal\" has already ended",
-            "warning: the tested \"Three fail\" has already ended",
+            "warning: the tested record \"Three fail\" has already ended",
             "warning: the constraint \"No cards\" has already ended",
             "warning: the instruction \"Be brief\" has already ended",
             "warning: there is no note \"No code yet.\" to remove",

@@ -54,6 +54,9 @@ fn the_lock_of_a_killed_writer_is_taken_over() {
 fn a_sync_that_is_tried_and_fails_still_fails_the_write() {
     let share = Share::new();
     let before = share.0.files(".ulc");
-    has(&share.ulc(EIO, "add progress x").may_say(&["error: "]).exits(1).stderr, &["cannot write"]);
+    share.ulc(EIO, "add progress x").fails_with(&[
+        "error: cannot write <home>/.ulc/ledger/shop.json: Input/output error (os error 5)",
+        "hint: check the disk, or the connection to it, then run the command again",
+    ]);
     assert_eq!(share.0.files(".ulc"), before);
 }

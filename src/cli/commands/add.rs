@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, bail};
 use ulc::change::{Author, Effect, Operation, Patch, Report};
-use ulc::model::{Lid, NewRecord, RecordType, Severity, Standing, field};
+use ulc::model::{Lid, NewRecord, RecordType, Severity, Standing, field, noun_for};
 use ulc::text::{self, Limit};
 use ulc::{Problem, json};
 
@@ -172,7 +172,7 @@ fn tell_what_texts_meant(report: &Report, names: &[String]) {
             ui::note(&format!(
                 "{} the {} \"{}\"",
                 ended.standing.verb(),
-                if ended.kind == RecordType::Blocked.word() { "blocker" } else { &ended.kind },
+                noun_for(&ended.kind),
                 text::excerpt(&ended.text, 200)
             ));
         }

@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 use anyhow::{Result, bail};
-use ulc::model::Lid;
+use ulc::model::{Lid, noun_for};
 use ulc::store::{Described, Forgetting, GitHistory, Leftover};
 use ulc::text::{self, Redactor};
 use ulc::{Command, Problem, hint};
@@ -109,7 +109,7 @@ fn warning_of(leftover: &Leftover, lid: &Lid, context: &Context) -> Problem {
     match leftover {
         Leftover::Thing(thing @ Described { kind, handle, .. }) => {
             let text = thing.excerpt(&mut Redactor::default(), 80);
-            Problem::new(format!("some of the same words are in the {kind} \"{text}\""))
+            Problem::new(format!("some of the same words are in the {} \"{text}\"", noun_for(kind)))
                 .hint(hint!["to erase that too: ", Command::new("forget").arg(handle).on(lid)])
         }
         Leftover::Entry(other) => {
