@@ -1,7 +1,11 @@
 //! The copy of an entry that an editor works on, and the version that the copy started from.
+//!
+//! A draft is `LID.SERIAL.json`. Beside it, `.base` is that version, and `.lock` is held while `ulc edit` waits for
+//! it. The lock has a file of its own, since `forget` replaces the other two.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -16,10 +20,13 @@ use crate::{Command, Problem, hint};
 /// How long a draft that has no changes is left for an editor that may still have it open.
 const KEPT_UNCHANGED: Duration = Duration::from_secs(24 * 60 * 60);
 
+const BASE: &str = "base";
+const LOCK: &str = "lock";
+
 pub struct DraftFile {
     pub lid: Lid,
     pub path: PathBuf,
-    /// A shared lock on the base, while a `ulc edit` is waiting for this draft.
+    /// Held by the `ulc edit` that is waiting for this draft.
     in_use: Option<File>,
 }
 
@@ -40,10 +47,10 @@ impl DraftFile {
             model::schema().as_bytes(),
             Privacy::OwnerOnly,
         )?;
-        let draft = DraftFile::unused(ledger, lid);
-        replace_file(&draft.base_path(), &original, Privacy::OwnerOnly)?;
-        let draft = draft.taken_into_use();
-        replace_file(&draft.path, &original, Privacy::OwnerOnly)?;
+        let draft = DraftFile::with_free_name(ledger, lid).taken_into_use();
+        for path in [&draft.base_path(), &draft.path] {
+            replace_file(path, &original, Privacy::OwnerOnly)?;
+        }
         Ok(draft)
     }
 
@@ -51,32 +58,50 @@ impl DraftFile {
         for draft in DraftFile::all(ledger) {
             let age = draft.saved_at().and_then(|at| at.elapsed().ok());
             let is_old_and_unchanged = age.is_some_and(|age| age > KEPT_UNCHANGED) && !draft.is_changed();
-            if (is_old_and_unchanged || !draft.path.exists()) && !draft.is_in_use() {
+            let is_deleted = matches!(draft.path.try_exists(), Ok(false));
+            if (is_old_and_unchanged || is_deleted) && !draft.is_in_use() {
                 draft.remove_files();
             }
         }
     }
 
-    /// A draft with a name, of the form `LID.SERIAL.json`, that no file has yet.
-    fn unused(ledger: &Ledger, lid: &Lid) -> Self {
+    fn with_free_name(ledger: &Ledger, lid: &Lid) -> Self {
         let mut paths = (1..).map(|serial| drafts_dir(ledger).join(format!("{lid}.{serial}.json")));
-        let path = paths.find(|path| !path.exists() && !base_of(path).exists()).unwrap_or_default();
-        DraftFile { lid: lid.clone(), path, in_use: None }
+        let path = paths.find(|path| !files_of_draft(path).iter().any(|file| file.exists()));
+        DraftFile { lid: lid.clone(), path: path.unwrap_or_default(), in_use: None }
     }
 
-    /// Makes the drafts of `old` those of the entry that has `names` now.
+    /// Makes the drafts of `old` those of the entry that has `names` now. One that an editor has open stays
+    /// until the editor is closed, and then [follows](Self::follow_renaming).
     pub(super) fn move_all(ledger: &Ledger, old: &Lid, names: &[Lid]) -> Result<()> {
-        for draft in DraftFile::all(ledger) {
-            if draft.lid != *old || draft.is_in_use() {
-                continue;
-            }
-            let moved = DraftFile::unused(ledger, &names[names.len() - 1]);
-            for (from, to) in [(draft.base_path(), moved.base_path()), (draft.path, moved.path)] {
-                if platform::rename(&from, &to).is_ok() {
-                    ledger.relabel_file(&to, names)?;
-                }
+        for mut draft in DraftFile::all(ledger) {
+            if draft.lid == *old && !draft.is_in_use() {
+                draft.move_to(ledger, names)?;
             }
         }
+        Ok(())
+    }
+
+    /// Catches up with an entry that was renamed while this draft was being edited.
+    pub fn follow_renaming(&mut self, ledger: &Ledger) -> Result<()> {
+        let lid = ledger.lid_now(self.lid.clone());
+        if lid == self.lid {
+            return Ok(());
+        }
+        let _writer = ledger.lock()?;
+        self.move_to(ledger, &ledger.read(&lid)?.names())
+    }
+
+    fn move_to(&mut self, ledger: &Ledger, names: &[Lid]) -> Result<()> {
+        let moved = DraftFile::with_free_name(ledger, &names[names.len() - 1]);
+        let moved = if self.in_use.is_some() { moved.taken_into_use() } else { moved };
+        for (from, to) in [(self.base_path(), moved.base_path()), (self.path.clone(), moved.path.clone())] {
+            if platform::rename(&from, &to).is_ok() {
+                ledger.relabel_file(&to, names)?;
+            }
+        }
+        _ = fs::remove_file(self.lock_path());
+        *self = moved;
         Ok(())
     }
 
@@ -88,8 +113,7 @@ impl DraftFile {
         drafts
     }
 
-    /// A `ulc edit` may begin or end while this looks, so the draft has to be changed both before and after it is
-    /// found to be free.
+    /// It compares twice, since a `ulc edit` may save and delete the draft just before the lock is tried.
     fn is_unsaved(&self) -> bool {
         self.is_changed() && !self.is_in_use() && self.is_changed()
     }
@@ -115,14 +139,18 @@ impl DraftFile {
 
     /// Shows other processes that a `ulc edit` is waiting for this draft, until it is dropped.
     pub fn taken_into_use(self) -> Self {
-        let base = File::open(self.base_path()).ok();
-        // This waits, since another process holds the lock for a moment whenever it asks `is_in_use`.
-        DraftFile { in_use: base.filter(|base| base.lock_shared().is_ok()), ..self }
+        let file =
+            platform::private_file_options().append(true).read(true).create(true).open(self.lock_path());
+        DraftFile { in_use: file.ok().filter(|file| file.lock().is_ok()), ..self }
     }
 
     fn is_in_use(&self) -> bool {
-        File::open(self.base_path())
-            .is_ok_and(|base| matches!(base.try_lock(), Err(TryLockError::WouldBlock)))
+        File::open(self.lock_path())
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    fn lock_path(&self) -> PathBuf {
+        self.path.with_extension(LOCK)
     }
 
     pub fn warning(&self) -> Problem {
@@ -136,12 +164,16 @@ impl DraftFile {
 
     /// The version that the draft started from. It is missing if an editor has saved a draft that was discarded.
     pub fn base_path(&self) -> PathBuf {
-        base_of(&self.path)
+        self.path.with_extension(BASE)
     }
 
+    /// A draft that cannot be read may have changes, and so counts as changed.
     pub fn is_changed(&self) -> bool {
         let base = fs::read(self.base_path()).ok();
-        fs::read(&self.path).is_ok_and(|draft| Some(draft) != base)
+        match fs::read(&self.path) {
+            Ok(draft) => Some(draft) != base,
+            Err(error) => error.kind() != ErrorKind::NotFound,
+        }
     }
 
     fn saved_at(&self) -> Option<SystemTime> {
@@ -153,16 +185,16 @@ impl DraftFile {
         replace_file(&self.base_path(), &saved.bytes(), Privacy::OwnerOnly)
     }
 
-    /// This takes the ledger's lock, or a draft that is being begun could get the name while its files are going.
+    /// It takes the ledger's lock, so that a new draft cannot get the name before all of these files are gone.
     pub fn discard(self, ledger: &Ledger) {
         let _writer = ledger.lock();
         self.remove_files();
     }
 
-    fn remove_files(mut self) {
-        _ = fs::remove_file(&self.path);
-        self.in_use.take();
-        _ = fs::remove_file(self.base_path());
+    fn remove_files(self) {
+        for file in files_of_draft(&self.path) {
+            _ = fs::remove_file(file);
+        }
     }
 }
 
@@ -170,12 +202,13 @@ fn drafts_dir(ledger: &Ledger) -> PathBuf {
     ledger.local_dir().join("drafts")
 }
 
-fn base_of(draft: &Path) -> PathBuf {
-    draft.with_extension("base")
+/// The draft itself comes first.
+fn files_of_draft(draft: &Path) -> [PathBuf; 3] {
+    [draft.to_owned(), draft.with_extension(BASE), draft.with_extension(LOCK)]
 }
 
-/// The draft that `file` is, or is the base of.
+/// The draft that `file` is, or belongs to.
 fn draft_path_for(file: PathBuf) -> Option<PathBuf> {
     let draft = file.with_extension("json");
-    (file == draft || file == base_of(&draft)).then_some(draft)
+    files_of_draft(&draft).contains(&file).then_some(draft)
 }

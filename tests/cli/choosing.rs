@@ -255,6 +255,6 @@ fn an_entry_that_already_has_the_name_of_a_windows_device_can_be_used_and_rename
             "next, to start a conversation: ulc wake con",
         ])
         .succeeds();
-    home.line("ulc update con --rename confs").succeeds();
+    home.line("ulc update con --rename confs").says(&[RENAME_IS_NOT_UNDONE]).succeeds();
     assert_eq!(home.entry("confs")["lid"], "confs");
 }

@@ -68,7 +68,7 @@ fn an_editor_that_fails_saves_nothing_and_loses_nothing() {
     let home = Home::shop();
     edit(&home, "replace 's/A goal/Typed/'; exit 3", &[]).fails_with(&[
         "error: the editor `sh <home>/editor` ended with exit status: 3",
-        "hint: set EDITOR, for example to nano or \"code --wait\"",
+        EDITOR_FAILED_HINT,
         DRAFT_KEPT,
     ]);
     lacks(&home.text("shop"), &["Typed"]);
@@ -123,4 +123,34 @@ fn edits_that_begin_and_end_while_others_read_are_no_cause_for_a_warning() {
         }
     });
     assert_eq!(home.names_in(".ulc/ledger/.local/drafts"), [".local"]);
+}
+
+#[test]
+fn a_draft_stays_in_use_when_something_is_forgotten_meanwhile() {
+    let home = Home::shop_with(json!({"last_state": {"notes": ["Said in haste"]}}));
+    let script =
+        "replace 's/A goal/Typed/'; ulc forget 'Said in haste' --yes 2>/dev/null; ulc validate --strict";
+    edit(&home, script, &[]).may_say(&[MERGED_WHILE_EDITING]).succeeds();
+    assert_eq!(home.entry("shop")["goals"], json!(["Typed"]));
+}
+
+#[test]
+fn a_draft_follows_an_entry_that_is_renamed_meanwhile() {
+    let home = Home::initialised();
+    edit(&home, "ulc update --rename store 2>/dev/null; replace 's/A goal/Typed/'", &[]).succeeds();
+    assert_eq!(
+        json!([home.entry("store")["lid"], home.entry("store")["goals"]]),
+        json!(["store", ["Typed"]])
+    );
+    assert_eq!(home.names_in(".ulc/ledger"), [".local", "store.json"]);
+    assert_eq!(home.names_in(".ulc/ledger/.local/drafts"), [".local"]);
+}
+
+#[test]
+fn a_draft_that_cannot_be_read_is_kept() {
+    let home = Home::shop();
+    // A link to itself is unreadable even for root.
+    let script = "rm \"$1\"; ln -s \"$1\" \"$1\"";
+    edit(&home, script, &[]).may_say(&["error: cannot read"]).fails_with(&[DRAFT_KEPT]);
+    assert!(home.path(".ulc/ledger/.local/drafts/shop.1.json").is_symlink());
 }

@@ -80,7 +80,7 @@ fn they_belong_to_one_branch_of_one_entry_and_follow_its_renaming() {
     let session = Session::start(&home, "codex", "s");
     session.says("Half done");
     lacks(&block(&home, "other"), &["Half done"]);
-    home.ulc(["update", "shop", "--rename", "store"]).succeeds();
+    home.ulc(["update", "shop", "--rename", "store"]).says(&[RENAME_IS_NOT_UNDONE]).succeeds();
     has(&block(&home, ""), &["Half done"]);
     home.git("project", &["checkout", "--quiet", "-b", "another"]);
     lacks(&block(&home, ""), &["Half done"]);

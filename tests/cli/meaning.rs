@@ -245,6 +245,7 @@ fn forget_erases_the_vectors_even_after_a_rename_and_leaves_other_entries_theirs
     let others: Vec<_> = vector_files(&home).into_iter().filter(|(path, _)| path != own).collect();
     home.line("ulc update shop --rename till && ulc forget microdollars --lid till --yes")
         .says(&[
+            RENAME_IS_NOT_UNDONE,
             "To erase from till, and from its earlier versions, drafts and copies:",
             "  - decision   Represent amounts as integer microdollars",
             "               why: Summing REAL values accumulates rounding error",

@@ -27,7 +27,7 @@ fn the_history_the_bindings_and_the_drafts_go_along() {
     let editor = home.sed_editor("s/A summary/From the draft/", 1);
     home.ulc(["edit"]).env("EDITOR", editor).fails_with(&[
         "error: the editor `sh <home>/editor` ended with exit status: 1",
-        "hint: set EDITOR, for example to nano or \"code --wait\"",
+        EDITOR_FAILED_HINT,
         DRAFT_KEPT,
     ]);
     is_exactly(

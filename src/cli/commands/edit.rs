@@ -41,9 +41,9 @@ impl Args {
         if let Some(lid) = context.named(self.entry.lid())? {
             context.refuse_agent_the_profile(&lid)?;
         }
-        let draft = self.open_draft(context)?;
+        let mut draft = self.open_draft(context)?;
         let began = Instant::now();
-        let result = edit(context, &draft);
+        let result = edit(context, &mut draft);
         let may_still_be_open = began.elapsed() < TOO_QUICK_TO_EDIT;
         match result {
             Ok(None) if may_still_be_open => ui::warn(&returned_at_once(&draft)),
@@ -98,10 +98,13 @@ impl std::fmt::Display for GaveUp {
 }
 
 /// Returns the draft as it was saved, or `None` if it had no changes.
-fn edit(context: &Context, draft: &DraftFile) -> Result<Option<Entry>> {
-    let (ledger, lid) = (context.ledger(), &draft.lid);
+fn edit(context: &Context, draft: &mut DraftFile) -> Result<Option<Entry>> {
+    let ledger = context.ledger();
     let (edited, warnings) = loop {
-        run_editor(&draft.path)?;
+        let ran = run_editor(&draft.path);
+        draft.follow_renaming(ledger)?;
+        ran?;
+        let lid = &draft.lid;
         if !draft.is_changed() {
             if let Err(error) = ledger.read(lid) {
                 ui::warn(&error.into());
@@ -119,6 +122,7 @@ fn edit(context: &Context, draft: &DraftFile) -> Result<Option<Entry>> {
             bail!(GaveUp);
         }
     };
+    let lid = &draft.lid;
     let opened_as = ledger.read_at(lid, &draft.base_path()).ok();
     let received = ledger.lock()?.open(lid)?.save_edited(edited.clone(), opened_as.as_ref())?;
     if received.has_news {
@@ -157,5 +161,11 @@ fn run_editor(path: &Path) -> Result<()> {
         .arg(path)
         .status()
         .map_err(|error| fail(format!("did not start: {error}")))?;
-    if status.success() { Ok(()) } else { Err(fail(format!("ended with {status}")).into()) }
+    if !status.success() {
+        bail!(
+            fail(format!("ended with {status}"))
+                .hint("ulc saves only if the editor succeeds; set EDITOR to use another")
+        );
+    }
+    Ok(())
 }

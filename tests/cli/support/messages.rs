@@ -65,3 +65,7 @@ warning: the text ends too early, with a } or ] missing
 1 | {
   |  ^
 hint: close each open { and [";
+
+pub const EDITOR_FAILED_HINT: &str = "hint: ulc saves only if the editor succeeds; set EDITOR to use another";
+
+pub const RENAME_IS_NOT_UNDONE: &str = "undo does not take a rename back; to go back, rename it again";

@@ -186,6 +186,7 @@ fn rename(context: &Context, old: Lid, new: Lid) -> Result<()> {
     let had_that_name = ledger.read(&old)?.names().contains(&new);
     ledger.rename(&old, &new)?;
     ui::print_saved(&format!("Renamed: {old} to {}", ledger.path(&new).display()));
+    ui::note("undo does not take a rename back; to go back, rename it again");
     if !had_that_name {
         context.unbind_others_from(&new);
     }
