@@ -11,17 +11,19 @@ pub fn in_parallel<I: Sync, T: Send>(items: &[I], map: impl Fn(&I) -> T + Sync +
 }
 
 /// Does two jobs on a text of `bytes`, at the same time if that is large enough to be worth a thread.
+/// Either way `aside` is begun first, and `here` runs on this thread.
 pub fn side_by_side<A, B: Send>(
     bytes: usize,
-    first: impl FnOnce() -> A,
-    second: impl FnOnce() -> B + Send,
+    here: impl FnOnce() -> A,
+    aside: impl FnOnce() -> B + Send,
 ) -> (A, B) {
     const WORTH_A_THREAD: usize = 512 << 10;
     if bytes < WORTH_A_THREAD {
-        return (first(), second());
+        let aside = aside();
+        return (here(), aside);
     }
     std::thread::scope(|scope| {
-        let second = scope.spawn(second);
-        (first(), second.join().expect("a panic ends the process"))
+        let aside = scope.spawn(aside);
+        (here(), aside.join().expect("a panic ends the process"))
     })
 }

@@ -91,7 +91,7 @@ impl Edit {
 
     /// The document's text with the changes made, and every other byte as it was.
     pub fn apply(&self, document: &Document) -> Result<String> {
-        Ok(self.splices_for(document)?.made_in(document.text()))
+        Ok(self.splices_for(document)?.apply(document.text()))
     }
 
     pub(super) fn splices_for(&self, document: &Document) -> Result<Splices> {

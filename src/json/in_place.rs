@@ -1,7 +1,7 @@
 //! Making an edit in a document's own memory.
 //!
 //! Nearly all of a large entry is old records, which an edit leaves alone. They are neither copied nor parsed again.
-//! The new text is parsed with one stand-in item in their place, and the result is fitted around them.
+//! To check the result, they are replaced with one stand-in item, and only that shorter text is parsed.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ use super::{Document, Edit, Kind, Node};
 const STAND_IN: &str = "{}";
 
 /// Items that follow one another in a list.
-struct Items {
+struct UntouchedItems {
     text: Range<usize>,
     slots: Range<usize>,
 }
@@ -24,33 +24,33 @@ impl Document {
     pub fn edited(mut self, edit: &Edit) -> Result<Self> {
         let splices = edit.splices_for(&self)?;
         let Some(kept) = self.items_untouched_by(&splices) else {
-            return Ok(Document::parse(splices.made_in(&self.text), self.name())?);
+            return Ok(Document::parse(splices.apply(&self.text), self.name())?);
         };
-        let before = splices.made_within(&self.text, 0..kept.text.start);
-        let after = splices.made_within(&self.text, kept.text.end..self.text.len());
-        let frame = Document::parse([&before, STAND_IN, &after].concat(), self.name());
+        let before = splices.apply_to_part(&self.text, 0..kept.text.start);
+        let after = splices.apply_to_part(&self.text, kept.text.end..self.text.len());
+        let outer = Document::parse([&before, STAND_IN, &after].concat(), self.name());
 
         self.text.replace_range(kept.text.end.., &after);
         self.text.replace_range(..kept.text.start, &before);
-        if let Ok(frame) = frame
-            && let Some(stand_in) = frame.item_at(before.len())
+        if let Ok(outer) = outer
+            && let Some(stand_in) = outer.item_at(before.len())
         {
-            self.fit_slots(&frame, stand_in, &kept);
-            self.depth = self.depth.max(frame.depth);
+            self.merge_slots(&outer, stand_in, &kept);
+            self.depth = self.depth.max(outer.depth);
             self.line_ends.take();
             return Ok(self);
         }
-        // This gives an error its place in the real text.
+        // The shortened text did not parse as expected. The whole is parsed, so that an error has the right line.
         Ok(Document::parse(std::mem::take(&mut self.text), self.name())?)
     }
 
-    /// The first items of the longest list at the top level, as far as no splice touches them.
-    fn items_untouched_by(&self, splices: &Splices) -> Option<Items> {
+    /// The first items of the longest list at the top level, up to the first one that a splice touches.
+    fn items_untouched_by(&self, splices: &Splices) -> Option<UntouchedItems> {
         let list = self.top_level_lists().max_by_key(|list| list.span().len())?;
         let first = list.container_items().next()?;
         let limit = splices.first_change_after(first.span().start).unwrap_or(self.text.len());
         let last = list.container_items().take_while(|item| item.span().end <= limit).last()?;
-        Some(Items {
+        Some(UntouchedItems {
             text: first.span().start..last.span().end,
             slots: first.id().0 as usize..self.slots[last.id().0 as usize].next as usize,
         })
@@ -66,22 +66,22 @@ impl Document {
         self.root().members().filter(|member| member.kind() == Kind::Array)
     }
 
-    /// Makes the slots those of `frame`, with the slots of the `kept` items in place of its `stand_in`.
-    fn fit_slots(&mut self, frame: &Document, stand_in: usize, kept: &Items) {
-        let start = frame.slots[stand_in].start as usize;
+    /// Makes the slots those of `outer`, with the slots of the `kept` items in place of its `stand_in`.
+    fn merge_slots(&mut self, outer: &Document, stand_in: usize, kept: &UntouchedItems) {
+        let start = outer.slots[stand_in].start as usize;
         for slot in &mut self.slots[kept.slots.clone()] {
             *slot =
                 slot.moved(|at| at - kept.text.start + start, |index| index - kept.slots.start + stand_in);
         }
-        // In the frame, whatever lies past the stand-in moves on to make room.
+        // In `outer`, whatever lies past the stand-in moves on to make room.
         let with_room = |slot: &Slot| {
             slot.moved(
                 |at| if at > start { at - STAND_IN.len() + kept.text.len() } else { at },
                 |index| if index > stand_in { index - 1 + kept.slots.len() } else { index },
             )
         };
-        self.slots.splice(kept.slots.end.., frame.slots[stand_in + 1..].iter().map(with_room));
-        self.slots.splice(..kept.slots.start, frame.slots[..stand_in].iter().map(with_room));
+        self.slots.splice(kept.slots.end.., outer.slots[stand_in + 1..].iter().map(with_room));
+        self.slots.splice(..kept.slots.start, outer.slots[..stand_in].iter().map(with_room));
     }
 }
 

@@ -193,6 +193,7 @@ impl<'a> Node<'a> {
     pub(super) fn container_items(self) -> Siblings<'a> {
         let slots = match self.kind() {
             Kind::Array => self.index + 1..self.slot.next,
+            // A lone object counts as a list of one.
             Kind::Object => self.index..self.slot.next,
             _ => 0..0,
         };

@@ -12,17 +12,17 @@ impl Splices {
         Splices(splices)
     }
 
-    /// Where the first splice begins that changes anything past `at`.
+    /// Where the first splice begins that changes anything past `at`. That can be before `at`.
     pub fn first_change_after(&self, at: usize) -> Option<usize> {
         self.0.iter().find(|(span, _)| span.end > at).map(|(span, _)| span.start)
     }
 
-    pub fn made_in(&self, text: &str) -> String {
-        self.made_within(text, 0..text.len())
+    pub fn apply(&self, text: &str) -> String {
+        self.apply_to_part(text, 0..text.len())
     }
 
-    /// That `part` of `text`, with the splices made that lie in it or at its ends.
-    pub fn made_within(&self, text: &str, part: Range<usize>) -> String {
+    /// That `part` of `text` with its splices applied, including insertions at its ends. No splice may cross an end.
+    pub fn apply_to_part(&self, text: &str, part: Range<usize>) -> String {
         let within = self.0.iter().filter(|(span, _)| part.start <= span.start && span.end <= part.end);
         let added: usize = within.clone().map(|(_, new)| new.len()).sum();
         let mut result = String::with_capacity(part.len() + added);

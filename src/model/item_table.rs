@@ -1,4 +1,4 @@
-//! Every item of an entry, in force or not, by a key such as its text.
+//! Finds items by a key such as their text. It has the lists' items that are in force, and every record, ended or not.
 
 use super::{Digest, Item, List, Log};
 
@@ -21,7 +21,7 @@ impl<'a> ItemTable<'a> {
         table
     }
 
-    /// The items that have `key`, if there are any. Records are oldest first.
+    /// The items whose keys have the same digest as `key`, if there are any. Records are oldest first.
     pub fn get(&self, log: &Log<'a>, key: &str) -> Option<Vec<Item<'a>>> {
         let wanted = digest(key);
         let first = self.rows.partition_point(|(digest, _)| *digest < wanted);

@@ -1,7 +1,7 @@
 //! The one way in which an entry is written: under the lock, parsed, within the limit, atomic, durable and kept.
 //!
-//! `update` and `incoming` work out the new version, and hand it to [`Transaction::commit`] as an [`Entry`], which
-//! only text that parses can be. `undo` puts back a version that is kept already, by [`Transaction::replace_with`].
+//! `update` and `incoming` work out the new version, and hand it to [`Transaction::commit`] as an [`Entry`], so
+//! it is known to parse. `undo` puts back a version that is kept already, by [`Transaction::replace_with`].
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -37,8 +37,8 @@ pub(super) enum OnDisk {
     Nothing,
     Broken(Problem),
     Sound(Entry, VersionId),
-    /// The history has it, and it has been handed over to be made into the next version.
-    HandedOver,
+    /// [`Transaction::take_entry`] has moved it out. The history has a copy.
+    Taken,
 }
 
 impl<'a> Transaction<'a> {
@@ -99,20 +99,20 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    /// The entry, for a caller that will either commit an edit of it or give up the transaction. It is copied only
-    /// if the history has yet to keep it, since a large one takes as long to copy as to read.
-    pub(super) fn entry_to_replace(&mut self) -> Option<Entry> {
-        if !self.is_in_history() {
+    /// The entry, to make the next version from. The caller must then commit that or drop the transaction, and its
+    /// edit must leave the tombstones, since the commit has nothing to check them against. A large entry takes as
+    /// long to copy as to read, so it is copied only if the history has yet to keep it.
+    pub(super) fn take_entry(&mut self) -> Option<Entry> {
+        if !self.is_latest_in_history() {
             return self.on_disk.entry().cloned();
         }
-        match std::mem::replace(&mut self.on_disk, OnDisk::HandedOver) {
+        match std::mem::replace(&mut self.on_disk, OnDisk::Taken) {
             OnDisk::Sound(entry, _) => Some(entry),
             _ => None,
         }
     }
 
-    /// Whether the file is the history's latest version.
-    fn is_in_history(&self) -> bool {
+    fn is_latest_in_history(&self) -> bool {
         let OnDisk::Sound(_, id) = &self.on_disk else { return false };
         self.history.latest().is_some_and(|latest| latest.id == *id)
     }
@@ -141,7 +141,7 @@ impl<'a> Transaction<'a> {
         // The history's copy is prepared before the file is replaced, so that a full disk stops the write. It is
         // confirmed last, since a write that the history has and the entry never got would look like a lost one.
         let pending = self.history.pending()?;
-        // The slow part goes on this thread, since another may not get a core until this one waits for the disk.
+        // While this thread waits for the disk, the other writes the history's copy.
         let (replacement, id) = side_by_side(
             bytes.len(),
             || Replacement::stage(&self.target, &bytes, Privacy::OwnerOnly),
@@ -186,8 +186,8 @@ impl<'a> Transaction<'a> {
     /// Keeps a version that ulc did not write, before it is replaced.
     pub(super) fn keep_what_is_there(&mut self) -> Result<()> {
         match &self.on_disk {
-            OnDisk::Nothing | OnDisk::HandedOver => Ok(()),
-            OnDisk::Sound(..) if self.is_in_history() => Ok(()),
+            OnDisk::Nothing | OnDisk::Taken => Ok(()),
+            OnDisk::Sound(..) if self.is_latest_in_history() => Ok(()),
             OnDisk::Sound(entry, id) => self.history.keep(entry, *id, Origin::Found),
             OnDisk::Broken(_) => {
                 let bytes = text::read_bytes(&self.target, Limit::ENTRY)?;

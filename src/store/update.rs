@@ -85,9 +85,9 @@ impl Transaction<'_> {
         let (edit, outcome) = build_patch(before, &self.history, author, build)?;
         if outcome.is_changed {
             let made_from = self.made_from_current();
-            let before = self.entry_to_replace().unwrap_or_else(Entry::new_profile);
+            let before = self.take_entry().or(new_profile).expect("the patch was built on one of these");
             let after = self.revised(before, edit, made_from)?;
-            // The only change that a copy may have is the one that makes it an entry.
+            // A copy of another entry is not written to, unless this edit corrects its `lid`.
             self.ledger.refuse_copy(&after)?;
             self.commit(after, Origin::Written)?;
         }
