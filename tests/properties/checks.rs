@@ -42,7 +42,10 @@ fn patched(
         return None;
     }
     let text = edit.apply(before.document()).ok()?;
-    Some(entry(&text).unwrap_or_else(|| panic!("this does not parse: {text}")))
+    assert!(entry(&text).is_some(), "this does not parse: {text}");
+    let after = before.clone().edited(&edit).unwrap();
+    assert_eq!(after.document().text(), text);
+    Some(after)
 }
 
 fn reply(pasted: &str) {

@@ -16,6 +16,8 @@ pub(super) struct LogErasure<'a> {
     records: Vec<Erasable<'a>>,
     /// The position of each record that goes, and when it was forgotten.
     going: HashMap<usize, Time>,
+    /// The position of each record of which only a wording was forgotten, and the record as it is worded now.
+    reworded: Vec<(usize, Value)>,
 }
 
 impl<'a> LogErasure<'a> {
@@ -29,7 +31,7 @@ impl<'a> LogErasure<'a> {
                 going.insert(position, time);
             }
         }
-        LogErasure { log: version.log(), records, going }
+        LogErasure { log: version.log(), records, going, reworded: Vec::new() }
     }
 
     fn forgotten_at(&self, logged: Logged) -> Option<Time> {
@@ -41,19 +43,28 @@ impl<'a> LogErasure<'a> {
     }
 
     /// A record that `newer` still has stays, in the words that it has there, since only an earlier wording was
-    /// forgotten. Returns the records whose words this changes.
-    pub fn reword_as_in(&mut self, newer: &Entry, edit: &mut Edit) -> Result<Vec<Erasable<'a>>> {
+    /// forgotten.
+    pub fn spare_what_is_in(&mut self, newer: &Entry) {
         let by_id: HashMap<_, _> = newer.records().map(|record| (record.id(), record)).collect();
-        let mut reworded = Vec::new();
         for (position, thing) in self.records.iter().enumerate() {
             let Some(in_newer) = thing.record.and_then(|record| by_id.get(&record.id())) else { continue };
             let was_going = self.going.remove(&position).is_some();
             if was_going && in_newer.node().fingerprint() != thing.node.fingerprint() {
-                edit.set(&thing.path, Value::of(&in_newer.node()))?;
-                reworded.push(thing.clone());
+                self.reworded.push((position, Value::of(&in_newer.node())));
             }
         }
-        Ok(reworded)
+    }
+
+    /// Gives the records that were spared their new words, unless they go after all. Returns those that this changes.
+    pub fn reword(&self, edit: &mut Edit) -> Result<Vec<Erasable<'a>>> {
+        let mut changed = Vec::new();
+        for (position, record) in &self.reworded {
+            if !self.going.contains_key(position) {
+                edit.set(&self.records[*position].path, record.clone())?;
+                changed.push(self.records[*position].clone());
+            }
+        }
+        Ok(changed)
     }
 
     /// A retirement repeats the words of the record that it ends, so it has to go with that record.

@@ -62,9 +62,10 @@ fn erase<'a>(
     let mut gone = erase_outside_log(version, &forgotten, newer, &mut edit)?;
     let mut log = LogErasure::of(version, &forgotten, is_edited);
     if let Some(newer) = newer {
-        gone.extend(log.reword_as_in(newer, &mut edit)?);
+        log.spare_what_is_in(newer);
     }
     log.add_retirements_of_what_goes();
+    gone.extend(log.reword(&mut edit)?);
     log.remove_dead_links(&mut edit)?;
     let kept_ended = log.keep_ended(&mut edit)?;
     gone.extend(log.remove(&mut edit)?);
