@@ -2,18 +2,22 @@
 
 pub const UNDONE: &str = "for now, what was taken back is in ~/.ulc/ledger/.local/history/shop/<version>";
 
+#[cfg(unix)]
 pub const DRAFT_KEPT: &str = "\
 error: not saved; your draft is kept at <home>/.ulc/ledger/.local/drafts/shop.1.json
 hint: ulc edit shop --resume";
 
+#[cfg(unix)]
 pub const DRAFT_UNSAVED: &str = "\
 warning: a draft of shop has edits that are not in the entry
 hint: `ulc edit shop --resume` saves them; or delete <home>/.ulc/ledger/.local/drafts/shop.1.json";
 
+#[cfg(unix)]
 pub const EDITOR_RETURNED_AT_ONCE: &str = "\
 warning: the editor `sh <home>/editor` returned at once, so it may still have the draft open
 hint: make it wait, as in EDITOR=\"code --wait\"; if you save in it now, then run: ulc edit shop --resume";
 
+#[cfg(unix)]
 pub const MERGED_WHILE_EDITING: &str = "merged in a write that landed while you were editing";
 
 pub const TO_ERASE: &str = "To erase from shop, and from its earlier versions, drafts and copies:";
@@ -66,6 +70,7 @@ warning: the text ends too early, with a } or ] missing
   |  ^
 hint: close each open { and [";
 
+#[cfg(unix)]
 pub const EDITOR_FAILED_HINT: &str = "hint: ulc saves only if the editor succeeds; set EDITOR to use another";
 
 pub const RENAME_IS_NOT_UNDONE: &str = "undo does not take a rename back; to go back, rename it again";
