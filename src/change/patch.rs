@@ -147,7 +147,7 @@ impl<'a> Patch<'a> {
             Operation::Remove { list, text } => self.remove_item(list, &text),
             Operation::Retire(retirement) => self.retire(retirement),
             Operation::Record(new_record) => self.add_record(new_record),
-            Operation::Import(new_record) => self.import_record(new_record),
+            Operation::Import(new_record) => self.append_record(new_record, Vec::new()),
             Operation::Carry(change) => self.carry(change),
         }
     }

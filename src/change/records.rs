@@ -121,16 +121,7 @@ impl<'a> Patch<'a> {
         ids.find(|id| self.ids.claim(id)).expect("there is no end to the ids")
     }
 
-    /// Appends a record as its source has it, with none of the checks. It only gets an id, if it has none.
-    pub(super) fn import_record(&mut self, mut new_record: NewRecord) -> Result<()> {
-        if new_record.get(field::ID).is_none() {
-            let id = self.reserve_import_id(&new_record);
-            new_record.set(field::ID, id);
-        }
-        self.append_record(new_record, Vec::new())
-    }
-
-    fn append_record(&mut self, new_record: NewRecord, ends: Vec<Ended>) -> Result<()> {
+    pub(super) fn append_record(&mut self, new_record: NewRecord, ends: Vec<Ended>) -> Result<()> {
         let id = new_record.get(field::ID).unwrap_or_default().into_owned();
         let record = self.append_to_log(&new_record)?;
         self.report.effects.push(Effect::Recorded {
