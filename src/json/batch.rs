@@ -15,8 +15,6 @@ pub fn for_each_in_batch(
     let (mut at, mut is_first_value) = (0, true);
     loop {
         let rest = text[at..].trim_start_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}' || c == ',');
-        let is_first = is_first_value;
-        is_first_value &= rest.starts_with("//");
         at = text.len() - rest.len();
         let first_line = || rest.split(['\n', '\r']).next().unwrap_or_default();
         match Document::parse_prefix(rest, name) {
@@ -29,7 +27,7 @@ pub fn for_each_in_batch(
                 is_first_value = false;
             }
             Err(_) if rest.starts_with("//") => at += first_line().len(),
-            Err(_) if is_first && rest.starts_with('[') => {
+            Err(_) if is_first_value && rest.starts_with('[') => {
                 return Document::parse(text.to_owned(), name).map(drop);
             }
             Err(fault) => {
@@ -45,6 +43,7 @@ pub fn for_each_in_batch(
                 place.line += line - 1;
                 visit(line, Err(problem.at(place)));
                 at += length;
+                is_first_value = false;
             }
         }
     }
