@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 
 use super::time::{self, Time};
-use super::{Item, List, Log, Logged, RecordType, field};
+use super::{Item, Log, Logged, RecordType, field};
 
 /// How many routine records are shown while there is no earlier handoff to count from.
 const ROUTINE_WITHOUT_HANDOFFS: usize = 10;
@@ -102,9 +102,8 @@ impl Current {
             [self.handoff.as_slice(), &self.handoffs_elsewhere, &self.open, &self.settled, &self.others]
                 .concat();
         records.sort_unstable();
-        let listed = List::OF_STATEMENTS.into_iter().flat_map(|list| log.entry().items_in_force(list));
-        listed
-            .map(Item::InList)
+        log.entry()
+            .statements_in_force()
             .chain(records.into_iter().map(|index| Item::Record(log.get(index))))
             .collect()
     }

@@ -31,6 +31,11 @@ impl Entry {
         let open = self.items(list).filter(move |node| !list.has_ticked_off(*node));
         open.filter_map(move |node| Some(ListItem { list, text: node.text()?, node }))
     }
+
+    /// The goals, constraints, instructions and notes in force.
+    pub(super) fn statements_in_force(&self) -> impl Iterator<Item = Item<'_>> {
+        List::OF_STATEMENTS.into_iter().flat_map(|list| self.items_in_force(list)).map(Item::InList)
+    }
 }
 
 impl ListItem<'_> {

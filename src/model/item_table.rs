@@ -1,6 +1,6 @@
 //! Finds items by a key such as their text. It has the lists' items that are in force, and every record, ended or not.
 
-use super::{Digest, Item, List, Log};
+use super::{Digest, Item, Log};
 
 /// It holds a digest and a number for each item, since a log can have very many and few are ever looked up.
 pub(super) struct ItemTable<'a> {
@@ -11,8 +11,7 @@ pub(super) struct ItemTable<'a> {
 
 impl<'a> ItemTable<'a> {
     pub fn of(log: &Log<'a>, key_of: impl Fn(&Item<'a>) -> String) -> Self {
-        let in_lists = List::OF_STATEMENTS.into_iter().flat_map(|list| log.entry().items_in_force(list));
-        let mut table = ItemTable { in_lists: in_lists.map(Item::InList).collect(), rows: Vec::new() };
+        let mut table = ItemTable { in_lists: log.entry().statements_in_force().collect(), rows: Vec::new() };
         for number in 0..table.in_lists.len() + log.len() {
             let key = key_of(&table.item(log, number));
             table.rows.push((digest(&key), number));

@@ -135,6 +135,11 @@ impl Severity {
         variant_named(word)
     }
 
+    /// Whether it is high or critical, so that a block leaves it out last.
+    pub fn is_severe(self) -> bool {
+        self <= Severity::High
+    }
+
     /// `text (severity)`, which is how the block shows a constraint, or just the text if it has none.
     pub fn join(text: &str, severity: Option<Severity>) -> String {
         severity.map_or_else(|| text.to_owned(), |severity| format!("{text} ({severity})"))

@@ -62,7 +62,7 @@ impl Transaction<'_> {
         let has_new_writes = their_side.id.write.is_some_and(|write| !ours.revision.has_write(write));
         // A sync tool may have put the other machine's version in the entry's place, and made ours the copy.
         // Then the copy brings nothing, but the file itself is new to this machine's history.
-        let is_new_here = self.history.latest().is_none_or(|latest| latest.id != ours.id);
+        let is_new_here = !self.is_latest_in_history();
         if merged.has_news || has_new_writes || is_new_here {
             let result =
                 self.revised(merged.entry, Edit::default(), MergeInput::joined(&[&ours, &their_side]))?;

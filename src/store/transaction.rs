@@ -38,7 +38,7 @@ pub(super) enum OnDisk {
     Broken(Problem),
     Sound(Entry, VersionId),
     /// [`Transaction::take_entry`] has moved it out. The history has a copy.
-    Taken,
+    MovedOut,
 }
 
 impl<'a> Transaction<'a> {
@@ -106,13 +106,13 @@ impl<'a> Transaction<'a> {
         if !self.is_latest_in_history() {
             return self.on_disk.entry().cloned();
         }
-        match std::mem::replace(&mut self.on_disk, OnDisk::Taken) {
+        match std::mem::replace(&mut self.on_disk, OnDisk::MovedOut) {
             OnDisk::Sound(entry, _) => Some(entry),
             _ => None,
         }
     }
 
-    fn is_latest_in_history(&self) -> bool {
+    pub(super) fn is_latest_in_history(&self) -> bool {
         let OnDisk::Sound(_, id) = &self.on_disk else { return false };
         self.history.latest().is_some_and(|latest| latest.id == *id)
     }
@@ -186,7 +186,7 @@ impl<'a> Transaction<'a> {
     /// Keeps a version that ulc did not write, before it is replaced.
     pub(super) fn keep_what_is_there(&mut self) -> Result<()> {
         match &self.on_disk {
-            OnDisk::Nothing | OnDisk::Taken => Ok(()),
+            OnDisk::Nothing | OnDisk::MovedOut => Ok(()),
             OnDisk::Sound(..) if self.is_latest_in_history() => Ok(()),
             OnDisk::Sound(entry, id) => self.history.keep(entry, *id, Origin::Found),
             OnDisk::Broken(_) => {

@@ -91,13 +91,12 @@ impl<'a> Plan<'a> {
     /// What every block shows. Its order matters only under a reader's cap: the severe constraints come
     /// first, and then one of each kind in turn.
     fn add_fixed_part(&mut self) {
-        let severe =
-            self.constraints.partition_point(|it| it.severity.is_some_and(|it| it <= Severity::High));
+        let severe = self.constraints.partition_point(|it| it.severity.is_some_and(Severity::is_severe));
         let docs = numbered(0..self.docs.len(), Step::Doc);
         let guidance = alternate(numbered(0..self.instructions.len(), Step::Instruction), docs);
         let aims = alternate(numbered(0..self.goals.len(), Step::Goal), guidance);
         self.steps.extend(numbered(0..severe, Step::Constraint));
-        let is_severe = |at: &usize| self.profile[*at].severity.is_some_and(|it| it <= Severity::High);
+        let is_severe = |at: &usize| self.profile[*at].severity.is_some_and(Severity::is_severe);
         let (severe_in_profile, rest_of_profile): (Vec<_>, Vec<_>) =
             (0..self.first_profile_fact()).partition(is_severe);
         self.steps.extend(numbered(severe_in_profile, Step::Profile));
@@ -229,9 +228,7 @@ impl<'a> Plan<'a> {
     }
 
     fn is_severe(&self, step: Step) -> bool {
-        step.record()
-            .and_then(|index| self.logged(index).record.severity())
-            .is_some_and(|it| it <= Severity::High)
+        step.record().and_then(|index| self.logged(index).record.severity()).is_some_and(Severity::is_severe)
     }
 
     /// Sorts the steps that bear most on the topic first.
